@@ -1,0 +1,67 @@
+"""The remix document, format 1: a text, its menus and the score of every reading."""
+
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict
+
+FORMAT = 1
+
+PUBLISHED = "published"
+MODEL = "model"
+
+
+class Option(TypedDict):
+    text: str
+    origins: list[str]
+    pools: NotRequired[list[str]]
+
+
+class Menu(TypedDict):
+    """Option 0 is the published word."""
+
+    start: int
+    end: int
+    kind: str
+    options: list[Option]
+    pinned: NotRequired[bool]
+    entropy: NotRequired[float]
+    runners_up: NotRequired[list[Option]]
+
+
+class Table(TypedDict):
+    """One passage. Scores are row-major, the last menu varying fastest."""
+
+    start: int
+    end: int
+    menus: list[Menu]
+    scores: list[float]
+    reason: NotRequired[str]
+    """Why the passage has no menu."""
+    tokens: NotRequired[int]
+    """Tokens evaluated for the passage, all stages together."""
+
+
+class Precision(TypedDict):
+    """The largest errors found by scoring a sample of the readings again in float64."""
+
+    nats: float
+    share_points: float
+    readings: int
+
+
+class Document(TypedDict):
+    format: int
+    text: str
+    checksum: str
+    recipe: dict[str, Any]
+    passages: list[Table]
+    precision: NotRequired[Precision]
+    table: NotRequired[str]
+    """What a site calls this result in readers' links."""
+
+
+def shape(menus: Sequence[Menu]) -> tuple[int, ...]:
+    return tuple(len(menu["options"]) for menu in menus)
+
+
+def all_menus(document: Document) -> list[Menu]:
+    return [menu for table in document["passages"] for menu in table["menus"]]

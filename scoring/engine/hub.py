@@ -1,0 +1,109 @@
+"""Finding a model's files: in a folder, in the local cache, or on the Hugging Face hub."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import (
+    GatedRepoError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+    RepositoryNotFoundError,
+)
+from tqdm import tqdm
+
+from scoring.errors import ModelError
+
+OnDownload = Callable[[int, int], None]
+"""Called, from any thread, with the bytes received and the bytes expected."""
+
+_FILES = ["*.json", "model*.safetensors", "merges.txt", "tokenizer.model", "*.jinja"]
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    folder: Path
+    revision: str
+    """The hub's commit, or for a folder the SHA-256 of its files."""
+
+
+def fetch(name: str, on_download: OnDownload = lambda *_: None) -> ModelFiles:
+    """The files of the model called `name`. A model in the cache is used without the network."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        revision = _fingerprint(folder)
+    else:
+        folder = _cached(name) or _download(name, on_download)
+        revision = folder.name
+    if not _has_weights(folder):
+        raise ModelError(
+            f"The model “{name}” lacks config.json or its .safetensors weights. "
+            "Other formats can run code when opened, and are not loaded."
+        )
+    return ModelFiles(folder, revision)
+
+
+def _cached(name: str) -> Path | None:
+    try:
+        folder = _snapshot(name, local_files_only=True)
+    except (OSError, HFValidationError):
+        return None
+    has_tokenizer = any(folder.glob("tokenizer.*")) or (folder / "vocab.json").exists()
+    return folder if has_tokenizer and _has_weights(folder) else None
+
+
+def _download(name: str, on_download: OnDownload) -> Path:
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        def display(self, *_args: Any, **_kwargs: Any) -> None:
+            if self.unit == "B" and self.total:
+                on_download(int(self.n), int(self.total))
+
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            kwargs.pop("name", None)
+            super().__init__(*args, **{**kwargs, "disable": False, "leave": False})
+
+    try:
+        return _snapshot(name, tqdm_class=Reporter)
+    except GatedRepoError as error:
+        raise ModelError(
+            f"The model “{name}” is gated. Accept its terms on huggingface.co and set HF_TOKEN."
+        ) from error
+    except (RepositoryNotFoundError, HFValidationError) as error:
+        raise ModelError(
+            f"There is no model “{name}”, as a folder or on huggingface.co. "
+            "Check REMIXCMS_MODEL and REMIXCMS_DRAFT_MODEL."
+        ) from error
+    except Exception as error:  # The client raises its own, its transport's and the disk's errors.
+        cause = (
+            "huggingface.co gave no copy" if isinstance(error, LocalEntryNotFoundError) else error
+        )
+        raise ModelError(
+            f"The model “{name}” could not be downloaded ({str(cause).splitlines()[0]}). Check its "
+            "name, the worker's connection and its free disk space, or set REMIXCMS_MODEL to a "
+            "folder that holds the model."
+        ) from error
+
+
+def _snapshot(name: str, **options: Any) -> Path:
+    return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"], **options))
+
+
+def _has_weights(folder: Path) -> bool:
+    index = folder / "model.safetensors.index.json"
+    try:
+        shards = json.loads(index.read_text())["weight_map"].values()
+    except (OSError, ValueError, KeyError):
+        shards = ["model.safetensors"]
+    return all((folder / name).is_file() for name in ("config.json", *shards))
+
+
+def _fingerprint(folder: Path) -> str:
+    total = hashlib.sha256()
+    for path in sorted({path for pattern in _FILES for path in folder.glob(pattern)}):
+        with path.open("rb") as file:
+            total.update(hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()

@@ -1,0 +1,58 @@
+"""How far a table's stored scores are from the same readings scored in float64."""
+
+import numpy as np
+
+from scoring.arithmetic import menu_shares
+from scoring.document import Document, Precision, shape
+from scoring.engine.framing import cut_for
+from scoring.engine.model import LanguageModel
+from scoring.engine.table import reading_of
+from scoring.engine.work import Work
+from scoring.errors import ModelError
+
+DEFAULT_SAMPLE = 4
+
+
+def measure_precision(
+    document: Document, exact: LanguageModel, sample: int = DEFAULT_SAMPLE
+) -> Work[Precision]:
+    """Rescore with `exact` every menu as it stands at `sample` readings of each passage.
+
+    Those readings are the published one, the likeliest, and others drawn with a fixed seed.
+    """
+    recipe = document["recipe"]
+    if any(recipe[name] != exact.recipe[name] for name in ("revision", "frame")):
+        raise ModelError(
+            f"The table was scored by another revision of “{recipe['model']}” than the one here."
+        )
+    passages = cut_for(
+        exact, document["text"], (recipe["passage_tokens"], recipe["context_tokens"])
+    )
+    random = np.random.default_rng(0)
+    nats = points = 0.0
+    readings = 0
+    for table, framed in zip(document["passages"], passages, strict=True):
+        sizes = shape(table["menus"])
+        stored = np.array(table["scores"]).reshape(sizes)
+        cells = [0, int(stored.argmax()), *random.integers(stored.size, size=sample)][:sample]
+        centres = [tuple(map(int, np.unravel_index(cell, sizes))) for cell in cells]
+        selections = sorted(
+            {
+                (*centre[:menu], option, *centre[menu + 1 :])
+                for centre in centres
+                for menu, size in enumerate(sizes)
+                for option in range(size)
+            }.union(centres)
+        )
+        sequences = framed.encode([reading_of(table["menus"], each) for each in selections])
+        scores = yield from exact.scorer.score(sequences, [framed.first] * len(sequences))
+        rescored = stored.copy()
+        for selection, score in zip(selections, scores, strict=True):
+            rescored[selection] = score
+        readings += len(selections)
+        nats = max(nats, float(np.abs(rescored - stored).max()))
+        for centre in centres:
+            for menu in range(len(sizes)):
+                moved = menu_shares(rescored, centre, menu) - menu_shares(stored, centre, menu)
+                points = max(points, 100 * float(np.abs(moved).max()))
+    return {"nats": round(nats, 6), "share_points": round(points, 4), "readings": readings}

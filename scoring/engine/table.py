@@ -1,0 +1,54 @@
+"""Stage 3: the score of every combination of a passage's menus."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from scoring.arithmetic import Floats
+from scoring.document import Menu
+from scoring.engine.framing import FramedPassage, Reading
+from scoring.engine.tree import Ints, PrefixTree
+from scoring.engine.work import Work
+from scoring.errors import TextError
+from scoring.progress import Store
+
+
+def reading_of(menus: Sequence[Menu], selection: Sequence[int]) -> Reading:
+    return [
+        (menu["start"], menu["end"], menu["options"][option]["text"])
+        for menu, option in zip(menus, selection, strict=True)
+        if option
+    ]
+
+
+def all_readings(menus: Sequence[Menu]) -> list[Reading]:
+    selections = product(*(range(len(menu["options"])) for menu in menus))
+    return [reading_of(menus, selection) for selection in selections]
+
+
+def table_cost(framed: FramedPassage, menus: Sequence[Menu]) -> int:
+    """The tokens that the table takes: its prefix tree's nodes."""
+    return len(PrefixTree([tokens[:-1] for tokens in framed.encode(all_readings(menus))]))
+
+
+def score_table(framed: FramedPassage, menus: Sequence[Menu], store: Store) -> Work[list[float]]:
+    """The table's scores. Those that the store has are reused; the rest are added as chunks end."""
+    readings = all_readings(menus)
+    names = [framed.name(reading) for reading in readings]
+    scores = dict(store.scores(framed.key))
+    missing = [number for number, name in enumerate(names) if name not in scores]
+
+    def keep(rows: Ints, values: Floats) -> None:
+        found = {
+            names[missing[row]]: round(value, 3)
+            for row, value in zip(rows.tolist(), values.tolist(), strict=True)
+        }
+        store.add_scores(framed.key, found)
+        scores.update(found)
+
+    if missing:
+        sequences = framed.encode([readings[number] for number in missing])
+        if max(map(len, sequences)) > framed.model.context_length:
+            raise TextError("With these options the passage is longer than the model can read.")
+        firsts = [framed.first] * len(sequences)
+        yield from framed.model.scorer.score(sequences, firsts, on_scores=keep)
+    return [scores[name] for name in names]

@@ -1,0 +1,13 @@
+"""Errors whose message is written for an editor and can be shown as it is."""
+
+
+class ScoringError(Exception):
+    """Something that a person can put right; the message says what."""
+
+
+class TextError(ScoringError):
+    """A text, or the menus given for it, cannot be used."""
+
+
+class ModelError(ScoringError):
+    """A model cannot be downloaded, loaded or run."""

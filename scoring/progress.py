@@ -1,0 +1,51 @@
+"""How the scorer reports on its work and where it keeps what is finished."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+STALL_MAP = "stall-map"
+MENUS = "menus"
+TABLE = "table"
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: int
+    """Tokens behind us, those whose results were found in the store included."""
+    total: int
+    """An upper estimate until the menus are chosen; exact from then on."""
+    evaluated: int
+    """Tokens that this run has put through a model."""
+
+
+class Store(Protocol):
+    """Finished work, by key. It is what lets a run resume and a later run reuse."""
+
+    def get(self, key: str) -> Any | None: ...
+
+    def put(self, key: str, stage: str, value: Any) -> None: ...
+
+    def scores(self, key: str) -> Mapping[str, float]:
+        """The scores of one passage under one model, by substitutions."""
+
+    def add_scores(self, key: str, scores: Mapping[str, float]) -> None: ...
+
+
+class MemoryStore:
+    def __init__(self) -> None:
+        self._values: dict[str, Any] = {}
+        self._scores: dict[str, dict[str, float]] = {}
+
+    def get(self, key: str) -> Any | None:
+        return self._values.get(key)
+
+    def put(self, key: str, stage: str, value: Any) -> None:
+        self._values[key] = value
+
+    def scores(self, key: str) -> Mapping[str, float]:
+        return self._scores.get(key, {})
+
+    def add_scores(self, key: str, scores: Mapping[str, float]) -> None:
+        self._scores.setdefault(key, {}).update(scores)

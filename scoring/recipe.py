@@ -1,0 +1,67 @@
+"""What is asked of the scorer, and the keys by which its results are found again."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from scoring.text import checksum
+
+PIPELINE_VERSION = 1
+"""Raised whenever the same text, model and request would give other menus or scores."""
+
+MENU_SIZE = 5
+MAX_POSITIONS = 5
+MAX_READINGS = MENU_SIZE**MAX_POSITIONS
+MENU_SHARE_OF_BUDGET = 0.4
+
+AUTOMATIC = "auto"
+
+
+@dataclass(frozen=True)
+class Budget:
+    tokens: int | None
+    """The most tokens evaluated for one passage, all stages together; None for no limit."""
+    positions: int
+
+
+BUDGETS = {
+    "quick": Budget(15_000, 3),
+    "standard": Budget(60_000, MAX_POSITIONS),
+    "full": Budget(None, MAX_POSITIONS),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that affects a result and is known without loading a model."""
+
+    text: str
+    """The text without marks."""
+    language: str = "en"
+    budget: str = AUTOMATIC
+    positions: int | None = None
+    """The most menus in a passage, where that is not the budget's own figure."""
+    pins: tuple[int, ...] = ()
+    """Where the words start that are opened whatever their rank."""
+
+    @property
+    def checksum(self) -> str:
+        return checksum(self.text)
+
+    @property
+    def key(self) -> str:
+        return digest({**self.to_json(), "text": self.checksum})
+
+    def to_json(self) -> dict[str, Any]:
+        # Unset fields are left out, so that a field added later changes no stored key.
+        return {name: value for name, value in vars(self).items() if value}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Request":
+        return cls(**{**fields, "pins": tuple(fields.get("pins", ()))})
+
+
+def digest(*parts: object) -> str:
+    """A stable key for anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,47 @@
+"""The one form in which a poem's body is kept, and its checksum."""
+
+import hashlib
+import unicodedata
+
+import regex
+
+from scoring.errors import TextError
+
+MAX_CHARACTERS = 200_000
+
+# Word writes a soft line break as U+000B; macOS programs write U+2028.
+_LINE_END = regex.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+# What neither PostgreSQL nor XML can hold.
+_UNSTORABLE = regex.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def normalise(text: str) -> str:
+    """Return `text` in NFC with LF line ends, less trailing spaces and outer blank lines."""
+    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", text.lstrip("\ufeff")))
+    lines = [line.rstrip(" \t") for line in text.split("\n")]
+    written = [number for number, line in enumerate(lines) if line.strip()]
+    return "\n".join(lines[written[0] : written[-1] + 1]) if written else ""
+
+
+def validate(text: str) -> None:
+    """Raise `TextError` if a normalised text is too long or holds a control character."""
+    if len(text) > MAX_CHARACTERS:
+        raise TextError(
+            f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. "
+            "Publish it in parts."
+        )
+    if found := _UNSTORABLE.search(text):
+        raise TextError(
+            f"Line {line_number(text, found.start())} holds the invisible control character "
+            f"U+{ord(found.group()):04X}. Remove it, or retype the line."
+        )
+
+
+def line_number(text: str, offset: int) -> int:
+    """The line of `text`, counted from 1 and blank lines included, that holds `offset`."""
+    return text.count("\n", 0, offset) + 1
+
+
+def checksum(text: str) -> str:
+    """The SHA-256 of a text without marks."""
+    return hashlib.sha256(text.encode()).hexdigest()
