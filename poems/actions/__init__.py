@@ -1,0 +1,1 @@
+"""One file for each verb. The admin, the commands and the tasks all write through these."""

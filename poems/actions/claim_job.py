@@ -1,0 +1,58 @@
+"""Take a job so that no other worker runs it, and give it up again."""
+
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from poems.models import Job, Worker
+from poems.models.jobs import STALE_AFTER
+
+MAX_CRASHES = 3
+
+_CRASHED = (
+    f"The worker stopped {MAX_CRASHES} times while scoring this poem, most likely for want of "
+    "memory. Choose a smaller budget or model, and retry."
+)
+
+
+def claim_job(worker: str) -> Job | None:
+    """The most urgent job that is due, now marked as `worker`'s."""
+    while job := Job.objects.due().first():
+        claim = {
+            "state": Job.State.RUNNING,
+            "worker": worker,
+            "heartbeat": timezone.now(),
+            "turn": job.turn + 1,
+        }
+        if Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, turn=job.turn).update(**claim):
+            vars(job).update(claim)
+            return job
+    return None
+
+
+def update_claimed(job: Job, **fields: Any) -> bool:
+    """Write to a claimed job. False if it has been cancelled, deleted or taken over since."""
+    still_ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, turn=job.turn)
+    return bool(still_ours.update(heartbeat=timezone.now(), **fields))
+
+
+def requeue_lost_jobs(worker: str) -> None:
+    """Requeue the jobs of dead workers, and fail one that keeps killing them."""
+    lost = Job.objects.lost(worker)
+    lost.filter(crashes__gte=MAX_CRASHES - 1).update(
+        state=Job.State.FAILED, error=_CRASHED, preparation=""
+    )
+    lost.update(state=Job.State.QUEUED, crashes=F("crashes") + 1, preparation="")
+
+
+def sign_on(worker: str) -> None:
+    Worker.objects.update_or_create(name=worker, defaults={"heartbeat": timezone.now()})
+
+
+def sign_off(worker: str) -> None:
+    """Free the job of a worker that was stopped on purpose, with no crash held against it."""
+    running = Job.objects.filter(state=Job.State.RUNNING, worker=worker)
+    running.update(state=Job.State.QUEUED, preparation="")
+    Worker.objects.filter(name=worker).delete()
+    Worker.objects.filter(heartbeat__lt=timezone.now() - STALE_AFTER).delete()

@@ -1,0 +1,20 @@
+"""The door from the site to the engine. torch is imported only when someone walks through it."""
+
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+if TYPE_CHECKING:
+    from scoring.engine.hub import OnDownload
+    from scoring.engine.model import Models
+
+
+def load_models(on_download: "OnDownload", with_draft: bool = True) -> "Models":
+    """The models that the settings name. Without a draft, the target stands in for it."""
+    from scoring.engine import model
+
+    target = settings.REMIXCMS_MODEL or model.default_target(settings.REMIXCMS_DEVICE)
+    draft = settings.REMIXCMS_DRAFT_MODEL if with_draft else target
+    return model.load_models(
+        target, draft, settings.REMIXCMS_DEVICE, settings.REMIXCMS_DTYPE, on_download
+    )

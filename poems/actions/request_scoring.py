@@ -1,0 +1,58 @@
+"""Queue the scoring that a saved poem needs, and withdraw what it no longer needs."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from poems.actions.wake_worker import wake_worker
+from poems.models import Job, ModelProposal, PoemPage
+from poems.models.jobs import BULK_PRIORITY
+from scoring.recipe import Request
+
+DRAFT_DELAY = timedelta(seconds=8)
+"""A draft is scored once it has rested this long. Autosave fires at every pause in typing."""
+
+
+@transaction.atomic
+def request_scoring(page: PoemPage, draft: bool = False) -> None:
+    """`page` is the version being saved: for a live page's draft, not what its row holds."""
+    request = page.scoring_request
+    wanted = {each.key for each in (request, *_other_requests(page)) if each}
+    if superseded := list(page.jobs.exclude(request_key__in=wanted)):
+        page.jobs.remove(*superseded)
+        drop_unwanted_jobs()
+    if request is None:
+        return
+    job = Job.objects.filter(request_key=request.key).first()
+    if job is None and ModelProposal.objects.filter(request_key=request.key).exists():
+        return
+    start = timezone.now() + DRAFT_DELAY * draft
+    job = job or job_for(request, not_before=start)
+    job.pages.add(page)
+    if job.state == Job.State.QUEUED and not draft:
+        Job.objects.filter(pk=job.pk, not_before__gt=start).update(not_before=start)
+        wake_worker()
+
+
+def job_for(request: Request, **defaults: object) -> Job:
+    fields = {"request": request.to_json(), **defaults}
+    return Job.objects.get_or_create(request_key=request.key, defaults=fields)[0]
+
+
+def treat_as_bulk(pages: list[PoemPage]) -> None:
+    """Let these pages' jobs wait for any other, and then run one after another."""
+    Job.objects.filter(pages__in=pages, state=Job.State.QUEUED).update(priority=BULK_PRIORITY)
+
+
+def drop_unwanted_jobs() -> None:
+    """A worker that is running one of them finds it gone at the end of its slice."""
+    Job.objects.filter(pages=None).delete()
+
+
+def _other_requests(page: PoemPage) -> list[Request | None]:
+    """What the live text, the latest draft and any scheduled revision ask for."""
+    stored = PoemPage.objects.select_related("latest_revision").get(pk=page.pk)
+    revisions = [stored.latest_revision, *stored.revisions.exclude(approved_go_live_at=None)]
+    versions = [revision.as_object() for revision in revisions if revision]
+    return [version.scoring_request for version in versions + [stored] * stored.live]

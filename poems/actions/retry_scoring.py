@@ -1,0 +1,37 @@
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from poems.actions.request_scoring import job_for
+from poems.actions.wake_worker import wake_worker
+from poems.models import Job, PoemPage
+from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+
+
+@transaction.atomic
+def retry_scoring(page: PoemPage, bulk: bool = False) -> bool:
+    """Score this version again with the worker's present model, reusing whatever still holds.
+
+    Returns whether the poem is one that a model may see.
+    """
+    request = page.scoring_request
+    if request is None:
+        return False
+    priority = BULK_PRIORITY if bulk else STAGE_PRIORITY[Job.Stage.READING]
+    job = job_for(request, priority=priority)
+    job.pages.add(page)
+    Job.objects.filter(pk=job.pk).exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING]).update(
+        state=Job.State.QUEUED,
+        stage=Job.Stage.READING,
+        priority=priority,
+        not_before=timezone.now(),
+        turn=F("turn") + 1,
+        crashes=0,
+        error="",
+        done=0,
+        total=0,
+        evaluated=0,
+        seconds=0,
+    )
+    wake_worker()
+    return True

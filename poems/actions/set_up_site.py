@@ -1,0 +1,63 @@
+"""Bring a data folder up to date: the database's tables, and the pages that every site has."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.template.loader import render_to_string
+from filelock import FileLock
+from wagtail.models import Page, Site
+
+from poems.models import AboutPage, CollectionIndexPage, HomePage, PoemIndexPage, PoetIndexPage
+
+
+def set_up_site(say: Callable[[str], object]) -> None:
+    with FileLock(settings.REMIXCMS_HOME / "set-up.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            say("Preparing the database…")
+            call_command("migrate", interactive=False, verbosity=0)
+        create_pages()
+
+
+@transaction.atomic
+def create_pages() -> None:
+    if HomePage.objects.exists():
+        return
+    # Wagtail's own migrations leave a placeholder page, with a site that points at it.
+    Page.objects.filter(depth=2, slug="home", numchild=0).exact_type(Page).delete()
+    home = publish_under(
+        Page.get_first_root_node(),
+        HomePage(
+            title="Poems, and the words they might have had",
+            slug="home",
+            introduction=render_to_string("poems/first_run/introduction.html"),
+        ),
+    )
+    Site.objects.update_or_create(
+        is_default_site=True, defaults={"root_page": home, "hostname": "localhost"}
+    )
+    for kind in SECTIONS:
+        section(kind)
+    about = render_to_string("poems/first_run/about.html")
+    home.refresh_from_db()
+    publish_under(home, AboutPage(title="About", show_in_menus=True, body=about))
+
+
+SECTIONS = {PoemIndexPage: "Poems", CollectionIndexPage: "Collections", PoetIndexPage: "Poets"}
+
+
+def section(kind: type[Page]) -> Page:
+    """The site's one page of this kind, made again if an editor has deleted it."""
+    return kind.objects.first() or publish_under(
+        HomePage.objects.get(), kind(title=SECTIONS[kind], show_in_menus=True)
+    )
+
+
+def publish_under(parent: Page, page: Page) -> Page:
+    parent.add_child(instance=page)
+    page.save_revision().publish()
+    page.refresh_from_db()
+    return page

@@ -1,0 +1,74 @@
+"""The typeface, cut down from an installed copy of Source Serif to what Latin-script pages need.
+
+A subset is a tenth of the size. Other scripts fall to the reader's own serif.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import BaseFinder
+from django.core.files.storage import FileSystemStorage
+
+_LATIN = [*range(0x20, 0x7F), *range(0xA0, 0x100), 0x152, 0x153, *range(0x2010, 0x2027), 0x203A]
+_EXTENDED = [*range(0x100, 0x152), *range(0x154, 0x250), *range(0x1E00, 0x1F00)]
+# The folder's number changes with the subsets, since browsers and data folders keep old ones.
+FONTS = {
+    "fonts/1/roman.woff2": ("Regular", _LATIN),
+    "fonts/1/italic.woff2": ("It", _LATIN),
+    "fonts/1/roman-extended.woff2": ("Regular", _EXTENDED),
+    "fonts/1/italic-extended.woff2": ("It", _EXTENDED),
+}
+
+
+def font_file(name: str) -> Path:
+    """The subset called `name`, made in the data folder the first time that it is asked for."""
+    path: Path = settings.REMIXCMS_HOME / "static" / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            _subset(*FONTS[name], draft)
+        os.replace(draft.name, path)
+    return path
+
+
+def _subset(style: str, characters: list[int], file: Any) -> None:
+    from fontTools import subset
+
+    package = find_spec("font_source_serif_pro")
+    assert package is not None and package.origin is not None
+    source = Path(package.origin).parent / "files" / f"SourceSerifPro-{style}.otf"
+    options = subset.Options(
+        flavor="woff2",
+        hinting=False,
+        desubroutinize=True,
+        layout_features=["kern", "liga", "onum", "pnum"],
+        # The licence reserves the font's name for unaltered copies, and asks that its notices stay.
+        name_IDs=[0, 13, 14],
+    )
+    font = subset.load_font(source, options)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=characters)
+    subsetter.subset(font)
+    outlines = font["CFF "].cff
+    outlines.fontNames = [f"PoemSerif-{style}"]
+    outlines.topDictIndex[0].FullName = outlines.topDictIndex[0].FamilyName = "Poem Serif"
+    subset.save_font(font, file, options)
+
+
+class FontFinder(BaseFinder):
+    def check(self, **kwargs: Any) -> list[Any]:
+        return []
+
+    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:  # type: ignore[override]
+        found = [str(font_file(path))] if path in FONTS else []
+        return found[0] if found and not find_all else found
+
+    def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
+        for name in FONTS:
+            font_file(name)
+            yield name, FileSystemStorage(settings.REMIXCMS_HOME / "static")

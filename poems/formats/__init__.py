@@ -1,0 +1,1 @@
+"""Files in and out, as plain dataclasses. Nothing here touches the database."""

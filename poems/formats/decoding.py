@@ -1,0 +1,74 @@
+"""A text file's bytes as text, however it was saved."""
+
+import codecs
+
+import regex
+
+from poems.formats.imported import FormatError
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "Rich Text",
+    b"PK\x03\x04": "an archive",
+    b"\xd0\xcf\x11\xe0": "an old Word file",
+}
+_CONTROL = regex.compile("[\x00-\x08\x0e-\x1f]")
+# What the wrong one of Windows-1252 and Mac Roman makes of accents and curly quotes.
+_GARBLED = regex.compile(
+    r"\p{Ll}[\p{Lu}--\p{ASCII}]|\p{L}[\p{S}†‡•ˆ--\p{ASCII}]|(?<!\S)[ÒÔÐÑ](?:\p{Lu}\p{Ll}|\s)|[,.!?][ÓÕ]|\ufffd",
+    regex.V1,
+)
+_RESAVE = "Save it as UTF-8 text and try again."
+
+
+def decode(data: bytes) -> str:
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise FormatError(f"This is {kind}, not plain text. {_RESAVE}")
+    # DOS programs end a file with Ctrl-Z.
+    text = _decode(data).rstrip("\x1a\x00")
+    if len(_CONTROL.findall(text, 0, 4000)) > 8:
+        raise FormatError(f"This is not a text file. {_RESAVE}")
+    return text
+
+
+def _decode(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    encoding = encoding or _unmarked_utf16(data)
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        # Some valid multi-byte characters mean damaged UTF-8, not another encoding.
+        if encoding or not data.decode("utf-8", "ignore").isascii() and _mostly_utf8(data):
+            line = data.count(b"\n", 0, error.start) + 1
+            raise FormatError(
+                f"The file is damaged or mixes encodings at line {line}. {_RESAVE}"
+            ) from None
+    readings = [data.decode(name, "replace") for name in ("cp1252", "mac_roman")]
+    text = min(readings, key=lambda reading: len(_GARBLED.findall(reading)))
+    high = sum(byte > 127 for byte in data)
+    if high > 8 and high > len(regex.findall(rb"[A-Za-z]", data)):
+        raise FormatError(f"The file is not in UTF-8, UTF-16 or Windows-1252. {_RESAVE}")
+    return text
+
+
+def _mostly_utf8(data: bytes) -> bool:
+    text = data.decode("utf-8", "replace")
+    broken = text.count("\ufffd")
+    return sum(not character.isascii() for character in text) - broken >= broken
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """In UTF-16, spaces and line ends put a zero in every other byte."""
+    start = data[:4000].rstrip(b"\x00")
+    even, odd = start[0::2].count(0), start[1::2].count(0)
+    if len(data) % 2 or even + odd < max(2, len(start) // 25):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"

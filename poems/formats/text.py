@@ -1,0 +1,68 @@
+"""Plain text: a poem, perhaps under its title and its poet's name."""
+
+import regex
+
+from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
+from scoring.errors import TextError
+from scoring.markup import parse
+from scoring.text import normalise, validate
+
+MAX_TITLE_LENGTH = 80
+
+# "By the river" opens a poem; "by sam sax" names a poet.
+_BYLINE = regex.compile(
+    r"by:?\s+(?!(?:the|an?|my|your|his|her|its|our|their|this|that|night|day|now|and)\s)"
+    r"((?:\S+\s+){0,7}\S*[^\s,;:!?—-])",
+    regex.IGNORECASE,
+)
+
+
+def read_text(text: str) -> ImportedPoem:
+    """A short first line is the title if a blank line, or a byline and a blank line, follows it."""
+    text = normalise(text)
+    first, _, rest = text.partition("\n")
+    poet, body = split_byline(rest)
+    set_apart = bool(poet) or not rest.partition("\n")[0].strip()
+    title = one_line(first)
+    if set_apart and body and len(title) <= MAX_TITLE_LENGTH and not title.endswith((",", ";")):
+        return poem(title, poet, body)
+    return poem("", "", text)
+
+
+def split_byline(text: str) -> tuple[str, str]:
+    """The poet, if `text` opens with a line such as "by John Clare" that stands apart, and the rest."""
+    text = normalise(text)
+    first, _, rest = text.partition("\n")
+    byline = _BYLINE.fullmatch(one_line(first))
+    if byline and rest.strip() and not rest.partition("\n")[0].strip():
+        return byline[1], normalise(rest)
+    return "", text
+
+
+def one_line(text: str) -> str:
+    """A title or a name without marks or runs of spaces."""
+    body = parse(text.strip())
+    return " ".join((body.text or " ".join(heading.text for heading in body.headings)).split())
+
+
+def poem(title: str, poet: str, text: str, title_origin: str = "poet") -> ImportedPoem:
+    """A checked poem. One without a title goes by its first line."""
+    text = normalise(text)
+    try:
+        for part in (text, title, poet):
+            validate(part)
+    except TextError as error:
+        raise FormatError(str(error)) from error
+    plain = parse(text).text
+    if not plain:
+        raise FormatError("There is no poem in it.")
+    if not title:
+        title, title_origin = _shortened(plain.partition("\n")[0]), "first-line"
+    return ImportedPoem(title[:MAX_NAME_LENGTH], poet[:MAX_NAME_LENGTH], text, title_origin)
+
+
+def _shortened(line: str) -> str:
+    line = " ".join(line.split())
+    if len(line) > MAX_TITLE_LENGTH:
+        return line[:MAX_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+    return line.rstrip(",;:.—–- ") or line

@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+
+from poems.actions.set_up_site import set_up_site
+from scoring.errors import ScoringError
+
+
+class PlainCommand(BaseCommand):
+    """A command whose foreseeable failures are one message and no traceback."""
+
+    requires_system_checks: Any = ()
+
+    def prepare(self) -> None:
+        """Whatever must be in place before `handle`."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            self.prepare()
+            return super().execute(*args, **options)
+        except ScoringError as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+
+    def tell(self, text: str) -> None:
+        """Progress and remarks, which never go to standard output."""
+        self.stderr.write(text, style_func=str)
+
+
+class SiteCommand(PlainCommand):
+    """A command that needs the site, and sets the data folder up if it is new."""
+
+    def prepare(self) -> None:
+        set_up_site(self.tell)

@@ -1,0 +1,29 @@
+from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
+from poems.models.jobs import Job, Worker
+from poems.models.poem import Contributor, PoemIndexPage, PoemPage
+from poems.models.poets import PoetIndexPage, PoetPage
+from poems.models.proposals import Checkpoint, ModelProposal, PrecisionCheck, ScoreChunk
+from poems.models.selections import ReaderSelection, Snapshot
+from poems.models.site import AboutPage, HomePage, SiteSettings
+
+__all__ = [
+    "AboutPage",
+    "Checkpoint",
+    "CollectionEntry",
+    "CollectionIndexPage",
+    "CollectionPage",
+    "Contributor",
+    "HomePage",
+    "Job",
+    "ModelProposal",
+    "PoemIndexPage",
+    "PoemPage",
+    "PoetIndexPage",
+    "PoetPage",
+    "PrecisionCheck",
+    "ReaderSelection",
+    "ScoreChunk",
+    "SiteSettings",
+    "Snapshot",
+    "Worker",
+]

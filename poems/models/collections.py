@@ -1,0 +1,67 @@
+from typing import Any, ClassVar
+
+from django.db import models
+from django.http import HttpRequest
+from modelcluster.fields import ParentalKey
+from wagtail.admin.panels import MultipleChooserPanel
+from wagtail.models import Orderable
+
+from poems.models.listing import ListingPage
+from poems.models.poem import PoemPage, public_poems
+
+
+class CollectionIndexPage(ListingPage):
+    max_count = 1
+    parent_page_types: ClassVar = ["poems.HomePage"]
+    subpage_types: ClassVar = ["poems.CollectionPage"]
+    template = "poems/index_page.html"
+
+    def listed(self) -> Any:
+        return CollectionPage.objects.child_of(self).live().public()
+
+
+class CollectionPage(ListingPage):
+    """Poems in an editor's order. A poem is listed, not moved, so it keeps its one address."""
+
+    page_description = "An issue, a book or a sequence: poems in the order that you choose."
+    parent_page_types: ClassVar = ["poems.CollectionIndexPage"]
+    subpage_types: ClassVar[list[str]] = []
+    content_panels: ClassVar = [
+        *ListingPage.content_panels,
+        MultipleChooserPanel("entries", heading="Poems", label="Poem", chooser_field_name="poem"),
+    ]
+
+    class Meta:
+        verbose_name = "collection"
+
+    def poem_ids(self) -> list[int]:
+        """The public poems' ids, in order. In a preview the entries are not in the database."""
+        listed = dict.fromkeys(entry.poem_id for entry in self.entries.all())
+        public = set(public_poems().filter(pk__in=listed).values_list("pk", flat=True))
+        return [pk for pk in listed if pk in public]
+
+    def listed(self) -> Any:
+        return self.poem_ids()
+
+    def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context(request)
+        batch = context["batch"]
+        poems = public_poems().in_bulk(batch.object_list)
+        batch.object_list = [poems[pk] for pk in batch.object_list]
+        return context
+
+    def neighbours_of(self, poem: PoemPage) -> tuple[PoemPage | None, PoemPage | None]:
+        """The public poems before and after `poem`."""
+        ids: list[int | None] = [None, *self.poem_ids(), None]
+        if poem.pk is None or poem.pk not in ids:
+            return None, None
+        before, _, after = ids[ids.index(poem.pk) - 1 :][:3]
+        poems = PoemPage.objects.in_bulk([pk for pk in (before, after) if pk])
+        return poems.get(before), poems.get(after)
+
+
+class CollectionEntry(Orderable):
+    collection = ParentalKey(CollectionPage, on_delete=models.CASCADE, related_name="entries")
+    poem = models.ForeignKey(PoemPage, models.CASCADE, related_name="collection_entries")
+
+    panels: ClassVar = ["poem"]

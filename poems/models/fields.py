@@ -1,0 +1,47 @@
+"""Fields that keep verse exactly as it was typed."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from scoring import text
+from scoring.errors import TextError
+
+
+class VerseInput(forms.Textarea):
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__({"dir": "auto", "rows": 3, **(attrs or {})})
+
+
+class VerseFormField(forms.CharField):
+    """Django's own field would strip the first line's indent and keep CRLF."""
+
+    widget = VerseInput
+
+    def to_python(self, value: Any) -> str:
+        verse = text.normalise(value or "")
+        validate_verse(verse)  # Here too, because a draft skips the model's validation.
+        return verse
+
+
+class VerseField(models.TextField):  # type: ignore[type-arg]
+    def to_python(self, value: Any) -> str:
+        return text.normalise(super().to_python(value) or "")
+
+    def validate(self, value: Any, model_instance: models.Model | None) -> None:
+        super().validate(value, model_instance)
+        validate_verse(value)
+
+    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+        return super().formfield(
+            **{**kwargs, "form_class": VerseFormField, "widget": kwargs.get("widget", VerseInput)}
+        )
+
+
+def validate_verse(verse: str) -> None:
+    try:
+        text.validate(verse)
+    except TextError as error:
+        raise ValidationError(str(error)) from error

@@ -1,0 +1,116 @@
+"""The work to be done. A Celery message only wakes a worker; these rows are the truth."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from scoring.progress import MENUS, STALL_MAP, TABLE
+from scoring.recipe import Request
+
+STALE_AFTER = timedelta(seconds=30)
+"""A worker that has been silent for this long is taken for dead."""
+
+# Lower goes first. Below ten is kept for work that a person is sitting and waiting for.
+STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
+BULK_PRIORITY = 40
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def due(self) -> "JobQuerySet":
+        """Jobs that a worker could start on now, most urgent first."""
+        waiting = self.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
+        return waiting.order_by("priority", "id")
+
+    def lost(self, worker: str) -> "JobQuerySet":
+        """Running jobs of a silent worker, or of `worker`, which knows that it runs none."""
+        silent = models.Q(heartbeat__lt=timezone.now() - STALE_AFTER)
+        return self.filter(silent | models.Q(worker=worker), state=Job.State.RUNNING)
+
+
+class Job(models.Model):
+    """The scoring of one request, for every page that wants it."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Stage(models.TextChoices):
+        READING = STALL_MAP, "Reading the poem"
+        CHOOSING = MENUS, "Choosing words to open"
+        SCORING = TABLE, "Scoring every combination"
+
+    request_key = models.CharField(max_length=64, unique=True)
+    request = models.JSONField()
+    """The text as it was saved, and the settings. The page's own row may hold another text."""
+    pages = models.ManyToManyField("poems.PoemPage", related_name="jobs")
+    recipe = models.JSONField(null=True)
+    """The request's recipe as the worker resolved it."""
+
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    priority = models.PositiveSmallIntegerField(default=STAGE_PRIORITY[STALL_MAP])
+    not_before = models.DateTimeField(default=timezone.now)
+    worker = models.CharField(max_length=255, blank=True)
+    heartbeat = models.DateTimeField(null=True)
+    turn = models.PositiveIntegerField(default=0)
+    """Counts claims. A write that names an earlier turn changes nothing."""
+    crashes = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.READING)
+    preparation = models.CharField(max_length=255, blank=True)
+    """What the worker is doing before it can score: downloading or loading a model."""
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    evaluated = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = (models.Index(fields=["state", "priority", "id"]),)
+
+    def __str__(self) -> str:
+        return f"Job {self.pk}: {self.state}"
+
+    @property
+    def scoring_request(self) -> Request:
+        return Request.from_json(self.request)
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def fraction(self) -> float:
+        return self.done / self.total if self.total else 0.0
+
+    @property
+    def seconds_left(self) -> float | None:
+        """The tokens still to come at the rate measured so far, once there is a rate to speak of."""
+        if self.evaluated < 1000 or not self.is_active:
+            return None
+        return (self.total - self.done) * self.seconds / self.evaluated
+
+    @property
+    def activity(self) -> str:
+        if self.preparation:
+            return self.preparation
+        return self.Stage(self.stage).label if self.turn else "Waiting for its turn"
+
+
+class Worker(models.Model):
+    """A worker's last sign of life."""
+
+    name = models.CharField(max_length=255, primary_key=True)
+    heartbeat = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def any_running(cls) -> bool:
+        return cls.objects.filter(heartbeat__gte=timezone.now() - STALE_AFTER).exists()

@@ -1,0 +1,55 @@
+"""What workers write. None of it belongs to a page: pages find it by their text's checksum."""
+
+from django.db import models
+
+from poems.models.immutable import ImmutableModel
+
+
+class ModelProposal(ImmutableModel):
+    """A complete remix document: a text's menus and the score of every reading."""
+
+    checksum = models.CharField(max_length=64, db_index=True)
+    request_key = models.CharField(max_length=64, db_index=True)
+    fingerprint = models.CharField(max_length=12)
+    """Names the table in readers' links. It changes with the text, the recipe or any option."""
+    document = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("-id",)
+
+    def __str__(self) -> str:
+        return self.fingerprint
+
+
+class PrecisionCheck(models.Model):
+    """The largest errors in a sample of a table's scores, against float64."""
+
+    proposal = models.OneToOneField(ModelProposal, models.CASCADE, related_name="precision")
+    nats = models.FloatField()
+    share_points = models.FloatField()
+    readings = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"within {self.nats} nats"
+
+
+class Checkpoint(ImmutableModel):
+    """A finished piece of the first two stages: a stall map, or one position's candidates."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    stage = models.CharField(max_length=20)
+    value = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class ScoreChunk(ImmutableModel):
+    """Scores of some readings of one passage under one model, by their substitutions."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    scores = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,47 @@
+"""What readers write."""
+
+import secrets
+
+from django.db import models
+from django.urls import reverse
+
+from poems.models.immutable import ImmutableModel
+from poems.models.proposals import ModelProposal
+
+
+class Snapshot(ImmutableModel):
+    """A poem as it was published when a reader saved a remix of it."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    title = models.CharField(max_length=255)
+    attribution = models.TextField(blank=True)
+    language = models.CharField(max_length=35)
+    rights = models.TextField(blank=True)
+    published_text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.title
+
+
+def new_token() -> str:
+    return secrets.token_hex(8)
+
+
+class ReaderSelection(ImmutableModel):
+    """One option from each menu of one exact table. It holds nothing about the reader."""
+
+    token = models.CharField(max_length=16, unique=True, default=new_token)
+    page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="reader_selections")
+    proposal = models.ForeignKey(ModelProposal, models.PROTECT, related_name="selections")
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
+    choices = models.JSONField()
+    """An option's index for each menu, in poem order."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    wagtail_reference_index_ignore = True
+
+    def __str__(self) -> str:
+        return self.token
+
+    def get_absolute_url(self) -> str:
+        return reverse("saved_remix", args=[self.token])

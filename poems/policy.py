@@ -1,0 +1,29 @@
+"""The Content-Security-Policy of readers' pages: nothing inline, and nothing from elsewhere."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+HEADER = "Content-Security-Policy"
+
+_OWN = "script-src style-src img-src font-src connect-src form-action".split()
+
+
+def policy(framed_by: str) -> str:
+    rules = ["default-src 'none'", *(f"{kind} 'self'" for kind in _OWN), "base-uri 'self'"]
+    return "; ".join([*rules, f"frame-ancestors {framed_by}"])
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        # Wagtail's admin needs inline scripts, and shows previews in a frame.
+        if not request.path.startswith(reverse("wagtailadmin_home")):
+            previewing = getattr(request, "is_dummy", False)
+            response.headers.setdefault(HEADER, policy("'self'" if previewing else "'none'"))
+        return response
+
+    return middleware

@@ -1,0 +1,31 @@
+// Remix Mode on a poem's page. The table is in the page, so nothing here needs the network.
+
+import { followAddress } from "./address_bar.js";
+import { offerControls, offerPassages, offerWeighting } from "./controls.js";
+import { find } from "./elements.js";
+import { offerExercise } from "./exercise.js";
+import { showGrid } from "./grid.js";
+import { offerKeeping } from "./keeping.js";
+import { offerMenus } from "./menu.js";
+import { Remix } from "./remix.js";
+import { showStanding } from "./standing.js";
+import { showWordTree } from "./word_tree.js";
+import { listSubstitutions, showWords } from "./words.js";
+
+const remix = new Remix(JSON.parse(find("#remix-document").textContent ?? ""));
+
+const parts = [
+  offerControls,
+  offerMenus,
+  showWordTree, // It measures its frame, which is cheapest before the others have written.
+  showWords,
+  listSubstitutions,
+  offerPassages,
+  offerWeighting,
+  showStanding,
+  showGrid,
+  offerExercise,
+  offerKeeping,
+];
+for (const part of parts) part(remix);
+followAddress(remix, "elsewhere" in find(".reading-room").dataset);

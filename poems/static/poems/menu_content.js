@@ -1,0 +1,78 @@
+// What a word's menu says: its options with their origins and shares, and its notes.
+
+import { menuScores, range, sum, visibleOptions } from "./arithmetic.js";
+import { element } from "./elements.js";
+import { counted, originOf, percent, quoted } from "./wording.js";
+
+/**
+ * @typedef {import("./remix.js").Remix} Remix
+ * @typedef {import("./remix.js").Position} Position
+ */
+
+/** @param {Remix} remix @param {Position} position */
+export function menuContent(remix, position) {
+  const { menu, index, line } = position;
+  const spread = remix.sharesAt(position);
+  const selected = remix.choices[index];
+  const offered = range(menu.options.length).filter((at) => !menu.options[at].withdrawn);
+  // Top-p is the model's cut, and never hides what the poet wrote.
+  const kept = spread && menu.kind !== "composed" ? visibleOptions(spread, remix.topP, selected) : offered;
+  const visible = offered.filter((at) => kept.includes(at));
+  const hidden = offered.filter((at) => !kept.includes(at));
+  const tied = tiedOptions(remix, position);
+
+  const options = visible.map((at) => {
+    const option = menu.options[at];
+    const own = !option.origins.includes("model");
+    const row = element(
+      "div",
+      { class: own ? "option own" : "option", role: "menuitemradio", tabindex: -1, "aria-checked": at === selected, "data-option": at },
+      element("bdi", { class: "text" }, option.text),
+      " ",
+      element("span", { class: "origin" }, originOf(option) + (tied.has(at) ? ", tied" : "")),
+    );
+    if (spread) {
+      const bar = element("span");
+      bar.style.width = `${100 * spread[at]}%`;
+      row.append(" ", element("span", { class: "share" }, percent(spread[at])), element("span", { class: "bar" }, bar));
+    }
+    return row;
+  });
+
+  const notes = [];
+  if (remix.shifted.has(position)) notes.push(element("p", { class: "shift" }, shiftNote(remix, position)));
+  const remarks = [
+    spread && hidden.length > 0 &&
+      `Top-p ${remix.topP} hides ${counted(hidden.length, "option")} holding ${percent(sum(hidden.map((at) => spread[at])))}.`,
+    tied.size > 0 && "Tied options are closer than the table’s measured error.",
+    menu.pinned && "The editor chose to open this word.",
+    offered.length < menu.options.length && "The editor has withdrawn a proposal.",
+    spread ? "Shares are the model’s relative likelihood within this menu, not merit." : "No model has weighed these.",
+  ];
+  notes.push(element("p", {}, remarks.filter(Boolean).join(" ")));
+  const label = `Options for ${quoted(position.published)}, line ${line}`;
+  return [
+    element("div", { role: "menu", "aria-label": label, "aria-describedby": "menu-notes" }, ...options),
+    element("div", { id: "menu-notes" }, ...notes),
+  ];
+}
+
+/** @param {Remix} remix @param {Position} position */
+function tiedOptions(remix, position) {
+  const { passage } = position;
+  const scores = passage ? menuScores(passage, remix.selectionIn(passage), passage.positions.indexOf(position)) : [];
+  /** @param {number} one */
+  const isTied = (one) => scores.some((score, other) => other !== one && Math.abs(score - scores[one]) < remix.error);
+  return new Set(range(scores.length).filter(isTied));
+}
+
+/** @param {Remix} remix @param {Position} position */
+function shiftNote(remix, position) {
+  const before = remix.sharesAt(position, remix.previous) ?? [];
+  const after = remix.sharesAt(position) ?? [];
+  /** @param {number} at */
+  const moved = (at) => Math.abs(after[at] - before[at]);
+  const most = range(after.length).reduce((top, at) => (moved(at) > moved(top) ? at : top));
+  const word = quoted(position.menu.options[most].text);
+  return `Your last change shifted this menu: ${word} went from ${percent(before[most])} to ${percent(after[most])}.`;
+}

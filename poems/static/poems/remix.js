@@ -1,0 +1,231 @@
+// The state of Remix Mode. It knows nothing of the page; the page listens for "change".
+
+import { SHIFT, menuShares, sampler, totalVariation } from "./arithmetic.js";
+
+/**
+ * @typedef {{text: string, origins: string[], withdrawn?: boolean}} Option
+ * @typedef {{start: number, end: number, kind: string, options: Option[], pinned?: boolean}} Menu
+ * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[],
+ *   scores: (number | null)[] | null}} StoredPassage
+ * @typedef {{text: string, table: string, passages: StoredPassage[],
+ *   precision?: {nats: number}}} RemixDocument
+ *
+ * @typedef {import("./arithmetic.js").Table & {positions: Position[], first: number, last: number}} Passage
+ *   A passage that has a table; `first` and `last` are line numbers.
+ * @typedef {object} Position
+ * @property {number} index Its place among all the poem's menus.
+ * @property {Menu} menu
+ * @property {string} published
+ * @property {number} line
+ * @property {Passage | null} passage Null for a menu that is in no table.
+ *
+ * @typedef {"choose" | "sample" | "restore" | "undo" | "redo" | "path" | "address" | "mode"
+ *   | "weighting" | "passage"} Cause
+ */
+
+/** The choice that leaves a poet's own bracket as written, with none of its options preferred. */
+export const AS_WRITTEN = -1;
+
+/** @param {Menu} menu */
+export const publishedChoice = (menu) => (menu.kind === "composed" ? AS_WRITTEN : 0);
+
+/** @param {number[]} one @param {number[]} other */
+export const same = (one, other) => one.every((choice, at) => choice === other[at]);
+
+export class Remix extends EventTarget {
+  active = false;
+  temperature = 1;
+  topP = 1;
+  /** The positions whose shares the last change moved. @type {Set<Position>} */
+  shifted = new Set();
+  /** @type {Cause} */
+  cause = "mode";
+  /** @type {number[][]} */
+  past = [];
+  /** @type {number[][]} */
+  future = [];
+
+  /** @param {RemixDocument} stored */
+  constructor(stored) {
+    super();
+    this.table = stored.table;
+    this.error = stored.precision?.nats ?? 0;
+    const { positions, passages } = unpack(stored);
+    this.positions = positions;
+    this.passages = passages;
+    this.passageCount = stored.passages.length;
+    /** The passage that the instruments show. @type {Passage | undefined} */
+    this.passage = passages[0];
+    this.published = positions.map(({ menu }) => publishedChoice(menu));
+    this.choices = this.published;
+    this.previous = this.published;
+  }
+
+  /** Call `draw` now and after every change. @param {() => void} draw */
+  watch(draw) {
+    this.addEventListener("change", draw);
+    draw();
+  }
+
+  /** The positions that do not stand as published. */
+  get substituted() {
+    return this.positions.filter(({ index }) => this.choices[index] !== this.published[index]);
+  }
+
+  /** @param {Position} position @returns {Option | undefined} */
+  optionAt({ menu, index }) {
+    return menu.options[this.choices[index]];
+  }
+
+  /** @param {Position} position */
+  textAt(position) {
+    return this.optionAt(position)?.text ?? position.published;
+  }
+
+  /** A passage's choices as a cell of its table. @param {Passage} passage */
+  selectionIn(passage, choices = this.choices) {
+    return passage.positions.map(({ index }) => Math.max(0, choices[index]));
+  }
+
+  /** @param {Position} position */
+  sharesAt(position, choices = this.choices) {
+    const { passage } = position;
+    if (!passage) return null;
+    const axis = passage.positions.indexOf(position);
+    return menuShares(passage, this.selectionIn(passage, choices), axis, this.temperature);
+  }
+
+  /** @param {Position} position @param {number} option */
+  choose(position, option) {
+    this.passage = position.passage ?? this.passage;
+    this.go(this.choices.map((choice, at) => (at === position.index ? option : choice)), "choose");
+  }
+
+  /** Take a whole reading of one passage. @param {Passage} passage @param {number[]} selection */
+  take(passage, selection) {
+    this.go(placed(this.choices, passage, selection), "path");
+  }
+
+  /** Each passage is drawn on its own; a menu that no model has weighed is drawn evenly. */
+  sample(random = Math.random) {
+    let choices = this.positions.map(({ menu }) => Math.floor(random() * menu.options.length));
+    for (const passage of this.passages) {
+      choices = placed(choices, passage, sampler(passage, this.temperature, this.topP)(random));
+    }
+    this.go(choices, "sample");
+  }
+
+  restore() {
+    this.go(this.published, "restore");
+  }
+
+  undo() {
+    this.#step(this.past, this.future, "undo");
+  }
+
+  redo() {
+    this.#step(this.future, this.past, "redo");
+  }
+
+  /** @param {number[]} choices @param {Cause} cause */
+  go(choices, cause) {
+    if (!same(choices, this.choices)) {
+      this.past.push(this.choices);
+      this.future = [];
+    }
+    this.#show(choices, cause);
+  }
+
+  /** Outside Remix Mode the poem stands as published; Undo brings a remix back. @param {boolean} active */
+  setActive(active) {
+    this.active = active;
+    this.go(active ? this.choices : this.published, "mode");
+  }
+
+  /** @param {number} temperature @param {number} topP */
+  setWeighting(temperature, topP) {
+    this.temperature = temperature;
+    this.topP = topP;
+    this.#announce("weighting");
+  }
+
+  /** @param {Passage} passage */
+  turnTo(passage) {
+    this.passage = passage;
+    this.#announce("passage");
+  }
+
+  /** @param {number[][]} from @param {number[][]} to @param {Cause} cause */
+  #step(from, to, cause) {
+    const choices = from.pop();
+    if (!choices) return;
+    to.push(this.choices);
+    this.#show(choices, cause);
+  }
+
+  /** @param {number[]} choices @param {Cause} cause */
+  #show(choices, cause) {
+    this.previous = ["restore", "mode", "address"].includes(cause) ? choices : this.choices;
+    this.choices = choices;
+    this.#announce(cause);
+  }
+
+  /** @param {Cause} cause */
+  #announce(cause) {
+    this.cause = cause;
+    this.shifted = new Set(
+      this.positions.filter((position) => {
+        const [before, after] = [this.sharesAt(position, this.previous), this.sharesAt(position)];
+        return before && after && totalVariation(before, after) >= SHIFT;
+      }),
+    );
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+/** @param {number[]} choices @param {Passage} passage @param {number[]} selection */
+function placed(choices, passage, selection) {
+  const all = [...choices];
+  passage.positions.forEach(({ index }, axis) => (all[index] = selection[axis]));
+  return all;
+}
+
+/** @param {RemixDocument} stored */
+function unpack(stored) {
+  const characters = Array.from(stored.text); // Offsets count code points, not UTF-16 units.
+  const lineStarts = [0];
+  for (const line of stored.text.split("\n")) {
+    const start = lineStarts.pop() ?? 0;
+    lineStarts.push(...(line.trim() ? [start] : []), start + Array.from(line).length + 1);
+  }
+  /** @param {number} offset */
+  const lineOf = (offset) => lineStarts.findIndex((start) => start > offset);
+
+  /** @type {Position[]} */
+  const positions = [];
+  /** @type {Passage[]} */
+  const passages = [];
+  for (const { start, end, menus, unscored_menus: unscored = [], scores } of stored.passages) {
+    /** @type {Passage} */
+    const passage = {
+      shape: menus.map((menu) => menu.options.length),
+      scores: Float64Array.from(scores ?? [], (score) => score ?? -Infinity),
+      positions: [],
+      first: lineOf(start),
+      last: lineOf(end - 1),
+    };
+    if (menus.length) passages.push(passage);
+    for (const menu of [...menus, ...unscored].sort((a, b) => a.start - b.start)) {
+      const position = {
+        index: positions.length,
+        menu,
+        published: characters.slice(menu.start, menu.end).join(""),
+        line: lineOf(menu.start),
+        passage: menus.includes(menu) ? passage : null,
+      };
+      positions.push(position);
+      position.passage?.positions.push(position);
+    }
+  }
+  return { positions, passages };
+}

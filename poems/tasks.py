@@ -1,0 +1,74 @@
+"""The one Celery task, and the watch that a worker keeps for jobs whose message never came."""
+
+import logging
+import sqlite3
+import threading
+import time
+from contextlib import closing
+from functools import cache
+from typing import Any
+
+from celery import Task, shared_task, signals
+from celery.worker import state
+from django.conf import settings
+from django.db import close_old_connections
+
+from poems.actions.claim_job import requeue_lost_jobs, sign_off, sign_on
+from poems.actions.run_job import Runner
+from poems.actions.wake_worker import TASK, wake_worker
+from poems.models import Job
+
+logger = logging.getLogger(__name__)
+
+# Far below Redis's visibility timeout, and the longest that a warm shutdown waits.
+TASK_SECONDS = 15
+WATCH_SECONDS = 2
+
+_runner = cache(Runner)
+_stopping = threading.Event()
+
+
+@shared_task(name=TASK, bind=True)
+def work(task: Task) -> None:
+    """Run slices for a while, then pass the baton to another message."""
+    worker = task.request.hostname
+    requeue_lost_jobs(worker)
+    deadline = time.monotonic() + TASK_SECONDS
+    while _runner(worker).run_slice():
+        if time.monotonic() > deadline:
+            wake_worker()
+            return
+
+
+@signals.worker_ready.connect
+def start_watch(sender: Any, **_: Any) -> None:
+    threading.Thread(target=_watch, args=[sender.hostname], daemon=True).start()
+
+
+@signals.worker_shutdown.connect
+def end_watch(sender: Any, **_: Any) -> None:
+    _stopping.set()
+    sign_off(sender.hostname)
+
+
+def _watch(worker: str) -> None:
+    while not _stopping.is_set():
+        try:
+            close_old_connections()
+            sign_on(worker)
+            if (
+                not state.reserved_requests
+                and (Job.objects.due() | Job.objects.lost(worker)).exists()
+            ):
+                wake_worker()
+            _empty_embedded_queue()
+        except Exception as error:  # The watch must outlive a database that is away for a while.
+            logger.warning("The worker could not look for jobs: %s", error)
+        _stopping.wait(WATCH_SECONDS)
+
+
+def _empty_embedded_queue() -> None:
+    """The SQL transport marks a delivered message but never deletes it."""
+    if settings.REMIXCMS_EMBEDDED_QUEUE:
+        with closing(sqlite3.connect(settings.REMIXCMS_EMBEDDED_QUEUE)) as queue, queue:
+            queue.execute("DELETE FROM kombu_message WHERE NOT visible")

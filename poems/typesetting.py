@@ -1,0 +1,144 @@
+"""A poem's body as HTML: a stanza is a paragraph, and a line a block with a hanging indent.
+
+Spaces stay spaces, so that copying gives the text as typed. Lengths travel as classes, because the
+Content-Security-Policy allows no `style` attribute.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from unicodedata import combining, east_asian_width
+
+import regex
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring.markup import Body
+
+TAB = 4
+PROSE_LINE = 120
+"""A poem whose stanzas are single lines, one of them longer than this, is set as prose."""
+PROSE_ANYWAY = 250
+FITTED_COLUMNS = 48
+"""Up to this width, type shrinks on a phone so that no line has to turn over."""
+
+_GAP = regex.compile(r"  +")
+_INDENT = regex.compile(r"[^\S\n]*")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A span within one line that has a menu. It is shown as published unless `shown` is given."""
+
+    start: int
+    end: int
+    shown: str | None = None
+
+
+@dataclass(frozen=True)
+class _Line:
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def typeset(body: Body, marks: Sequence[Mark] = ()) -> SafeString:
+    """`marks` are in poem order; each one's element carries its index as `data-menu`."""
+    lines = list(_lines(body.text))
+    in_verse = any(one.text.strip() and other.text.strip() for one, other in pairwise(lines))
+    widest = max(_columns(line.text) for line in lines)
+    is_prose = widest > PROSE_LINE and not in_verse
+    kind = "prose" if is_prose else "fitted" if widest <= FITTED_COLUMNS else "long"
+    html = [f'<div class="verse {kind} {_length("w", widest)}" dir="auto">']
+    setter = _Setter(body, marks)
+    headings = list(reversed(body.headings))
+    number, in_stanza = 0, False
+    for line in lines:
+        if not line.text.strip():
+            html.append("</p>" if in_stanza else '<div class="blank"><br></div>')
+            in_stanza = False
+            continue
+        while headings and headings[-1].offset <= line.start:
+            html.append(f"<h2>{escape(headings.pop().text)}</h2>")
+        number += 1
+        html.append("<br>" if in_stanza else '<p class="stanza">')
+        html.append(setter.line(line, number, is_prose or len(line.text) > PROSE_ANYWAY))
+        in_stanza = True
+    html.append("</p>" * in_stanza)
+    html += [f"<h2>{escape(heading.text)}</h2>" for heading in reversed(headings)]
+    return mark_safe("".join(html) + "</div>")
+
+
+def inline(body: Body) -> SafeString:
+    """A short text, such as an epigraph, with its italics."""
+    return mark_safe(_Setter(body, ()).styled(0, len(body.text)))
+
+
+def verse_line(text: str, offset: int) -> int:
+    """The number that the page gives the line at `offset`: blank lines are not counted."""
+    return 1 + sum(bool(line.strip()) for line in text[:offset].split("\n")[:-1])
+
+
+class _Setter:
+    def __init__(self, body: Body, marks: Sequence[Mark]) -> None:
+        self._text, self._marks = body.text, marks
+        self._starts = [mark.start for mark in marks]
+        self._edges = [edge for span in body.italics for edge in span]
+
+    def line(self, line: _Line, number: int, is_prose: bool) -> str:
+        indent = _INDENT.findall(line.text)[0]
+        at = line.start + len(indent)
+        html = [f'<span class="indent">{indent}</span>' * bool(indent)]
+        for index in range(bisect_left(self._starts, at), bisect_left(self._starts, line.end)):
+            mark = self._marks[index]
+            html += [self.styled(at, mark.start), self._word(index, mark)]
+            at = mark.end
+        html.append(self.styled(at, line.end))
+        classes = ["line", "paragraph" * is_prose, _length("i", _columns(indent))]
+        return f'<span class="{" ".join(filter(None, classes))}" data-line="{number}">{"".join(html)}</span>'
+
+    def styled(self, start: int, end: int) -> str:
+        inner = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
+        html = []
+        for left, right in pairwise([start, *inner, end]):
+            run = _GAP.sub(r'<span class="gap">\g<0></span>', escape(self._text[left:right]))
+            html.append(f"<em>{run}</em>" if run and self._is_italic(left) else run)
+        return "".join(html)
+
+    def _word(self, index: int, mark: Mark) -> str:
+        classes = (
+            "word" + " italic" * self._is_italic(mark.start) + " chosen" * (mark.shown is not None)
+        )
+        content = self.styled(mark.start, mark.end) if mark.shown is None else escape(mark.shown)
+        return f'<span class="{classes}" data-menu="{index}">{content}</span>'
+
+    def _is_italic(self, offset: int) -> bool:
+        return bisect_right(self._edges, offset) % 2 == 1
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    start = 0
+    for line in text.split("\n"):
+        yield _Line(start, line)
+        start += len(line) + 1
+
+
+def _columns(text: str) -> int:
+    return sum(
+        0
+        if combining(letter)
+        else 2
+        if letter == "\u2003" or east_asian_width(letter) in "WF"
+        else 1
+        for letter in text.expandtabs(TAB)
+    )
+
+
+def _length(prefix: str, columns: int) -> str:
+    """The classes for a length of up to 99 columns: `i20 i3` is an indent of 23."""
+    tens, units = divmod(min(columns, 99), 10)
+    return " ".join(f"{prefix}{part}" for part in (10 * tens, units) if part)

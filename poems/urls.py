@@ -1,0 +1,15 @@
+from django.urls import path, re_path
+from django.views.generic import TemplateView
+from wagtail.contrib.sitemaps.views import sitemap
+
+from poems.views.feed import PoemFeed
+from poems.views.saved import saved_remix
+from poems.views.search import search
+
+urlpatterns = [
+    path("search/", search, name="search"),
+    path("feed/", PoemFeed(), name="feed"),
+    path("sitemap.xml", sitemap, name="sitemap"),
+    path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
+    re_path(r"^r/(?P<token>[0-9a-f]{16})/$", saved_remix, name="saved_remix"),
+]

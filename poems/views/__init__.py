@@ -1,0 +1,1 @@
+"""What readers are served. No view here runs a model."""

@@ -1,0 +1,90 @@
+"""A poem's page and its sub-routes. `PoemPage` routes to these by name."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from poems import policy
+from poems.actions.save_selection import save_selection
+from poems.models import CollectionPage, PoemPage
+from poems.offline import offline_assets
+from poems.rate_limit import SAVES_A_MINUTE, is_over_limit
+from poems.serving import READY, remix_of
+from poems.typesetting import Mark, typeset
+
+_COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
+_NO_INDEX = {"X-Robots-Tag": "noindex"}
+
+
+def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    collections = CollectionPage.objects.live().public().filter(entries__poem_id=page.pk or 0)
+    shelves = [(each, *each.neighbours_of(page)) for each in collections.distinct()]
+    context = {**poem_context(request, page), "shelves": shelves}
+    return TemplateResponse(request, "poems/poem_page.html", context)
+
+
+def remix(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    found = remix_of(page)
+    if found.document is None:
+        return JsonResponse(
+            {"state": found.state, "error": found.message or "Remix Mode is off."}, status=404
+        )
+    return JsonResponse(found.document, json_dumps_params=_COMPACT, headers=_NO_INDEX)
+
+
+@never_cache
+def status(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    found = remix_of(page)
+    return JsonResponse({"state": found.state, "message": found.message})
+
+
+@never_cache
+def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    """GET gives the CSRF token, so that a reader gets no cookie until they save something."""
+    if request.method != "POST":
+        return JsonResponse({"csrf_token": get_token(request)})
+    if is_over_limit(request, "save", SAVES_A_MINUTE):
+        message = "Too many remixes are being saved from your network. Try again in a minute."
+        return JsonResponse({"error": message}, status=429, headers={"Retry-After": "60"})
+    try:
+        selection = save_selection(page, request.POST.get("table"), request.POST.get("choices", ""))
+    except ValidationError as error:
+        return JsonResponse({"error": error.message}, status=409 if error.code == "stale" else 400)
+    return JsonResponse({"url": selection.get_absolute_url()}, status=201)
+
+
+@xframe_options_exempt
+def embed(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    context = {**poem_context(request, page), "standalone": True}
+    headers = {policy.HEADER: policy.policy(framed_by="*"), **_NO_INDEX}
+    return TemplateResponse(request, "poems/poem_embed.html", context, headers=headers)
+
+
+def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    context = poem_context(request, page)
+    if context["remix"].state != READY:
+        raise Http404("This poem has no Remix Mode to download.")
+    context |= {"standalone": True, "assets": offline_assets()}
+    attachment = content_disposition_header(True, f"{page.slug}.html")
+    return HttpResponse(
+        render_to_string("poems/poem_download.html", context, request),
+        headers={"Content-Disposition": attachment, **_NO_INDEX},
+    )
+
+
+def poem_context(request: HttpRequest, page: PoemPage) -> dict[str, Any]:
+    found = remix_of(page)
+    return {
+        "page": page,
+        "remix": found,
+        "verse": typeset(page.body, [Mark(menu["start"], menu["end"]) for menu in found.menus]),
+        "address": request.build_absolute_uri(page.get_url(request) or "/"),
+        "standalone": getattr(request, "is_preview", False),
+    }

@@ -1,0 +1,20 @@
+"""The `remixcms` command, which is `manage.py` under another name."""
+
+import os
+import sys
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "remixcms.settings")
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 (reading a setting loads them all)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    try:
+        execute_from_command_line(sys.argv)
+    except KeyboardInterrupt:
+        sys.exit(130)

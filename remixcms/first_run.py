@@ -1,0 +1,31 @@
+"""What `serve` adds to a site that nobody has used yet."""
+
+import os
+import secrets
+from urllib.parse import urlsplit
+
+from django.contrib.auth.models import User
+from wagtail.models import Site
+
+
+def create_first_admin() -> str | None:
+    """Make an admin if there is no user at all, and return what to tell the person at the terminal."""
+    if User.objects.exists():
+        return None
+    name = os.environ.get("REMIXCMS_ADMIN_USER") or "admin"
+    given = os.environ.get("REMIXCMS_ADMIN_PASSWORD")
+    password = given or secrets.token_urlsafe(12)
+    User.objects.create_superuser(name, password=password)
+    if given:
+        return f"Log in as {name}, with the password in REMIXCMS_ADMIN_PASSWORD."
+    return f"Log in as {name}, with the password {password} (shown only this once)."
+
+
+def record_address(address: str, public: bool) -> None:
+    """Tell Wagtail where the site is, unless an admin has given it a public name since."""
+    url = urlsplit(address)
+    site = Site.objects.get(is_default_site=True)
+    if public or site.hostname in ("localhost", "127.0.0.1"):
+        site.hostname = url.hostname
+        site.port = url.port or (443 if url.scheme == "https" else 80)
+        site.save()

@@ -1,0 +1,69 @@
+import signal
+import threading
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from waitress import create_server
+
+from poems.actions.add_samples import add_samples
+from poems.management.base import SiteCommand
+from poems.management.job_watch import JobWatch
+from poems.management.terminal import ProgressDisplay
+from remixcms.first_run import create_first_admin, record_address
+from remixcms.supervisor import ChildWorker
+from remixcms.wsgi import application
+
+HOST = "127.0.0.1"
+
+
+class Command(SiteCommand):
+    help = "Set up the data folder if it is new, and run the web server and a worker."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--no-samples", action="store_true", help="start a new site empty")
+        parser.add_argument("--no-worker", action="store_true", help="run the web server alone")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        server = _listen(options["port"])
+        local = f"http://{HOST}:{server.effective_port}"
+        record_address(settings.REMIXCMS_URL or local, public=bool(settings.REMIXCMS_URL))
+
+        stop = threading.Event()
+        for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(name, lambda *_: stop.set())
+        worker = None if options["no_worker"] else ChildWorker()
+        try:
+            login = create_first_admin()
+            if login:
+                self._say(login)
+                if not options["no_samples"]:
+                    add_samples()
+            threading.Thread(target=server.run, daemon=True).start()
+            self._say(f"Site:   {local}/\nAdmin:  {local}/admin/\nData:   {settings.REMIXCMS_HOME}")
+            self._say("Ctrl-C stops everything.")
+            with ProgressDisplay() as display:
+                watch = JobWatch(display, local)
+                while not stop.wait(0.5):
+                    if worker and worker.has_ended:
+                        raise CommandError("The worker has stopped; its message is above.")
+                    watch.refresh()
+        finally:
+            if worker:
+                worker.stop()
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()
+
+
+def _listen(port: int) -> Any:
+    if not 0 <= port <= 65535:
+        raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
+    try:
+        return create_server(application, host=HOST, port=port, threads=8, ident="RemixCMS")
+    except OSError as error:
+        raise CommandError(
+            f"Port {port} cannot be used ({error.strerror}). Choose another with --port."
+        ) from error

@@ -1,0 +1,174 @@
+"""Settings for every kind of process. `docs/running.md` lists the environment variables."""
+
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from remixcms.home import CHECKOUT, PACKAGE, open_home, secret_key
+
+
+def _env(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+REMIXCMS_HOME = open_home()
+REMIXCMS_URL = _env("REMIXCMS_URL").rstrip("/")
+REMIXCMS_MODEL = _env("REMIXCMS_MODEL") or None
+REMIXCMS_DRAFT_MODEL = _env("REMIXCMS_DRAFT_MODEL") or None
+REMIXCMS_DEVICE = _env("REMIXCMS_DEVICE") or None
+REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
+REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
+
+SECRET_KEY = _env("REMIXCMS_SECRET_KEY") or secret_key(REMIXCMS_HOME)
+DEBUG = _env("REMIXCMS_DEBUG") == "1"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if REMIXCMS_URL:
+    _url = urlsplit(REMIXCMS_URL)
+    if _url.scheme not in ("http", "https") or not _url.hostname or _url.path:
+        raise ImproperlyConfigured("REMIXCMS_URL must look like https://poems.example.org.")
+    ALLOWED_HOSTS.append(_url.hostname)
+    CSRF_TRUSTED_ORIGINS = [REMIXCMS_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+
+INSTALLED_APPS = [
+    "remixcms",
+    "poems",
+    "wagtail.contrib.redirects",
+    "wagtail.contrib.routable_page",
+    "wagtail.contrib.settings",
+    "wagtail.sites",
+    "wagtail.users",
+    "wagtail.documents",
+    "wagtail.images",
+    "wagtail.search",
+    "wagtail.admin",
+    "wagtail",
+    "modelcluster",
+    "taggit",
+    "django_filters",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.sitemaps",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.http.ConditionalGetMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "poems.policy.content_security_policy",
+    "wagtail.contrib.redirects.middleware.RedirectMiddleware",
+]
+
+ROOT_URLCONF = "remixcms.urls"
+WSGI_APPLICATION = "remixcms.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries a copy of the templates; a checkout's own are preferred.
+        "DIRS": [(CHECKOUT or PACKAGE) / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "wagtail.contrib.settings.context_processors.settings",
+            ],
+        },
+    },
+]
+
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": REMIXCMS_HOME / "db.sqlite3",
+}
+if _env("DATABASE_URL"):
+    _database = environ.Env.db_url_config(_env("DATABASE_URL"))
+if _database.get("ENGINE", "").endswith("sqlite3"):
+    # The web process and the worker both write.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+elif _database.get("ENGINE", "").endswith("postgresql"):
+    INSTALLED_APPS.append("django.contrib.postgres")
+else:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+USE_TZ = True
+
+STATIC_URL = "/static/"
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "poems.fonts.FontFinder",
+]
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = REMIXCMS_HOME / "media"
+MEDIA_URL = "/media/"
+# Room for the longest poem in a script whose characters take nine bytes once form-encoded.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
+
+WAGTAIL_SITE_NAME = "RemixCMS"
+WAGTAILADMIN_BASE_URL = REMIXCMS_URL or "http://127.0.0.1:8000"
+WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database"}}
+WAGTAIL_PASSWORD_REQUIRED_TEMPLATE = "poems/password_required.html"
+WAGTAIL_FRONTEND_LOGIN_TEMPLATE = "poems/login.html"
+# Both would call other sites from the admin.
+WAGTAIL_ENABLE_UPDATE_CHECK = False
+WAGTAIL_GRAVATAR_PROVIDER_URL = None
+
+# A message only wakes a worker, and the Job table is the truth. So a message may be lost or
+# repeated, no result is kept, and a broker that does not answer is given up on at once.
+REMIXCMS_EMBEDDED_QUEUE = None if _env("REDIS_URL") else REMIXCMS_HOME / "queue.sqlite3"
+CELERY_BROKER_URL = _env("REDIS_URL") or f"sqla+sqlite:///{REMIXCMS_EMBEDDED_QUEUE}"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {} if REMIXCMS_EMBEDDED_QUEUE else {"socket_timeout": 2, "socket_connect_timeout": 2}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_DEFAULT_QUEUE = "remixcms"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_CONCURRENCY = 1
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_POOL_START_METHOD = "spawn"  # CUDA cannot survive a fork.
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False

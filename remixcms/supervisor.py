@@ -1,0 +1,36 @@
+"""The worker that `serve` runs beside the web server."""
+
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+from poems.actions.claim_job import sign_off
+
+
+def new_worker_name() -> str:
+    return f"{secrets.token_hex(4)}@{socket.gethostname()}"
+
+
+class ChildWorker:
+    def __init__(self) -> None:
+        self._name = new_worker_name()
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "remixcms", "worker", "--name", self._name, "--attached"],
+            stdin=subprocess.PIPE,  # The worker ends when this closes, however this process dies.
+            start_new_session=True,
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def stop(self) -> None:
+        """Stop at once. All but the current chunk is stored, so there is nothing to wait for."""
+        with suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.communicate()
+        sign_off(self._name)
