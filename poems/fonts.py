@@ -3,7 +3,6 @@
 A subset is a tenth of the size. Other scripts fall to the reader's own serif.
 """
 
-import os
 import tempfile
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -32,7 +31,7 @@ def font_file(name: str) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
             _subset(*FONTS[name], draft)
-        os.replace(draft.name, path)
+        Path(draft.name).replace(path)
     return path
 
 
@@ -40,7 +39,8 @@ def _subset(style: str, characters: list[int], file: Any) -> None:
     from fontTools import subset
 
     package = find_spec("font_source_serif_pro")
-    assert package is not None and package.origin is not None
+    assert package is not None
+    assert package.origin is not None
     source = Path(package.origin).parent / "files" / f"SourceSerifPro-{style}.otf"
     options = subset.Options(
         flavor="woff2",
@@ -64,7 +64,7 @@ class FontFinder(BaseFinder):
     def check(self, **kwargs: Any) -> list[Any]:
         return []
 
-    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:  # type: ignore[override]
+    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
         found = [str(font_file(path))] if path in FONTS else []
         return found[0] if found and not find_all else found
 

@@ -40,7 +40,7 @@ def modules(entry: str = "main.js") -> dict[str, str]:
 
 @cache
 def offline_assets() -> OfflineAssets:
-    """Browsers refuse modules from `file:` addresses, so each becomes a `data:` one in an import map."""
+    """Browsers refuse modules at `file:` addresses, so an import map gives each a `data:` one."""
     addresses = {
         name: _data("text/javascript", _IMPORT.sub(r"\1", source).encode())
         for name, source in modules().items()

@@ -9,12 +9,12 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 HEADER = "Content-Security-Policy"
 
-_OWN = "script-src style-src img-src font-src connect-src form-action".split()
+_OWN = "script-src style-src font-src connect-src form-action".split()
 
 
 def policy(framed_by: str) -> str:
-    rules = ["default-src 'none'", *(f"{kind} 'self'" for kind in _OWN), "base-uri 'self'"]
-    return "; ".join([*rules, f"frame-ancestors {framed_by}"])
+    rules = ["default-src 'none'", *(f"{kind} 'self'" for kind in _OWN), "img-src 'self' data:"]
+    return "; ".join([*rules, "base-uri 'self'", f"frame-ancestors {framed_by}"])
 
 
 def content_security_policy(get_response: View) -> View:

@@ -11,7 +11,10 @@ SAVES_A_MINUTE = 120
 
 
 def is_over_limit(request: HttpRequest, action: str, limit: int) -> bool:
-    minute = int(time.time() // 60)
-    key = salted_hmac(f"{action} {minute}", request.META.get("REMOTE_ADDR", "")).hexdigest()
+    key = salted_hmac(f"{action} {_minute()}", request.META.get("REMOTE_ADDR", "")).hexdigest()
     cache.add(key, 0, timeout=120)
     return cache.incr(key) > limit
+
+
+def _minute() -> int:
+    return int(time.time() // 60)

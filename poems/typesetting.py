@@ -99,7 +99,8 @@ class _Setter:
             at = mark.end
         html.append(self.styled(at, line.end))
         classes = ["line", "paragraph" * is_prose, _length("i", _columns(indent))]
-        return f'<span class="{" ".join(filter(None, classes))}" data-line="{number}">{"".join(html)}</span>'
+        names = " ".join(filter(None, classes))
+        return f'<span class="{names}" data-line="{number}">{"".join(html)}</span>'
 
     def styled(self, start: int, end: int) -> str:
         inner = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]

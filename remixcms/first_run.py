@@ -9,7 +9,7 @@ from wagtail.models import Site
 
 
 def create_first_admin() -> str | None:
-    """Make an admin if there is no user at all, and return what to tell the person at the terminal."""
+    """Make an admin if there is no user at all, and return how to log in."""
     if User.objects.exists():
         return None
     name = os.environ.get("REMIXCMS_ADMIN_USER") or "admin"

@@ -18,7 +18,8 @@ def shares(scores: ArrayLike, temperature: float = 1.0) -> Floats:
     """Normalise log scores of any shape to shares that sum to one."""
     scaled = np.asarray(scores, dtype=np.float64) / temperature
     weights: Floats = np.exp(scaled - scaled.max())
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights
 
 
 def entropy(scores: ArrayLike) -> float:

@@ -1,5 +1,6 @@
 """Menus that a caller supplies in place of the model's proposals."""
 
+from itertools import pairwise
 from math import prod
 
 from scoring.document import PUBLISHED, Menu, Option, shape
@@ -19,7 +20,7 @@ def parse_menus(data: object, text: str) -> list[Menu]:
         raise TextError(f"The menus must be {_FORM}.")
     menus = [_menu(entry, f"Menu {number}", text) for number, entry in enumerate(data, 1)]
     menus.sort(key=lambda menu: menu["start"])
-    for left, right in zip(menus, menus[1:], strict=False):
+    for left, right in pairwise(menus):
         if right["start"] < left["end"]:
             raise TextError(f"The menus at {left['start']} and {right['start']} overlap.")
     return menus

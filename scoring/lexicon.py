@@ -116,12 +116,9 @@ def _tags(word: str) -> frozenset[str]:
     for part, lemmas in lemminflect.getAllLemmas(word).items():
         for lemma in lemmas:
             forms = lemminflect.getAllInflections(lemma, part)
-            # A mass noun is listed as a second plural of itself.
-            tags |= {
-                tag
-                for tag, spellings in forms.items()
-                if word in (spellings[:1] if tag == "NNS" and word == lemma else spellings)
-            }
+            tags |= {tag for tag, spellings in forms.items() if word in spellings}
+            if word == lemma:
+                tags.discard("NNS")  # A mass noun is listed as its own plural.
             # A regular verb's past form stands for its participle too.
             if "VBN" not in forms and word in forms.get("VBD", ()):
                 tags.add("VBN")

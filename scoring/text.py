@@ -11,13 +11,15 @@ MAX_CHARACTERS = 200_000
 
 # Word writes a soft line break as U+000B; macOS programs write U+2028.
 _LINE_END = regex.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+# Files that were joined together bring one to the start of a later line too.
+_BYTE_ORDER_MARK = regex.compile("(?<=^|[\r\n\x0b\x0c\x85\u2028\u2029])\ufeff+")
 # What neither PostgreSQL nor XML can hold.
 _UNSTORABLE = regex.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def normalise(text: str) -> str:
     """Return `text` in NFC with LF line ends, less trailing spaces and outer blank lines."""
-    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", text.lstrip("\ufeff")))
+    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", _BYTE_ORDER_MARK.sub("", text)))
     lines = [line.rstrip(" \t") for line in text.split("\n")]
     written = [number for number, line in enumerate(lines) if line.strip()]
     return "\n".join(lines[written[0] : written[-1] + 1]) if written else ""

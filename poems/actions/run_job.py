@@ -62,7 +62,7 @@ class Runner:
             logger.exception("Job %s failed", job.pk)
             self._fail(
                 job,
-                f"Scoring broke off ({type(error).__name__}: {error}). The worker's log has more.",
+                f"Scoring broke off ({type(error).__name__}: {error}). See the worker's log.",
             )
         else:
             with transaction.atomic():

@@ -19,7 +19,7 @@ _SIGNATURES = {
     b"PK\x03\x04": "an archive",
     b"\xd0\xcf\x11\xe0": "an old Word file",
 }
-_CONTROL = regex.compile("[\x00-\x08\x0e-\x1f]")
+_CONTROL = regex.compile(b"[\x00-\x08\x0e-\x1f]")
 # What the wrong one of Windows-1252 and Mac Roman makes of accents and curly quotes.
 _GARBLED = regex.compile(
     r"\p{Ll}[\p{Lu}--\p{ASCII}]|\p{L}[\p{S}†‡•ˆ--\p{ASCII}]|(?<!\S)[ÒÔÐÑ](?:\p{Lu}\p{Ll}|\s)|[,.!?][ÓÕ]|\ufffd",
@@ -33,20 +33,19 @@ def decode(data: bytes) -> str:
         if data.startswith(signature):
             raise FormatError(f"This is {kind}, not plain text. {_RESAVE}")
     # DOS programs end a file with Ctrl-Z.
-    text = _decode(data).rstrip("\x1a\x00")
-    if len(_CONTROL.findall(text, 0, 4000)) > 8:
-        raise FormatError(f"This is not a text file. {_RESAVE}")
-    return text
+    return _decode(data).rstrip("\x1a\x00")
 
 
 def _decode(data: bytes) -> str:
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     encoding = encoding or _unmarked_utf16(data)
+    if not encoding and len(_CONTROL.findall(data.rstrip(b"\x00"), 0, 4000)) > 8:
+        raise FormatError(f"This is not a text file. {_RESAVE}")
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         # Some valid multi-byte characters mean damaged UTF-8, not another encoding.
-        if encoding or not data.decode("utf-8", "ignore").isascii() and _mostly_utf8(data):
+        if encoding or (not data.decode("utf-8", "ignore").isascii() and _mostly_utf8(data)):
             line = data.count(b"\n", 0, error.start) + 1
             raise FormatError(
                 f"The file is damaged or mixes encodings at line {line}. {_RESAVE}"

@@ -11,14 +11,14 @@ MAX_TITLE_LENGTH = 80
 
 # "By the river" opens a poem; "by sam sax" names a poet.
 _BYLINE = regex.compile(
-    r"by:?\s+(?!(?:the|an?|my|your|his|her|its|our|their|this|that|night|day|now|and)\s)"
+    r"by:?\s+(?!(?:the|an?|my|your|his|her|its|our|their|this|that|night|day|now|and)\s(?-i:\p{Ll}))"
     r"((?:\S+\s+){0,7}\S*[^\s,;:!?—-])",
     regex.IGNORECASE,
 )
 
 
 def read_text(text: str) -> ImportedPoem:
-    """A short first line is the title if a blank line, or a byline and a blank line, follows it."""
+    """A short first line is the title if a blank line follows it, or follows its byline."""
     text = normalise(text)
     first, _, rest = text.partition("\n")
     poet, body = split_byline(rest)
@@ -30,7 +30,7 @@ def read_text(text: str) -> ImportedPoem:
 
 
 def split_byline(text: str) -> tuple[str, str]:
-    """The poet, if `text` opens with a line such as "by John Clare" that stands apart, and the rest."""
+    """The poet, if a line such as "by John Clare" stands apart at the top, and the rest."""
     text = normalise(text)
     first, _, rest = text.partition("\n")
     byline = _BYLINE.fullmatch(one_line(first))

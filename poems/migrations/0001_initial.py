@@ -4,12 +4,13 @@ import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 import modelcluster.fields
-import poems.models.fields
-import poems.models.selections
 import wagtail.contrib.routable_page.models
 import wagtail.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import poems.models.fields
+import poems.models.selections
 
 
 class Migration(migrations.Migration):

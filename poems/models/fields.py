@@ -26,7 +26,7 @@ class VerseFormField(forms.CharField):
         return verse
 
 
-class VerseField(models.TextField):  # type: ignore[type-arg]
+class VerseField(models.TextField):
     def to_python(self, value: Any) -> str:
         return text.normalise(super().to_python(value) or "")
 

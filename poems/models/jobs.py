@@ -90,7 +90,7 @@ class Job(models.Model):
 
     @property
     def seconds_left(self) -> float | None:
-        """The tokens still to come at the rate measured so far, once there is a rate to speak of."""
+        """The tokens still to come at the rate measured so far, once there is a rate."""
         if self.evaluated < 1000 or not self.is_active:
             return None
         return (self.total - self.done) * self.seconds / self.evaluated

@@ -52,12 +52,12 @@ class PoemPage(RoutablePageMixin, Page):
     published_text = VerseField(
         "poem",
         help_text="Spaces and blank lines stay as you type them. "
-        "*Asterisks* make italics, and a line that starts with # is a section heading.",
+        "*Asterisks* make italics, and a line that starts with # is a heading.",
     )
     remix_enabled = models.BooleanField(
         "Remix Mode",
         default=True,
-        help_text="Let a language model propose other words. With this off, no model sees the poem.",
+        help_text="Let a language model propose other words. When off, no model sees the poem.",
     )
     budget = models.CharField(max_length=20, choices=Budget, default=Budget.AUTO)
     score_any_language = models.BooleanField(

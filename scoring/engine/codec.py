@@ -12,6 +12,7 @@ FRAME_REQUEST = "Write a poem."
 _SLOT = "REMIXCMS-SLOT"
 # Some chat templates print today's date, which would change every score overnight.
 _FIXED_DATE = "01 Jan 2025"
+_STOPPED_CLOCK = "{% macro strftime_now(format) %}" + _FIXED_DATE + "{% endmacro %}"
 
 Exchange = tuple[str, str]
 
@@ -91,7 +92,7 @@ class Codec:
             add_generation_prompt=len(turns) % 2 == 1,
             enable_thinking=False,
             date_string=_FIXED_DATE,
-            strftime_now=lambda _format: _FIXED_DATE,
+            chat_template=_STOPPED_CLOCK + self._tokenizer.get_chat_template(),
         )
         return rendered
 

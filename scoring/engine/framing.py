@@ -33,7 +33,7 @@ class FramedPassage:
         """The index of the first token that is scored."""
 
     def encode(self, readings: Sequence[Reading]) -> list[list[int]]:
-        """Each reading's tokens. A body is tokenised whole: a new word may change its neighbours'."""
+        """Each reading's tokens. A body is tokenised whole: a word affects its neighbours'."""
         passage, codec = self.passage, self.model.codec
         bodies = [
             passage.context + self._text(reading) + (passage.ending or "") for reading in readings

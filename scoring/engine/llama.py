@@ -113,7 +113,7 @@ class LlamaNetwork:
 
 
 def _rotate(heads: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
-    halves = heads.unflatten(-1, (2, -1))
+    halves: Tensor = heads.unflatten(-1, (2, -1))
     turned = halves * cosines
     turned[:, :, :1].addcmul_(halves[:, :, 1:], sines, value=-1)
     turned[:, :, 1:].addcmul_(halves[:, :, :1], sines)

@@ -80,15 +80,15 @@ def load_model(
     """Load a causal model by hub name or folder: safetensors only, and none of its own code."""
     place, precision = find_device(device), find_dtype(dtype)
     files = fetch(name, on_download)
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
     def load_stock() -> Any:
-        stock: Any
-        stock, report = AutoModelForCausalLM.from_pretrained(
+        loaded: Any = AutoModelForCausalLM.from_pretrained(
             files.folder, dtype=precision, use_safetensors=True, output_loading_info=True, **local
         )
+        stock, report = loaded
         if report["missing_keys"]:  # transformers would fill them with random numbers.
             raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
         return stock.to(place).eval().requires_grad_(False)

@@ -33,7 +33,8 @@ class Command(SiteCommand):
                 if not options["json"]:
                     self.stdout.write(
                         f"{page.title}: at most {found['nats']:.4f} nats and "
-                        f"{found['share_points']:.3f} share points off, in {found['readings']} readings"
+                        f"{found['share_points']:.3f} share points off, "
+                        f"in {found['readings']} readings"
                     )
         if options["json"]:
             self.stdout.write(json.dumps(results))

@@ -26,7 +26,7 @@ import { SHIFT, menuShares, sampler, totalVariation } from "./arithmetic.js";
 /** The choice that leaves a poet's own bracket as written, with none of its options preferred. */
 export const AS_WRITTEN = -1;
 
-/** @param {Menu} menu */
+/** @param {Menu} menu @returns {number} */
 export const publishedChoice = (menu) => (menu.kind === "composed" ? AS_WRITTEN : 0);
 
 /** @param {number[]} one @param {number[]} other */

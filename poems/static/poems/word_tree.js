@@ -53,11 +53,21 @@ function picture(passage, root, marked, width, take) {
   const column = (width - 2) / passage.positions.length;
   /** Where a branch ends. @param {Branch} branch */
   const endOf = ({ path }) => path.length * column;
+  /** The corners of a branch's centre line. The first words have no trunk to leave. @param {Branch} branch */
+  function course(branch) {
+    const [left, from] = [endOf(branch) - column, branch.path.length > 1 ? branch.source : branch.y];
+    return { left, from, bend: left + 0.3 * column, level: left + 0.6 * column, to: branch.y };
+  }
   /** @param {Branch} branch */
-  function curve(branch) {
-    const [left, right] = [endOf(branch) - column, endOf(branch)];
-    const bend = left + 0.3 * column;
-    return `${left} ${branch.source}C${bend} ${branch.source} ${bend} ${branch.y} ${left + 0.6 * column} ${branch.y}H${right}`;
+  function curve(branch, lift = 0) {
+    const { left, from, bend, level, to } = course(branch);
+    return `${left} ${from - lift}C${bend} ${from - lift} ${bend} ${to - lift} ${level} ${to - lift}H${endOf(branch)}`;
+  }
+  /** @param {Branch} branch */
+  function ribbon(branch) {
+    const { left, from, bend, level, to } = course(branch);
+    const half = (branch.count * UNIT) / 2;
+    return `M${curve(branch, half)}V${to + half}H${level}C${bend} ${to + half} ${bend} ${from + half} ${left} ${from + half}Z`;
   }
 
   const labels = drawing("g");
@@ -68,12 +78,13 @@ function picture(passage, root, marked, width, take) {
       "g",
       { class: "branch", "data-path": branch.path.join("."), "data-count": branch.count },
       drawing("title", {}, `${option.text}, ${originOf(option)}: ${branch.count} of ${SAMPLES}`),
-      drawing("path", { class: "flow", d: `M${curve(branch)}`, "stroke-width": thickness }),
+      drawing("path", { class: "flow", d: ribbon(branch) }),
       drawing("rect", { class: "knot", x: endOf(branch) - 1, y: branch.y - thickness / 2, width: 2, height: thickness }),
     );
     shape.addEventListener("click", () => take(branch));
     if (branch.extent >= LABEL) {
       const label = labelFor(option.text, branch.count, column - 8);
+      label.classList.toggle("proposed", option.origins.includes("model"));
       label.setAttribute("transform", `translate(${endOf(branch) - 5} ${branch.y + 4})`);
       label.addEventListener("click", () => take(branch));
       labels.append(label);
@@ -81,7 +92,7 @@ function picture(passage, root, marked, width, take) {
     return shape;
   });
   const traces = Object.entries(marked).map(([name, path]) => {
-    const d = `M${along(root, path).slice(1).map(curve).join("L")}`;
+    const d = `M${along(root, path).slice(1).map((branch) => curve(branch)).join("L")}`;
     return drawing("path", { class: `trace ${name}`, d, "data-path": path.join(".") });
   });
   const headings = passage.positions.map(({ line }, at) =>

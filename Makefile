@@ -1,0 +1,35 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test lint
+
+run: .venv/installed
+	@exec $(BIN)/python manage.py serve --port $(PORT)
+
+test: .venv/installed-test node_modules/installed
+	$(BIN)/pytest
+
+lint: .venv/installed-test node_modules/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx eslint .
+	npx tsc
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "RemixCMS needs Python 3.11 or later: make PYTHON=python3.11")'
+	@echo "Installing into .venv. The first time takes a few minutes."
+	@$(PYTHON) -m venv .venv
+	@$(INSTALL) --quiet --editable .
+	@touch $@
+
+.venv/installed-test: .venv/installed
+	@$(INSTALL) --quiet --editable '.[test]'
+	@touch $@
+
+# Without Node, the tests that need it skip and say so.
+node_modules/installed: package-lock.json
+	@if command -v npm >/dev/null; then npm ci --silent && touch $@; fi

@@ -1,0 +1,75 @@
+import os
+import shutil
+
+import pytest
+from django.core.cache import cache
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.chromium import launch
+from tests.browser.reader import Reader
+from tests.pages import give_table, make_poem, make_site
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (shutil.which("chromium") or os.environ.get("REMIXCMS_TEST_CHROMIUM")):
+        pytest.skip("no chromium on PATH, and REMIXCMS_TEST_CHROMIUM is not set")
+    # Playwright runs an event loop in this thread, which Django would take for async code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens pages, and fails the test on a script error or a breach of the security policy."""
+    contexts, problems = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            problems.append(message.text)
+
+    def open_tab(width=1280, height=900, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        tab = contexts[-1].new_page()
+        tab.on("pageerror", lambda error: problems.append(error.message))
+        tab.on("console", note)
+        return tab
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def site(browser, transactional_db):
+    cache.clear()
+    return make_site()
+
+
+@pytest.fixture
+def visit(new_tab, site, live_server):
+    def open_page(path, **options):
+        tab = new_tab(**options)
+        tab.goto(live_server.url + path)
+        return Reader(tab)
+
+    return open_page
+
+
+@pytest.fixture
+def poem(site):
+    page = make_poem(poet="The Poet")
+    give_table(page)
+    return page
+
+
+@pytest.fixture
+def reader(visit, poem):
+    """Someone who has just turned Remix Mode on."""
+    reader = visit(poem.url)
+    reader.press("Remix Mode")
+    return reader

@@ -1,0 +1,60 @@
+"""What a reader does on a poem's page, and the figures that a table implies."""
+
+import numpy as np
+
+from poems.wording import percent
+from scoring.arithmetic import menu_shares
+from scoring.document import shape
+
+
+class Reader:
+    def __init__(self, tab):
+        self.tab = tab
+
+    def __call__(self, selector):
+        return self.tab.locator(selector)
+
+    def press(self, name):
+        self.tab.get_by_role("button", name=name, exact=True).click()
+
+    def word(self, index):
+        return self(f'#poem-text [data-menu="{index}"]')
+
+    @property
+    def words(self):
+        return self("#poem-text .word").all_text_contents()
+
+    def choose(self, index, option):
+        self.word(index).click()
+        self(f'.option[data-option="{option}"]').click()
+
+    def menu(self, index):
+        """The word, origin and share of each option that the menu shows."""
+        self.word(index).click()
+        parts = [
+            self(f".option .{part}").all_text_contents() for part in ("text", "origin", "share")
+        ]
+        self.notes = self("#menu-notes").inner_text()
+        self.tab.keyboard.press("Escape")
+        return list(zip(*filter(None, parts), strict=True))
+
+    def shares(self, index):
+        return [share for _, _, share in self.menu(index)]
+
+    def unfold(self, instrument):
+        self(f"#{instrument} summary").click()
+
+    def unfold_all(self):
+        for summary in self("details:not([open]) summary").element_handles():
+            summary.click()
+
+
+def scores_of(document):
+    (table,) = document["passages"]
+    return np.array(table["scores"], dtype=float).reshape(shape(table["menus"]))
+
+
+def implied(document, selection, menu, temperature=1):
+    return [
+        percent(share) for share in menu_shares(scores_of(document), selection, menu, temperature)
+    ]

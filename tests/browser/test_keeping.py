@@ -1,0 +1,93 @@
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+from playwright.sync_api import expect
+
+from tests.browser.reader import Reader, implied
+from tests.pages import edit, give_table
+
+
+def test_the_address_holds_the_selection_and_back_works(reader, new_tab):
+    reader.choose(0, 1)
+    reader.choose(1, 2)
+    friend = Reader(new_tab())
+    friend.tab.goto(reader.tab.url)
+    assert friend.words == ["sings", "night", "calls"]
+    reader.tab.go_back()
+    expect(reader.word(1)).to_have_text("rain")
+    reader.tab.go_forward()
+    expect(reader.word(1)).to_have_text("night")
+
+
+def test_a_link_for_another_table_says_so(reader, poem):
+    reader.choose(0, 1)
+    poem = edit(poem, published_text=poem.published_text + " Yet.")
+    reader.tab.reload()
+    expect(reader("#link-notice")).to_contain_text("no longer has")
+    give_table(poem)
+    reader.tab.reload()
+    expect(reader("#link-notice")).to_contain_text("made for another table")
+    assert reader.words == ["cools", "rain", "calls"]
+
+
+def test_save_gives_a_page_from_which_the_remix_goes_on(reader, poem):
+    reader.unfold("keeping")
+    reader.press("Save")
+    expect(reader("#saved")).to_contain_text("as published")
+    reader.choose(2, 1)
+    reader.press("Save")
+    reader.press("Save")
+    reader("#saved a").click()
+    expect(reader(".chosen")).to_have_text("comes")
+    assert poem.reader_selections.count() == 1
+    reader.tab.get_by_role("link", name="go on from this remix").click()
+    expect(reader("#poem-text .open.chosen")).to_have_text("comes")
+
+
+def test_print_gives_a_clean_sheet(reader, poem, live_server):
+    reader.choose(2, 2)
+    reader.unfold("keeping")
+    reader.tab.evaluate("() => { window.print = () => { window.printed = true; }; }")
+    reader.press("Print")
+    assert reader.tab.evaluate("window.printed")
+    reader.tab.emulate_media(media="print")
+    assert " ".join(reader("body").inner_text().split()) == (
+        "A READER’S REMIX, AFTER Kettle The Poet The kettle cools beside the door, and rain is "
+        "walking down the hill. Nobody knocks. YOUR SELECTIONS Line 3 knocks for calls the model’s "
+        f"proposal Source: {live_server.url}{poem.url}"
+    )
+
+
+def test_the_download_works_offline(reader, poem, new_tab, tmp_path):
+    reader.unfold("keeping")
+    with reader.tab.expect_download() as download:
+        reader.tab.get_by_role("link", name="Download").click()
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+    offline = Reader(new_tab(offline=True))
+    offline.tab.goto((tmp_path / "kettle.html").as_uri())
+    offline.choose(0, 2)
+    assert offline.shares(1) == implied(poem.current_proposal.document, [2, 0, 0], 1)
+    expect(offline("#poem-text .chosen")).to_have_css("text-decoration-line", "underline")
+
+
+def test_the_embed_code_works_on_another_site(reader, new_tab, tmp_path):
+    with serving(tmp_path) as address:
+        (tmp_path / "index.html").write_text(reader("#embed-code").input_value())
+        tab = new_tab()
+        tab.goto(address)
+        frame = tab.frame_locator("iframe")
+        frame.locator('[data-menu="0"]').click()
+        frame.locator('[data-option="1"]').click()
+        expect(frame.locator("#poem-text .chosen")).to_have_text("sings")
+
+
+@contextmanager
+def serving(folder):
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
+    ) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()

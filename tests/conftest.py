@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import pytest
+from django.core.cache import cache
+from hypothesis import HealthCheck, settings
+
+from tests import corpus
+from tests.processes import Installation
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if os.environ.get("CI") and report.skipped and not item.get_closest_marker("gpu"):
+        report.outcome = "failed"
+        report.longrepr = f"Only GPU tests may be skipped in CI. {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def small_model_name():
+    from scoring.engine.hub import fetch
+    from scoring.errors import ModelError
+
+    try:
+        fetch(corpus.SMALL_MODEL)
+    except ModelError as error:
+        pytest.skip(str(error))
+    return corpus.SMALL_MODEL
+
+
+@pytest.fixture(scope="session")
+def small_model(small_model_name):
+    from scoring.engine.model import load_model
+
+    return load_model(small_model_name, "cpu")
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    from tests.tiny_models import TinyModels
+
+    return TinyModels(tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture
+def site(db):
+    from tests.pages import make_site
+
+    cache.clear()
+    return make_site()
+
+
+@pytest.fixture
+def runner(site, tiny):
+    """A worker in this process, with a tiny random model."""
+    from poems.actions.run_job import Runner
+
+    return Runner("test", tiny.pair())
+
+
+@pytest.fixture(scope="session")
+def prepared_home(tmp_path_factory):
+    """A data folder that a first command has set up, to be copied: migrating takes a while."""
+    home = tmp_path_factory.mktemp("prepared") / "home"
+    assert Installation(home).run("check_precision").returncode == 0
+    return home
+
+
+@pytest.fixture
+def installation(prepared_home, tmp_path):
+    return Installation(shutil.copytree(prepared_home, tmp_path / "home"))

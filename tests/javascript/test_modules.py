@@ -1,0 +1,109 @@
+"""The JavaScript that needs no page, run under Node."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tests import corpus
+from tests.pages import MENUS, invented_table
+from tests.vectors import DRAWS, assert_fits
+
+MODULES = (corpus.ROOT / "poems" / "static" / "poems").as_uri()
+TEXT = "😀 The kettle cools,\n\nrain calls."
+DOCUMENT = {"text": TEXT, "table": "0123456789ab", "passages": [invented_table(TEXT, MENUS)]}
+
+pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+
+
+def node(expression, given):
+    script = f"""
+        import * as arithmetic from "{MODULES}/arithmetic.js";
+        import {{ readAddress }} from "{MODULES}/address.js";
+        import {{ Remix }} from "{MODULES}/remix.js";
+        import {{ descendants, growTree }} from "{MODULES}/tree_layout.js";
+        import {{ percent }} from "{MODULES}/wording.js";
+        import {{ createHash }} from "node:crypto";
+        let drawn = 0;
+        const random = () => createHash("sha256").update(`seed ${{drawn++}}`).digest().readUInt32BE() / 2 ** 32;
+        const given = {json.dumps(given)};
+        console.log(JSON.stringify({expression}));
+    """
+    result = subprocess.run(
+        ["node", "--input-type=module"], input=script, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    return json.loads((corpus.CORPUS / "remix-vectors.json").read_text())
+
+
+@corpus.needs_corpus
+def test_menus(vectors):
+    expression = """given.menus.map(({selection, menu, temperature, top_p}) => {
+        const shares = arithmetic.menuShares(given, selection, menu, temperature);
+        return [shares, arithmetic.visibleOptions(shares, top_p, selection[menu])];
+    })"""
+    for case, (shares, visible) in zip(vectors["menus"], node(expression, vectors), strict=True):
+        assert (shares, visible) == (pytest.approx(case["shares"], abs=1e-6), case["visible"])
+
+
+@corpus.needs_corpus
+def test_shifts(vectors):
+    expression = """given.shifts.map(({from, to, temperature}) => given.shape.map((_, menu) =>
+        arithmetic.totalVariation(...[from, to].map((end) => arithmetic.menuShares(given, end, menu, temperature)))))"""
+    for case, distances in zip(vectors["shifts"], node(expression, vectors), strict=True):
+        assert distances == pytest.approx(case["total_variation"], abs=1e-6)
+
+
+@corpus.needs_corpus
+def test_sampling(vectors):
+    expression = f"""given.sampling.map(({{temperature, top_p}}) => {{
+        const counts = given.scores.map(() => 0);
+        const sample = arithmetic.sampler(given, temperature, top_p);
+        for (let n = 0; n < {4 * DRAWS}; n += 1) counts[arithmetic.cellOf(given.shape, sample(random))] += 1;
+        return counts;
+    }})"""
+    for case, counts in zip(vectors["sampling"], node(expression, vectors), strict=True):
+        assert_fits(counts, case["probabilities"])
+
+
+def test_shares_are_written_as_the_server_writes_them():
+    from poems.wording import percent
+
+    shares = [0, 0.00099, 0.001, 0.5, 0.9996, 1]
+    expected = ["<0.1%", "<0.1%", "0.1%", "50.0%", ">99.9%", "100.0%"]
+    assert node("given.map(percent)", shares) == list(map(percent, shares)) == expected
+
+
+def test_offsets_count_code_points_and_lines_skip_blanks():
+    positions = node(
+        "new Remix(given).positions.map((each) => [each.published, each.line])", DOCUMENT
+    )
+    assert positions == [["cools", 1], ["rain", 2], ["calls", 2]]
+
+
+def test_a_damaged_address_shows_no_other_words():
+    damaged = ["1.0", "1.0.0.0", "9.0.0", "1..0", "x.0.0", "01.0.0", "1x.0.0", "-1.0.0", "%"]
+    fragments = [f"#remix=0123456789ab-{figures}&t=0&p=NaN" for figures in damaged]
+    expression = "given.fragments.map((each) => readAddress(each, new Remix(given)))"
+    for read in node(expression, {**DOCUMENT, "fragments": fragments}):
+        assert (read["choices"], read["temperature"], read["topP"]) == ([0, 0, 0], 1, 1)
+        assert "damaged" in read["problem"]
+
+
+def test_the_tree_counts_samples_and_keeps_a_marked_path_that_none_took():
+    expression = (
+        "descendants(growTree(given, [[0, 0]])).map(({path, count}) => [path.join(''), count])"
+    )
+    assert node(expression, [[1, 2], [1, 0], [1, 2]]) == [
+        ["0", 0],
+        ["00", 0],
+        ["1", 3],
+        ["10", 1],
+        ["12", 2],
+    ]

@@ -1,0 +1,118 @@
+"""Pages and invented tables for tests that need no model."""
+
+import random
+from math import prod
+
+from django.conf import settings
+from django.utils import timezone
+from wagtail.models import Collection, Locale, Page
+
+from poems.actions.set_up_site import create_pages, publish_under, section
+from poems.actions.store_results import store_proposal
+from poems.models import (
+    CollectionEntry,
+    CollectionIndexPage,
+    CollectionPage,
+    Contributor,
+    HomePage,
+    Job,
+    PoemIndexPage,
+    PoemPage,
+    PoetIndexPage,
+    PoetPage,
+)
+
+TEXT = (
+    "    The kettle cools beside the door,\nand *rain* is walking down the hill.\n\nNobody calls."
+)
+MENUS = {
+    "cools": ["sings", "waits"],
+    "rain": ["snow", "night", "smoke"],
+    "calls": ["comes", "knocks"],
+}
+RECIPE = {
+    "model": "invented/model",
+    "revision": "0123456789abcdef",
+    "frame": "Write a poem.\n",
+    "end_marker": "<end>",
+    "dtype": "float32",
+    "context_tokens": 200,
+}
+
+
+def make_site():
+    if not Page.objects.exists():  # A transactional test's flush takes Wagtail's own first rows.
+        Locale.objects.create(language_code=settings.LANGUAGE_CODE)
+        Page.add_root(title="Root", slug="root")
+        Collection.add_root(name="Root")
+    create_pages()
+    return HomePage.objects.get()
+
+
+def make_poet(name="A language model"):
+    found = PoetPage.objects.filter(title=name).first()
+    return found or publish_under(section(PoetIndexPage), PoetPage(title=name))
+
+
+def make_poem(text=TEXT, title="Kettle", poet=None, live=True, **fields):
+    page = PoemPage(title=title, published_text=text, live=False, **fields)
+    if poet:
+        page.contributors = [Contributor(person=make_poet(poet))]
+    section(PoemIndexPage).add_child(instance=page)
+    revision = page.save_revision()
+    if live:
+        revision.publish()
+    return PoemPage.objects.get(pk=page.pk)
+
+
+def make_collection(title, poems):
+    entries = [CollectionEntry(poem=poem, sort_order=order) for order, poem in enumerate(poems)]
+    return publish_under(section(CollectionIndexPage), CollectionPage(title=title, entries=entries))
+
+
+def edit(page, publish=True, **fields):
+    """Save a change as the admin does, and return the page as its row then stands."""
+    draft = PoemPage.objects.get(pk=page.pk).get_latest_revision_as_object()
+    for name, value in fields.items():
+        setattr(draft, name, value)
+    revision = draft.save_revision()
+    if publish:
+        revision.publish()
+    return PoemPage.objects.get(pk=page.pk)
+
+
+def invented_table(text, menus, scores=None, start=0, end=None):
+    entries = [
+        {
+            "start": text.index(word, start),
+            "end": text.index(word, start) + len(word),
+            "kind": "proposed",
+            "options": [{"text": word, "origins": ["published"]}]
+            + [{"text": other, "origins": ["model"], "pools": ["prefix"]} for other in others],
+        }
+        for word, others in menus.items()
+    ]
+    draw = random.Random(0)
+    count = prod(len(entry["options"]) for entry in entries)
+    scores = scores or [round(draw.gauss(-200, 1.5), 3) for _ in range(count)]
+    return {"start": start, "end": end or len(text), "menus": entries, "scores": scores}
+
+
+def give_table(page, menus=MENUS, scores=None, passages=None):
+    """Store an invented result for `page`, as a worker would a real one."""
+    document = {
+        "format": 1,
+        "text": page.text,
+        "checksum": page.checksum,
+        "recipe": RECIPE,
+        "passages": passages or [invented_table(page.text, menus, scores)],
+    }
+    Job.objects.filter(request_key=page.scoring_request.key).update(state=Job.State.DONE)
+    return store_proposal(page.scoring_request.key, document)
+
+
+def run_jobs(runner):
+    """Let every draft's pause run out, and work until nothing is left."""
+    Job.objects.update(not_before=timezone.now())
+    while runner.run_slice():
+        pass

@@ -1,0 +1,82 @@
+import unicodedata
+
+import pytest
+
+from poems.formats.files import read_poems
+from poems.formats.imported import FormatError, ImportedPoem
+
+FILE = "Café Rain\nby The Poet\n\n    It’s “late”—\n\tand the café\n\nshuts.\n"
+POEM = ImportedPoem("Café Rain", "The Poet", "    It’s “late”—\n\tand the café\n\nshuts.")
+
+
+def read(text, **options):
+    (poem,) = read_poems(
+        "some-name.txt", text if isinstance(text, bytes) else text.encode(), **options
+    )
+    return poem
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"]
+)
+def test_every_ordinary_way_of_saving_gives_the_same_poem(encoding, line_end):
+    assert read(FILE.replace("\n", line_end).encode(encoding)) == POEM
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        unicodedata.normalize("NFD", FILE),
+        "\n\n" + FILE + "\n\n\x1a",
+        FILE.replace("\nby", "\n\n\nBy"),
+        "      " + FILE.replace("by", "   by"),
+    ],
+)
+def test_every_ordinary_way_of_typing_gives_the_same_poem(typed):
+    assert read(typed) == POEM
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "body"),
+    [
+        ("Rain falls,\nsnow too", "Rain falls", "Rain falls,\nsnow too"),
+        ("Rain", "Rain", "Rain"),
+        ("Rain falls,\n\nsnow too", "Rain falls", "Rain falls,\n\nsnow too"),
+        (
+            "word " * 30 + "\n\nend",
+            ("word " * 16).strip() + "…",
+            ("word " * 30).strip() + "\n\nend",
+        ),
+    ],
+)
+def test_an_untitled_poem_keeps_its_first_line_and_goes_by_it(text, title, body):
+    assert read(text) == ImportedPoem(title, "", body, "first-line")
+
+
+def test_a_first_line_that_starts_with_by_is_no_poet():
+    assert read("Shore\n\nBy the river\n\nwe sat").text == "By the river\n\nwe sat"
+
+
+def test_body_only_takes_the_file_whole():
+    assert read("Rain\n\nfalls", body_only=True) == ImportedPoem(
+        "some-name", "", "Rain\n\nfalls", "editor"
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" \n", "no poem in it"),
+        (b"%PDF-1.7", "a PDF"),
+        (bytes(range(256)), "not a text file"),
+        ("Я вас любил, любовь ещё".encode("cp1251"), "not in UTF-8"),
+        ("café “one”\n".encode() + "é".encode("cp1252"), "mixes encodings at line 2"),
+        (b"one\ntw\x07o", "Line 2 holds"),
+        (b"a" * 200_001, "limit is 200,000"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_is_refused_with_the_cause(data, cause):
+    with pytest.raises(FormatError, match=cause):
+        read(data)

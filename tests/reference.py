@@ -1,0 +1,47 @@
+"""A reading's score by the book: transformers alone, one reading at a time."""
+
+from functools import cache
+from itertools import product
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+
+@cache
+def _load(name):
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32).eval()
+    return AutoTokenizer.from_pretrained(name), model
+
+
+def plain_score(recipe, text, context="", ends=True):
+    tokenizer, model = _load(recipe["model"])
+
+    def as_text(words):
+        return tokenizer(words, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+
+    frame = tokenizer(recipe["frame"], add_special_tokens=False)["input_ids"]
+    body = as_text(context + text) + [tokenizer.convert_tokens_to_ids(recipe["end_marker"])] * ends
+    given = next(
+        (n for n, (a, b) in enumerate(zip(as_text(context), body, strict=False)) if a != b),
+        len(as_text(context)),
+    )
+    tokens = torch.tensor(frame + body)
+    with torch.no_grad():
+        predicted = model(tokens[None, :-1], use_cache=False).logits[0].log_softmax(-1)
+    return predicted.gather(1, tokens[1:, None])[len(frame) + given - 1 :].double().sum().item()
+
+
+def readings(text, table):
+    """The passage's text in every reading, the last menu varying fastest."""
+    for options in product(*(menu["options"] for menu in table["menus"])):
+        reading, at = "", table["start"]
+        for menu, option in zip(table["menus"], options, strict=True):
+            reading += text[at : menu["start"]] + option["text"]
+            at = menu["end"]
+        yield reading + text[at : table["end"]]
+
+
+def largest_error(document):
+    (table,) = document["passages"]
+    expected = [plain_score(document["recipe"], each) for each in readings(document["text"], table)]
+    return max(abs(a - b) for a, b in zip(expected, table["scores"], strict=True))

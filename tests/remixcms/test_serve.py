@@ -1,0 +1,107 @@
+"""`serve` and its Celery worker as real processes."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.processes import free_port, is_running, redis_server, wait_for
+from tests.reference import largest_error
+
+
+def publish(installation, text):
+    path = installation.home / "poem.txt"
+    path.write_text(text)
+    result = installation.run("import_poems", path, "--publish", "--json")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)[0]["url"]
+
+
+def test_a_worker_scores_over_the_embedded_broker_and_ctrl_c_stops_everything(installation, tiny):
+    with installation.using(tiny.folder()).serve("--no-samples") as server:
+        assert largest_error(server.remix(publish(installation, "Cold rain"))) < 0.005
+        family = server.descendants()
+        assert len(family) >= 2
+        assert server.stop() == 0
+        wait_for(lambda: not any(map(is_running, family)), "the worker to end")
+    assert "Traceback" not in server.output
+
+
+def test_a_worker_scores_over_redis_and_a_save_survives_its_absence(installation, tiny):
+    port = free_port()
+    installation.environment["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
+    saved_while_down = publish(installation, "Warm snow")
+    with redis_server(port), installation.using(tiny.folder()).serve("--no-samples") as server:
+        assert largest_error(server.remix(publish(installation, "Cold rain"))) < 0.005
+        assert server.remix(saved_while_down)["text"] == "Warm snow"
+    assert not (installation.home / "queue.sqlite3").exists()
+
+
+def test_a_killed_worker_process_is_replaced_and_its_table_finished(installation, tiny):
+    with installation.using(tiny.folder()).serve("--no-samples") as server:
+        url = publish(installation, "Winter keeps a silent house,\nthe water turned to stone.")
+        wait_for(lambda: installation.query("SELECT 1 FROM poems_scorechunk"), "the first scores")
+        os.kill(max(server.descendants()), signal.SIGKILL)
+        (table,) = server.remix(url)["passages"]
+    stored = [
+        name
+        for (chunk,) in installation.query("SELECT scores FROM poems_scorechunk")
+        for name in json.loads(chunk)
+    ]
+    assert len(stored) == len(table["scores"])
+
+
+def test_a_first_run_shows_a_password_once_and_a_second_keeps_the_data(installation):
+    del installation.environment["REMIXCMS_ADMIN_PASSWORD"]
+    with installation.serve("--no-worker") as server:
+        assert "being scored" in server.get("/poems/low-water/")
+        assert server.get("/static/poems/site.css")
+    assert re.search(r"password \S{16} ", server.output)
+    with installation.serve("--no-worker") as server:
+        assert server.get("/poems/").count('class="incipit"') == 6
+    assert "password" not in server.output
+
+
+def test_a_port_in_use_is_one_clear_message(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = installation.run("serve", "--port", taken.getsockname()[1])
+    assert result.returncode == 1
+    assert re.fullmatch(r"CommandError: Port \d+ cannot be used .*\n", result.stderr)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("REMIXCMS_HOME", "/dev/null/home"),
+        ("DATABASE_URL", "mysql://x/y"),
+        ("REMIXCMS_URL", "poems"),
+    ],
+)
+def test_a_bad_setting_is_one_clear_message(installation, name, value):
+    installation.environment[name] = value
+    result = installation.run("serve")
+    assert (result.returncode, result.stderr.count("\n"), name in result.stderr) == (1, 1, True)
+
+
+def test_saving_and_serving_a_poem_leave_torch_unimported(installation):
+    script = """
+import sys
+from remixcms.wsgi import application
+from django.test import Client
+import poems.tasks
+from tests.pages import give_table, make_poem
+page = make_poem()
+give_table(page)
+for route in ("", "remix/", "download/"):
+    assert Client(HTTP_HOST="localhost").get(page.url + route).status_code == 200
+print("torch" in sys.modules, "transformers" in sys.modules)
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", script], env=installation.environment, capture_output=True, text=True
+    )
+    assert result.stdout == "False False\n", result.stderr

@@ -1,0 +1,45 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scoring.passages import cut
+from scoring.text import normalise
+
+
+def words(text):
+    return len(text.split())
+
+
+def texts(text, size):
+    return [passage.text for passage in cut(text, words, size, context=3)]
+
+
+def test_a_short_poem_is_one_passage_that_ends_in_the_marker():
+    (passage,) = cut("  a b\n\nc", words, 5)
+    assert (passage.text, passage.context, passage.ending) == ("  a b\n\nc", "", None)
+
+
+def test_cuts_fall_at_stanzas_then_lines_then_sentences_then_words():
+    assert texts("a b\nc\n\n  d e\nf", 4) == ["a b\nc", "  d e\nf"]
+    assert texts("a b c\nd e f", 4) == ["a b c", "d e f"]
+    assert texts("a b c. D e f.", 4) == ["a b c.", "D e f."]
+    assert texts("a b c d e f", 4) == ["a b c", "d e f"]
+
+
+def test_a_word_is_not_cut_at_its_line_end():
+    assert texts("a king-\ndom\nb c d", 4) == ["a king-\ndom", "b c d"]
+
+
+def test_context_is_the_last_whole_lines_that_fit():
+    first, second = cut("a b\nc d\n\ne f\ng h", words, 4, context=3)
+    assert (first.ending, second.context, second.ending) == ("\n", "c d\n\n", None)
+
+
+@given(st.text("ab. \n", min_size=1).map(normalise).filter(bool), st.integers(2, 12))
+def test_passages_hold_the_whole_text_within_their_limits(text, size):
+    passages = cut(text, len, size, context=4)
+    assert "".join("".join(each.text for each in passages).split()) == "".join(text.split())
+    for passage in passages:
+        assert passage.text == text[passage.start : passage.end]
+        assert len(passage.text) <= size
+        assert len(passage.context) <= 4
+        assert text[: passage.start].endswith(passage.context)

@@ -1,0 +1,95 @@
+"""Random models of several architectures, small enough to build in a test."""
+
+from functools import cached_property
+
+import torch
+import transformers
+import wordfreq
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+from scoring.engine.model import Models, load_model
+
+CHAT = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+WINDOW = 48
+
+_SIZE = {
+    "hidden_size": 32,
+    "intermediate_size": 64,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "max_position_embeddings": 4096,
+    # Large weights, so that attending to a wrong token changes the score.
+    "initializer_range": 0.3,
+}
+ARCHITECTURES = {
+    "llama": ("llama", _SIZE),
+    "qwen2": ("qwen2", _SIZE),
+    "gpt2": ("gpt2", {"n_embd": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.3}),
+    "sliding": ("mistral", {**_SIZE, "sliding_window": WINDOW}),
+    "mixed-windows": ("gemma2", {**_SIZE, "head_dim": 8, "sliding_window": WINDOW}),
+    "state-space": ("mamba", {"hidden_size": 16, "num_hidden_layers": 1, "state_size": 4}),
+    "alibi": ("mpt", {"d_model": 32, "n_layers": 2, "n_heads": 4, "initializer_range": 0.3}),
+}
+
+
+class TinyModels:
+    def __init__(self, root):
+        self._root = root
+        self._loaded = {}
+
+    @cached_property
+    def _trained(self):
+        tokenizer = Tokenizer(models.BPE())
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        tokenizer.decoder = decoders.ByteLevel()
+        words = wordfreq.top_n_list("en", 1500)
+        trainer = trainers.BpeTrainer(
+            vocab_size=2600,
+            special_tokens=["<s>", "<|im_start|>", "<|im_end|>"],
+            initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+            show_progress=False,
+        )
+        tokenizer.train_from_iterator([" ".join(words), "\n".join(words[:400])], trainer)
+        return tokenizer.to_str()
+
+    def tokenizer(self, template=CHAT, adds_opening=False):
+        backend = Tokenizer.from_str(self._trained)
+        if adds_opening:
+            backend.post_processor = processors.TemplateProcessing(
+                "<s> $A", special_tokens=[("<s>", 0)]
+            )
+        return transformers.PreTrainedTokenizerFast(
+            tokenizer_object=backend, bos_token="<s>", eos_token="<s>", chat_template=template
+        )
+
+    def folder(self, name="llama"):
+        folder = self._root / name
+        if not folder.exists():
+            kind, size = ARCHITECTURES[name]
+            tokenizer = self.tokenizer()
+            special = {"bos_token_id": 0, "eos_token_id": 0, "pad_token_id": None}
+            config = transformers.AutoConfig.for_model(
+                kind, vocab_size=len(tokenizer), **special, **size
+            )
+            torch.manual_seed(0)
+            model = transformers.AutoModelForCausalLM.from_config(config)
+            for weights in model.parameters():
+                if (
+                    weights.ndim == 1
+                ):  # Gains start as ones and biases as zeros, which hide mistakes.
+                    weights.data += 0.2 * torch.randn_like(weights)
+            model.save_pretrained(folder)
+            tokenizer.save_pretrained(folder)
+        return str(folder)
+
+    def load(self, name="llama", dtype="float32"):
+        if (name, dtype) not in self._loaded:
+            self._loaded[name, dtype] = load_model(self.folder(name), "cpu", dtype)
+        return self._loaded[name, dtype]
+
+    def pair(self, name="llama"):
+        return Models(self.load(name), self.load(name))
