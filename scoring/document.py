@@ -6,17 +6,23 @@ from typing import Any, NotRequired, TypedDict
 FORMAT = 1
 
 PUBLISHED = "published"
+COMPOSED = "composed"
 MODEL = "model"
+
+PROPOSED = "proposed"
+"""A menu's kind is this or `COMPOSED`."""
 
 
 class Option(TypedDict):
     text: str
     origins: list[str]
     pools: NotRequired[list[str]]
+    withdrawn: NotRequired[bool]
+    """The editor has taken the word away: its text is empty and its readings' scores are null."""
 
 
 class Menu(TypedDict):
-    """Option 0 is the published word."""
+    """Option 0 is the published word; in a composed menu, just the first."""
 
     start: int
     end: int
@@ -33,7 +39,9 @@ class Table(TypedDict):
     start: int
     end: int
     menus: list[Menu]
-    scores: list[float]
+    scores: list[float] | None
+    unscored_menus: NotRequired[list[Menu]]
+    """The poet's brackets that are in no table."""
     reason: NotRequired[str]
     """Why the passage has no menu."""
     tokens: NotRequired[int]
@@ -64,4 +72,7 @@ def shape(menus: Sequence[Menu]) -> tuple[int, ...]:
 
 
 def all_menus(document: Document) -> list[Menu]:
-    return [menu for table in document["passages"] for menu in table["menus"]]
+    """Every menu in poem order, which is the order of a reader's choices."""
+    tables = document["passages"]
+    menus = [menu for table in tables for menu in table["menus"] + table.get("unscored_menus", [])]
+    return sorted(menus, key=lambda menu: menu["start"])

@@ -53,8 +53,9 @@ TITLES = _words("mr mrs ms miss dr sir saint st aunt uncle")
 
 NEVER_PROPOSED = _words("""
     chink coon coolie cunt dago darkie darky dyke fag faggot gook gypsy honky jap kaffir kike
-    mongoloid mulatto negress negro nigga nigger paki pickaninny raghead redskin retard retarded
-    sambo slut spastic spic squaw tranny wetback whore wog wop
+    mongoloid mulatto mulattoes negress negro negroes
+    nigga nigger paki pickaninny raghead redskin retard retarded sambo slut
+    spastic spic squaw tranny wetback whore whored whoring wog wop
 """)
 
 # Dictionary words that a model means as the start of another: don't, haven't, o'er.

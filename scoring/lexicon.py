@@ -67,12 +67,8 @@ class EnglishLexicon(Lexicon):
     def _admits(self, word: str) -> bool:
         if len(word) < 3 and word not in english.SHORT_WORDS:
             return False
-        lemmas = _lemmas(word)
         return (
-            bool(lemmas)
-            and not self.is_grammatical(word)
-            and word not in english.FRAGMENTS
-            and not (lemmas | {word}) & english.NEVER_PROPOSED
+            bool(_lemmas(word)) and not self.is_grammatical(word) and word not in english.FRAGMENTS
         )
 
     def is_grammatical(self, word: str) -> bool:
@@ -91,6 +87,8 @@ class EnglishLexicon(Lexicon):
         original = strip_accents(original)
         if original.endswith("'d"):
             original = original[:-2] + "ed"
+        if original.endswith("s'"):
+            return word.endswith("s") and "NNS" in _tags(word)
         if original.endswith("'s"):
             return "NN" in _tags(word)
         return not _tags(original) or not _tags(original).isdisjoint(_tags(word))

@@ -25,7 +25,8 @@ class Position:
     previous: str
     """The word just before it, folded."""
     neighbours: tuple[str, ...]
-    pinned: bool = False
+    needs_pin: bool = False
+    """A function word, name or number, for which a word of any class may be proposed."""
 
     def admits(self, candidates: Iterable[str], lexicon: Lexicon) -> list[str]:
         """Those of the folded `candidates` that can stand here, in the order given."""
@@ -36,7 +37,7 @@ class Position:
             for candidate in candidates
             if candidate in lexicon
             and not lexicon.forms(candidate) & taken
-            and lexicon.can_replace("" if self.pinned else original, candidate, self.previous)
+            and lexicon.can_replace("" if self.needs_pin else original, candidate, self.previous)
         ]
 
 
@@ -59,7 +60,7 @@ def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> l
             continue
         near = folded[max(0, index - NEIGHBOURHOOD) : index + NEIGHBOURHOOD + 1]
         parts = tuple(part for neighbour in near for part in neighbour.split("-"))
-        positions.append(Position(word, folded[index - 1] if index else "", parts, pinned))
+        positions.append(Position(word, folded[index - 1] if index else "", parts, bool(closed)))
     return positions
 
 

@@ -44,6 +44,11 @@ class Request:
     """The most menus in a passage, where that is not the budget's own figure."""
     pins: tuple[int, ...] = ()
     """Where the words start that are opened whatever their rank."""
+    closed: tuple[int, ...] = ()
+    vetoes: tuple[tuple[str, str], ...] = ()
+    """Published words, each with a word that is not to be proposed for it; both folded."""
+    composed: bool = False
+    """Whether `[salt / snow]` is a menu of the poet's own."""
 
     @property
     def checksum(self) -> str:
@@ -59,7 +64,11 @@ class Request:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Request":
-        return cls(**{**fields, "pins": tuple(fields.get("pins", ()))})
+        return cls(**{name: _frozen(value) for name, value in fields.items()})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def digest(*parts: object) -> str:

@@ -1,21 +1,32 @@
-"""A reader's choices as they travel in addresses and forms: `0.3.1`, one figure for each menu."""
+"""A reader's choices as they travel in addresses and forms: `0.3.x`, one for each menu."""
 
 from collections.abc import Sequence
 
-import regex
+from scoring.document import COMPOSED, Menu
 
-from scoring.document import Menu
+AS_WRITTEN = -1
+"""The choice, written `x`, that leaves a poet's bracket standing with no option preferred."""
+
+
+def published_choice(menu: Menu) -> int:
+    return AS_WRITTEN if menu["kind"] == COMPOSED else 0
 
 
 def format_choices(choices: Sequence[int]) -> str:
-    return ".".join(map(str, choices))
+    return ".".join(map(_written, choices))
 
 
 def parse_choices(written: str, menus: Sequence[Menu]) -> list[int] | None:
-    """The choices, or None unless they are one existing option for each of `menus`."""
+    """The choices, or None unless they are one option on offer for each of `menus`."""
     parts = written.split(".", len(menus))
-    if len(parts) != len(menus) or not all(regex.fullmatch(r"[0-9]{1,4}", part) for part in parts):
+    if len(parts) != len(menus):
         return None
-    choices = list(map(int, parts))
-    exist = all(choice < len(menu["options"]) for choice, menu in zip(choices, menus, strict=True))
-    return choices if exist else None
+    choices = []
+    for part, menu in zip(parts, menus, strict=True):
+        offered = [at for at, option in enumerate(menu["options"]) if "withdrawn" not in option]
+        choices += [at for at in {published_choice(menu), *offered} if _written(at) == part]
+    return choices if len(choices) == len(menus) else None
+
+
+def _written(choice: int) -> str:
+    return "x" if choice == AS_WRITTEN else str(choice)

@@ -23,7 +23,7 @@ _ELISION = regex.compile(
     r"|til|till|cause|bout|round|roun|fore|way|n|s|d|m|ll|re|ve"
 )
 _DROPPED_ENDING = regex.compile(r".*in|o|an|th|wi|tho|thro|i|a")
-_POSSESSIVE = regex.compile(r"(?<=\p{L})['’][sS]$")
+_POSSESSIVE = regex.compile(r"(?<=\p{L})['’][sS]$|(?<=\p{L}[sS])['’]$")
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class Word:
 
     @property
     def possessive(self) -> str:
-        """The word's `'s`, with the apostrophe that the poet used, or nothing."""
+        """The word's `'s`, or a plural's `'`, with the apostrophe that the poet used, or nothing."""
         found = _POSSESSIVE.search(self.text)
         return found.group() if found else ""
 
 
 def find_words(text: str) -> list[Word]:
-    """The words of `text` in order. An elision's apostrophe is part of its word; a quote is not."""
+    """The words of `text`. An elision's apostrophe is part of its word; a quote is not."""
     words: list[Word] = []
     quoting = False
     previous = 0

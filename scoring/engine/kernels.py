@@ -1,11 +1,12 @@
-"""Matrix products and attention: through oneDNN for float32 on an x86 CPU, else plain torch.
+"""Projections and attention, arranged for the hardware.
 
-`F.linear` and torch's attention go through MKL, which on AMD processors reaches under half of
-oneDNN's rate.
+On an x86 CPU float32 projections go through oneDNN: `F.linear` uses MKL, which on AMD processors
+reaches under half of its rate.
 """
 
 import platform
 from functools import cache
+from math import gcd
 
 import torch
 import torch.nn.functional as F
@@ -13,12 +14,11 @@ from torch import Tensor
 
 from scoring.engine.network import additive, widened
 
-# oneDNN compiles and keeps a kernel for every shape that it meets. Rounding sizes up to these
+# oneDNN compiles and keeps a kernel for every shape that it meets. Rounding rows up to this
 # keeps that number, and so the worker's memory, small.
 _ROWS = 16
-_KEYS = 32
-_BLOCK = 128
 _USUAL_ROWS = 512
+_BLOCK = 64
 
 
 @cache
@@ -83,41 +83,38 @@ def rms_normalised(states: Tensor, epsilon: float) -> Tensor:
 class Attention:
     """Grouped-query attention under one mask, for every layer of a pass.
 
-    In a tree, most of the mask is empty. For oneDNN the queries are taken in blocks, each against
-    only the keys that one of its queries sees.
+    In a tree most of the mask is empty. So the queries go in blocks, each against only the keys
+    that one of its queries sees. A GPU is better served by one block.
     """
 
-    def __init__(self, mask: Tensor, like: Tensor) -> None:
-        self._blocks: list[tuple[Tensor, Tensor]] = []
-        if not uses_onednn(like):
-            self._bias = additive(mask, like.dtype)
-            return
-        for block in mask.split(_BLOCK):
-            seen = block.any(0).nonzero()[:, 0]
-            padding = (0, -len(seen) % _KEYS)
-            bias = additive(F.pad(block[:, seen], padding), like.dtype)
-            self._blocks.append((F.pad(seen, padding), bias[:, None]))
+    def __init__(self, mask: Tensor, like: Tensor, heads_in_group: int) -> None:
+        size = gcd(len(mask), _BLOCK) if mask.device.type == "cpu" else len(mask)
+        blocks = mask.view(-1, size, mask.shape[1])
+        self._seen: Tensor | None = None
+        if len(blocks) > 1:
+            is_seen = blocks.any(1)
+            longest = int(is_seen.sum(1).max())
+            # Seen keys first; a block that sees fewer is filled out with keys that it masks.
+            self._seen = is_seen.logical_not().argsort(dim=1, stable=True)[:, :longest].contiguous()
+            blocks = blocks.gather(2, self._seen[:, None].expand(-1, size, -1))
+        self._bias = additive(blocks, like.dtype).repeat_interleave(heads_in_group, 1)[:, None]
 
     def __call__(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         """Queries are (tokens, heads, width) and scaled; keys and values (groups, keys, width)."""
-        tokens, heads, width = queries.shape
-        groups = len(keys)
-        if not self._blocks:
-            keys, values = (part.repeat_interleave(heads // groups, 0) for part in (keys, values))
-            mixed = F.scaled_dot_product_attention(
-                queries.transpose(0, 1)[None], keys[None], values[None], self._bias, scale=1.0
-            )
-            return mixed[0].transpose(0, 1).reshape(tokens, -1)
+        blocks, groups, width = len(self._bias), len(keys), queries.shape[-1]
+        # The heads that share a group's keys are stacked as further queries of one head.
+        grouped = queries.unflatten(0, (blocks, -1)).unflatten(2, (groups, -1)).transpose(1, 2)
+        mixed = F.scaled_dot_product_attention(
+            grouped.reshape(blocks, groups, -1, width),
+            self._by_block(keys),
+            self._by_block(values),
+            self._bias,
+            scale=1.0,
+        )
+        return mixed.reshape(grouped.shape).transpose(1, 2).reshape(len(queries), -1)
 
-        grouped = queries.reshape(tokens, groups, -1).transpose(0, 1).contiguous()
-        mixed = queries.new_empty(tokens, groups, grouped.shape[-1])
-        parts = zip(grouped.split(_BLOCK, 1), mixed.split(_BLOCK), self._blocks, strict=True)
-        for asking, answer, (seen, bias) in parts:
-            seen_keys = keys.index_select(1, seen)
-            seen_values = values.index_select(1, seen).transpose(1, 2)
-            for group in range(groups):
-                scores = _onednn(asking[group].view(-1, width), seen_keys[group])
-                scores.view(len(bias), -1, len(seen)).add_(bias)
-                weights = torch.softmax(scores, -1, out=scores)
-                answer[:, group] = _onednn(weights, seen_values[group]).view(len(bias), -1)
-        return mixed.view(tokens, -1)
+    def _by_block(self, cached: Tensor) -> Tensor:
+        if self._seen is None:
+            return cached[None]
+        taken = cached.index_select(1, self._seen.view(-1))
+        return taken.view(len(cached), *self._seen.shape, -1).transpose(0, 1)

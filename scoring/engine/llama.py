@@ -13,7 +13,7 @@ from scoring.engine.kernels import Attention, Linear, padded_rows, rms_normalise
 from scoring.engine.network import Past, widened
 
 # On a CPU a tile's logits stay in the cache; a GPU prefers fewer, larger products.
-_CPU_TILE = 2048
+_CPU_TILE = 1024
 _GPU_TILE = 16384
 
 
@@ -70,7 +70,7 @@ class LlamaNetwork:
     ) -> tuple[Tensor, Past]:
         count, heads, turning = len(tokens), self._heads, self._heads + self._groups
         states = self._embeddings[padded_rows(tokens)]
-        attend = Attention(padded_rows(mask), states)
+        attend = Attention(padded_rows(mask), states, heads // self._groups)
         cosines, sines = self._rotation(padded_rows(positions), states)
         present = []
         for number, layer in enumerate(self._layers):
@@ -107,7 +107,8 @@ class LlamaNetwork:
         for tile in self._tiles:
             logits = widened(tile(padded))
             # A tile's logsumexp, read off log_softmax, which is one fused pass where it is four.
-            totals.append(logits[:, 0] - logits.log_softmax(-1)[:, 0])
+            first = logits[:, 0].clone()
+            totals.append(first.sub_(torch.log_softmax(logits, -1, out=logits)[:, 0]))
         chosen = (widened(states[rows]) * widened(self._output[targets])).sum(-1)
         return chosen - torch.stack(totals).logsumexp(0)[rows]
 

@@ -1,21 +1,27 @@
 """Stage 2, second half: from surveyed positions to the menus of a table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from math import prod
 
-from scoring.document import MODEL, PUBLISHED, Menu, Option
+from scoring.document import COMPOSED, MODEL, PROPOSED, PUBLISHED, Menu, Option, shape
 from scoring.engine.survey import Candidate, menu_entropy
 from scoring.lexicon import Lexicon
-from scoring.positions import Position
-from scoring.recipe import MENU_SIZE
-from scoring.words import fold
-
-PROPOSED = "proposed"
+from scoring.masks import Mask
+from scoring.recipe import MAX_POSITIONS, MAX_READINGS, MENU_SIZE
+from scoring.words import Word, fold
 
 
-def rank_menus(surveyed: Sequence[tuple[Position, list[Candidate]]]) -> list[Menu]:
-    """A menu for each position that has an alternative: pinned first, then the most open."""
-    menus = [_menu(position, candidates) for position, candidates in surveyed if candidates]
-    return sorted(menus, key=lambda menu: ("pinned" not in menu, -menu["entropy"], menu["start"]))
+def rank_menus(
+    surveyed: dict[Word, list[Candidate]], pins: Collection[int], mask: Mask
+) -> list[Menu]:
+    """A menu for each word that has an alternative: pinned first, then the most open."""
+    menus = [
+        _menu(word, candidates, word.start in pins, mask) for word, candidates in surveyed.items()
+    ]
+    return sorted(
+        (menu for menu in menus if len(menu["options"]) > 1),
+        key=lambda menu: ("pinned" not in menu, -menu["entropy"], menu["start"]),
+    )
 
 
 def choose_menus(
@@ -24,17 +30,22 @@ def choose_menus(
     fits: Callable[[list[Menu]], bool],
     clashes: Callable[[Menu, Menu], bool],
 ) -> list[Menu]:
-    """Take menus in rank order while their table fits, and return them in poem order."""
+    """Take menus in rank order while their table fits, and return them in poem order.
+
+    A menu that a person asked for, by a bracket or a pin, is not held to `most`.
+    """
     chosen: list[Menu] = []
     for menu in ranked:
-        if len(chosen) == most:
+        asked_for = "pinned" in menu or menu["kind"] == COMPOSED
+        if len(chosen) >= (MAX_POSITIONS if asked_for else most):
             break
-        if "pinned" not in menu and any(clashes(menu, other) for other in chosen):
+        if not asked_for and any(clashes(menu, other) for other in chosen):
             continue
         larger = sorted([*chosen, menu], key=lambda each: each["start"])
-        if not fits(larger):
+        if prod(shape(larger)) <= MAX_READINGS and fits(larger):
+            chosen = larger
+        elif not asked_for:
             break
-        chosen = larger
     return chosen
 
 
@@ -53,20 +64,22 @@ def spoil_each_other(text: str, lexicon: Lexicon, one: Menu, other: Menu) -> boo
     return not left.isdisjoint(right)
 
 
-def _menu(position: Position, candidates: list[Candidate]) -> Menu:
-    word = position.word
-    proposals: list[Option] = [
-        {"text": candidate["text"], "origins": [MODEL], "pools": candidate["pools"]}
-        for candidate in candidates
-    ]
+def _menu(word: Word, candidates: list[Candidate], pinned: bool, mask: Mask) -> Menu:
     menu: Menu = {
         "start": word.start,
         "end": word.end,
         "kind": PROPOSED,
-        "options": [{"text": word.text, "origins": [PUBLISHED]}, *proposals[: MENU_SIZE - 1]],
-        "runners_up": proposals[MENU_SIZE - 1 :],
+        "options": [{"text": word.text, "origins": [PUBLISHED]}],
+        # Taken before any veto, so that a veto changes a word and not which words are open.
         "entropy": round(menu_entropy(candidate["gain"] for candidate in candidates), 4),
     }
-    if position.pinned:
+    proposals: list[Option] = [
+        {"text": candidate["text"], "origins": [MODEL], "pools": candidate["pools"]}
+        for candidate in candidates
+    ]
+    allowed = [option for option in proposals if not mask.hides(menu, option)]
+    menu["options"] += allowed[: MENU_SIZE - 1]
+    menu["runners_up"] = allowed[MENU_SIZE - 1 :]
+    if pinned:
         menu["pinned"] = True
     return menu

@@ -3,6 +3,7 @@
 import numpy as np
 
 from scoring.arithmetic import menu_shares
+from scoring.composed import Resolution
 from scoring.document import Document, Precision, shape
 from scoring.engine.framing import cut_for
 from scoring.engine.model import LanguageModel
@@ -10,12 +11,8 @@ from scoring.engine.table import reading_of
 from scoring.engine.work import Work
 from scoring.errors import ModelError
 
-DEFAULT_SAMPLE = 4
 
-
-def measure_precision(
-    document: Document, exact: LanguageModel, sample: int = DEFAULT_SAMPLE
-) -> Work[Precision]:
+def measure_precision(document: Document, exact: LanguageModel, sample: int) -> Work[Precision]:
     """Rescore with `exact` every menu as it stands at `sample` readings of each passage.
 
     Those readings are the published one, the likeliest, and others drawn with a fixed seed.
@@ -25,14 +22,16 @@ def measure_precision(
         raise ModelError(
             f"The table was scored by another revision of “{recipe['model']}” than the one here."
         )
-    passages = cut_for(
-        exact, document["text"], (recipe["passage_tokens"], recipe["context_tokens"])
-    )
+    seen = Resolution(document["text"], recipe["composed"])
+    passages = cut_for(exact, seen.text, (recipe["passage_tokens"], recipe["context_tokens"]))
     random = np.random.default_rng(0)
     nats = points = 0.0
     readings = 0
     for table, framed in zip(document["passages"], passages, strict=True):
-        sizes = shape(table["menus"])
+        if table["scores"] is None:
+            continue
+        menus = [seen.resolved(menu) for menu in table["menus"]]
+        sizes = shape(menus)
         stored = np.array(table["scores"]).reshape(sizes)
         cells = [0, int(stored.argmax()), *random.integers(stored.size, size=sample)][:sample]
         centres = [tuple(map(int, np.unravel_index(cell, sizes))) for cell in cells]
@@ -44,7 +43,7 @@ def measure_precision(
                 for option in range(size)
             }.union(centres)
         )
-        sequences = framed.encode([reading_of(table["menus"], each) for each in selections])
+        sequences = framed.encode([reading_of(menus, each) for each in selections])
         scores = yield from exact.scorer.score(sequences, [framed.first] * len(sequences))
         rescored = stored.copy()
         for selection, score in zip(selections, scores, strict=True):

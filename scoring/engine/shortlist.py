@@ -27,7 +27,7 @@ def survey_shortlist(
     """Candidates by index into `positions`, and the tokens spent, never more than `allowance`.
 
     Positions are screened in order of their spread in the stall map, then surveyed in order of
-    the entropy that screening found. Pinned positions come first in both.
+    the entropy that screening found.
     """
     spent = survey.preparation_cost
     found: dict[int, list[Candidate]] = {}
@@ -52,11 +52,10 @@ def survey_shortlist(
         return result
 
     def ranked(merit: dict[int, float]) -> list[int]:
-        return sorted(merit, key=lambda at: (not positions[at].pinned, -merit[at], at))
+        return sorted(merit, key=lambda at: (-merit[at], at))
 
     affordable = min(len(positions), allowance * SCREENING_SHARE / _SCREENING_COST)
-    pinned = sum(position.pinned for position in positions)
-    shortlist = ranked(dict(enumerate(spreads)))[: max(int(affordable), pinned, 1)]
+    shortlist = ranked(dict(enumerate(spreads)))[: max(int(affordable), 1)]
     screened: dict[int, Scores] = {}
     try:
         for start in range(0, len(shortlist), _SCREENED_TOGETHER):

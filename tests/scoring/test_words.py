@@ -81,6 +81,7 @@ def test_a_pin_opens_any_word():
         ("it fadeth", "fadeth", ["fades", "faded"], "dies"),
         ("it keeps", "keeps", ["hold", "holding"], "holds"),
         ("singing, he fell", "fell", ["sang"], "rose"),
+        ("the horses' heads", "horses'", ["empty", "men"], "lions"),
         ("Death’s door", "Death’s", ["deaths", "quickly"], "winter"),
     ],
 )

@@ -98,7 +98,9 @@ def test_a_menu_holds_the_best_candidates_in_order(tiny):
 
 
 def test_positions_are_taken_in_rank_order_while_the_table_fits():
-    ranked = [{"start": start} for start in (30, 10, 20, 40)]
+    ranked = [
+        {"start": start, "kind": "proposed", "options": ["a", "b"]} for start in (30, 10, 20, 40)
+    ]
     chosen = choose_menus(ranked, 5, lambda menus: ranked[2] not in menus, lambda *_: False)
     assert chosen == [ranked[1], ranked[0]]
 
@@ -181,10 +183,10 @@ def test_every_corpus_poem_ends_in_a_table_or_a_reason(tiny, monkeypatch):
 def test_precision_is_measured_against_float64(tiny):
     exact = tiny.load(dtype="float64")
     document = run(tiny.pair(), positions=2)
-    found = finish(measure_precision(document, exact))
+    found = finish(measure_precision(document, exact, 4))
     assert 0 < found["nats"] < 0.002
     assert found["readings"] >= 9
     document["passages"][0]["scores"][0] += 40
-    spoilt = finish(measure_precision(document, exact))
+    spoilt = finish(measure_precision(document, exact, 4))
     assert spoilt["nats"] == pytest.approx(40, abs=0.002)
     assert spoilt["share_points"] > 10

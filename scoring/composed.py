@@ -1,0 +1,119 @@
+"""Alternatives that the poet wrote into the poem as its form: `[salt / wood smoke / snow]`."""
+
+from bisect import bisect_right
+from typing import TypeVar
+
+import regex
+
+from scoring.document import COMPOSED, FORMAT, Document, Menu, Table
+from scoring.errors import TextError
+from scoring.text import checksum, line_number
+
+MAX_OPTIONS = 30
+MAX_BRACKETS = 1000
+
+_SLASH = regex.compile(r"[^\S\n]/(?=[^\S\n])")
+_BRACKET = regex.compile(r"\[([^\[\]\n]*)\]")
+_UNCLOSED = regex.compile(r"\[(?![^\[\]\n]*\])([^\[\]]*)(.?)", regex.DOTALL)
+
+Span = TypeVar("Span", Menu, Table)
+
+
+def find_brackets(text: str) -> list[Menu]:
+    """A menu for each well-formed bracket. One without ` / ` in it is ordinary punctuation."""
+    menus: list[Menu] = [
+        {
+            "start": found.start(),
+            "end": found.end(),
+            "kind": COMPOSED,
+            "options": [{"text": option, "origins": [COMPOSED]} for option in options],
+        }
+        for found in _BRACKET.finditer(text)
+        if len(options := _options(found[1])) > 1 and not _fault(options)
+    ]
+    return menus[:MAX_BRACKETS]
+
+
+def check_brackets(typed: str) -> None:
+    """Raise `TextError`, naming the line, for a bracket that was meant as a menu and is not one."""
+    for found in _UNCLOSED.finditer(typed, overlapped=True):
+        if _SLASH.search(found[1]) or found[2] != "]":
+            raise TextError(
+                f"The bracket in line {line_number(typed, found.start())} is not closed. Close it "
+                "on the same line, with no other bracket inside: [salt / snow]."
+            )
+    count = 0
+    for found in _BRACKET.finditer(typed):
+        if len(options := _options(found[1])) > 1:
+            count += 1
+            if fault := _fault(options):
+                raise TextError(f"The bracket in line {line_number(typed, found.start())} {fault}.")
+    if count > MAX_BRACKETS:
+        raise TextError(f"A poem can have at most {MAX_BRACKETS:,} brackets of alternatives.")
+
+
+def _options(inside: str) -> list[str]:
+    return [option.strip() for option in _SLASH.split(inside)]
+
+
+def _fault(options: list[str]) -> str:
+    if len(options) > MAX_OPTIONS:
+        return f"has more than {MAX_OPTIONS} alternatives"
+    if not all(options):
+        return "has an empty alternative"
+    return "has one alternative twice" if len(set(options)) < len(options) else ""
+
+
+def unscored_document(text: str) -> Document:
+    """The poet's own menus, before or without any model."""
+    table: Table = {
+        "start": 0,
+        "end": len(text),
+        "menus": [],
+        "unscored_menus": find_brackets(text),
+        "scores": None,
+    }
+    return {
+        "format": FORMAT,
+        "text": text,
+        "checksum": checksum(text),
+        "recipe": {},
+        "passages": [table],
+    }
+
+
+class Resolution:
+    """A text as a model sees it, each bracket replaced by its first option, and the way back."""
+
+    def __init__(self, published: str, composed: bool) -> None:
+        brackets = find_brackets(published) if composed else []
+        self.text = ""
+        # Where each stretch between brackets starts, in either text.
+        self._published, self._resolved = [0], [0]
+        for menu in brackets:
+            self.text += published[self._published[-1] : menu["start"]] + menu["options"][0]["text"]
+            self._published.append(menu["end"])
+            self._resolved.append(len(self.text))
+        self.text += published[self._published[-1] :]
+        self.menus = [self.resolved(menu) for menu in brackets]
+        """The brackets, in offsets of `text`."""
+
+    def offset(self, published: int) -> int:
+        return _moved(published, self._published, self._resolved)
+
+    def resolved(self, span: Span) -> Span:
+        return _respan(span, self._published, self._resolved)
+
+    def published(self, span: Span) -> Span:
+        return _respan(span, self._resolved, self._published)
+
+
+def _moved(offset: int, old: list[int], new: list[int]) -> int:
+    stretch = bisect_right(old, offset) - 1
+    return offset - old[stretch] + new[stretch]
+
+
+def _respan(span: Span, old: list[int], new: list[int]) -> Span:
+    moved = span.copy()
+    moved["start"], moved["end"] = _moved(span["start"], old, new), _moved(span["end"], old, new)
+    return moved
