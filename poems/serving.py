@@ -1,11 +1,16 @@
-"""What readers may see of a poem's results. Results are shared; these checks are per page."""
+"""What may be seen of a poem's results. Results are shared; these checks are made per page."""
 
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
 
-from poems.models import Job, ModelProposal, PoemPage
+from django.db.models import QuerySet
+
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Withdrawal
+from poems.models.steering import vetoes
+from scoring.composed import unscored_document
 from scoring.document import Document, Menu, all_menus
+from scoring.masks import Mask
+from scoring.recipe import digest
 
 READY, SCORING, CLOSED, OFF = "ready", "scoring", "closed", "off"
 
@@ -15,40 +20,84 @@ class Remix:
     state: str
     message: str = ""
     document: Document | None = None
+    proposal: ModelProposal | None = None
 
     @property
     def menus(self) -> list[Menu]:
         return all_menus(self.document) if self.document else []
 
+    @property
+    def has_withdrawn(self) -> bool:
+        return any("withdrawn" in option for menu in self.menus for option in menu["options"])
 
-def remix_of(page: PoemPage) -> Remix:
-    if not page.remix_enabled or not page.text:
-        return Remix(OFF)
-    if proposal := page.current_proposal:
-        document = public_document(proposal)
+
+def remix_of(page: PoemPage, unapproved_too: bool = False) -> Remix:
+    """Previews and proofs ask for `unapproved_too`."""
+    site = SiteSettings.load()
+    proposal = page.best_of(
+        page.model_proposals if unapproved_too else released(page, site, page.model_proposals)
+    )
+    if proposal:
+        document = public_document(proposal, mask_of(page, site))
         if all_menus(document):
-            return Remix(READY, document=document)
+            return Remix(READY, document=document, proposal=proposal)
         reason = document["passages"][0].get("reason", "")
-        return Remix(CLOSED, f"This poem has no open word. {reason}", document)
+        return Remix(CLOSED, f"This poem has no open word. {reason}", document, proposal)
+    state, message = _without_table(page)
+    if page.composed_alternatives and all_menus(document := brackets_alone(page.text)):
+        waiting = "This poem is being scored; the poet’s own alternatives are open already."
+        return Remix(READY, waiting * (state == SCORING), document)
+    return Remix(state, message)
+
+
+def _without_table(page: PoemPage) -> tuple[str, str]:
+    if not page.admits_model or not page.text:
+        return OFF, ""
     request = page.scoring_request
     if request is None:
-        return Remix(CLOSED, f"Remix Mode is off for this poem. {page.why_unscored}")
+        return CLOSED, f"Remix Mode is off for this poem. {page.why_unscored}"
+    if page.current_proposal:
+        return CLOSED, "Remix Mode opens once an editor has approved the model’s proposals."
     job = Job.objects.filter(request_key=request.key).first()
     if job is None or job.is_active:
-        return Remix(SCORING, "This poem is being scored. Remix Mode opens when that is done.")
-    return Remix(CLOSED, "Remix Mode is not available for this poem at present.")
+        return SCORING, "This poem is being scored. Remix Mode opens when that is done."
+    return CLOSED, "Remix Mode is not available for this poem at present."
 
 
-def public_document(proposal: ModelProposal) -> Document:
-    document: Any = deepcopy(proposal.document)
+def released(
+    page: PoemPage, site: SiteSettings, proposals: QuerySet[ModelProposal]
+) -> QuerySet[ModelProposal]:
+    """Those of `proposals` that readers of `page` may see."""
+    return (
+        proposals.filter(approvals__page_id=page.editorial_id or 0)
+        if site.hold_for_approval
+        else proposals
+    )
+
+
+def mask_of(page: PoemPage, site: SiteSettings) -> Mask:
+    withdrawn = Withdrawal.objects.filter(page_id=page.editorial_id or 0).values_list(
+        "word", "option"
+    )
+    return Mask({*withdrawn, *vetoes(page.steering)}, site.blocked)
+
+
+def brackets_alone(text: str) -> Document:
+    document = unscored_document(text)
+    document["table"] = digest(document["checksum"], "brackets")[:12]
+    return document
+
+
+def public_document(proposal: ModelProposal, mask: Mask) -> Document:
+    document: Document = deepcopy(proposal.document)
     document["table"] = proposal.fingerprint
     for menu in all_menus(document):
         menu.pop("runners_up", None)  # For editors alone.
+    mask.apply(document)
     if check := getattr(proposal, "precision", None):
         document["precision"] = {
             "nats": check.nats,
             "share_points": check.share_points,
             "readings": check.readings,
         }
-    public: Document = document
-    return public
+    return document

@@ -3,6 +3,7 @@ from django.views.generic import TemplateView
 from wagtail.contrib.sitemaps.views import sitemap
 
 from poems.views.feed import PoemFeed
+from poems.views.proof import proof
 from poems.views.saved import saved_remix
 from poems.views.search import search
 
@@ -12,4 +13,5 @@ urlpatterns = [
     path("sitemap.xml", sitemap, name="sitemap"),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     re_path(r"^r/(?P<token>[0-9a-f]{16})/$", saved_remix, name="saved_remix"),
+    re_path(r"^proof/(?P<token>[0-9a-f]{32})/$", proof, name="proof"),
 ]

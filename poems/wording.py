@@ -1,11 +1,16 @@
 """Phrases that pages, the admin and commands share."""
 
-ORIGINS = {
+from scoring.document import Option
+
+_ORIGINS = {
     "published": "the poet’s word",
     "composed": "the poet’s alternative",
     "model": "the model’s proposal",
-    "given": "given in the menus file",
 }
+
+
+def origin_of(option: Option) -> str:
+    return " and ".join(_ORIGINS[origin] for origin in option["origins"])
 
 
 def duration(seconds: float) -> str:

@@ -133,6 +133,9 @@ MEDIA_URL = "/media/"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
+# Workflow notices and password resets go to the terminal until there is a mail server to use.
+vars().update(environ.Env.email_url_config(_env("EMAIL_URL", "consolemail://")))
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -1,4 +1,6 @@
-from django.urls import include, path
+from django.conf import settings
+from django.urls import include, path, re_path
+from django.views.static import serve
 from wagtail import urls as page_urls
 from wagtail.admin import urls as admin_urls
 from wagtail.documents import urls as document_urls
@@ -6,6 +8,12 @@ from wagtail.documents import urls as document_urls
 urlpatterns = [
     path("admin/", include(admin_urls)),
     path("documents/", include(document_urls)),
+    # The admin's thumbnails. Documents and original uploads are never served from here.
+    re_path(
+        r"^media/(?P<path>(?:images|avatar_images)/[^/]+)$",
+        serve,
+        {"document_root": settings.MEDIA_ROOT},
+    ),
     path("", include("poems.urls")),
     path("", include(page_urls)),
 ]

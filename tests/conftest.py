@@ -2,7 +2,9 @@ import os
 import shutil
 
 import pytest
+from django.contrib.auth.models import Group, Permission, User
 from django.core.cache import cache
+from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from tests import corpus
@@ -81,3 +83,19 @@ def prepared_home(tmp_path_factory):
 @pytest.fixture
 def installation(prepared_home, tmp_path):
     return Installation(shutil.copytree(prepared_home, tmp_path / "home"))
+
+
+@pytest.fixture
+def log_in(site):
+    """A client for a new user in one of Wagtail's own groups, or in none."""
+
+    def client_of(group):
+        user = User.objects.create_user(f"{group}-{User.objects.count()}")
+        user.user_permissions.add(Permission.objects.get(codename="access_admin"))
+        user.groups.set(Group.objects.filter(name=group))
+        client = Client()
+        client.force_login(user)
+        client.user = user
+        return client
+
+    return client_of

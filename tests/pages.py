@@ -36,6 +36,7 @@ RECIPE = {
     "frame": "Write a poem.\n",
     "end_marker": "<end>",
     "dtype": "float32",
+    "composed": False,
     "context_tokens": 200,
 }
 

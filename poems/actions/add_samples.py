@@ -5,11 +5,10 @@ from pathlib import Path
 
 from django.db import transaction
 
-from poems.actions.import_poem import import_poem
+from poems.actions.import_poem import collect, import_poem
 from poems.actions.request_scoring import treat_as_bulk
-from poems.actions.set_up_site import publish_under, section
 from poems.formats.text import read_text
-from poems.models import CollectionEntry, CollectionIndexPage, CollectionPage, PoemPage
+from poems.models import PoemPage
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 
@@ -33,9 +32,5 @@ def add_samples() -> None:
         for number, poem in enumerate(sorted(poems, key=lambda poem: len(poem.text)))
     ]
     treat_as_bulk(pages)
-    collection = CollectionPage(
-        title="Six Samples",
-        introduction="<p>Model-written poems in several forms, to try Remix Mode on.</p>",
-        entries=[CollectionEntry(poem=page, sort_order=order) for order, page in enumerate(pages)],
-    )
-    publish_under(section(CollectionIndexPage), collection)
+    introduction = "<p>Model-written poems in several forms, to try Remix Mode on.</p>"
+    collect("Six Samples", pages, publish=True, introduction=introduction)

@@ -28,6 +28,7 @@ def retry_scoring(page: PoemPage, bulk: bool = False) -> bool:
         turn=F("turn") + 1,
         crashes=0,
         error="",
+        menus=None,
         done=0,
         total=0,
         evaluated=0,

@@ -14,14 +14,15 @@ from django.db.models import F
 from poems.actions.claim_job import claim_job, update_claimed
 from poems.actions.load_models import load_models
 from poems.actions.store_results import DatabaseStore, store_proposal
-from poems.models import Job
+from poems.models import Job, SiteSettings
 from poems.models.jobs import STAGE_PRIORITY
 from scoring.document import Document
 from scoring.errors import ScoringError
-from scoring.progress import Progress
+from scoring.progress import TABLE, Progress
 
 if TYPE_CHECKING:
     from scoring.engine.model import Models
+    from scoring.engine.pipeline import Scoring
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ _PAUSED_RUNS = 2
 @dataclass
 class _Run:
     steps: Generator[Progress, None, Document]
-    recipe: dict[str, Any]
+    scoring: "Scoring"
     evaluated: int = 0
 
 
@@ -66,7 +67,9 @@ class Runner:
             )
         else:
             with transaction.atomic():
-                still_ours = update_claimed(job, recipe=run.recipe, preparation="", **outcome)
+                still_ours = update_claimed(
+                    job, recipe=run.scoring.recipe, preparation="", **outcome
+                )
                 if still_ours and document:
                     store_proposal(job.request_key, document)
             if still_ours and not document:
@@ -83,13 +86,15 @@ class Runner:
                 self._preparation = ""
         from scoring.engine.pipeline import Scoring
 
-        scoring = Scoring(job.scoring_request, self._models, DatabaseStore())
-        return _Run(scoring.run(), scoring.recipe)
+        scoring = Scoring(
+            job.scoring_request, self._models, DatabaseStore(), SiteSettings.load().blocked
+        )
+        return _Run(scoring.run(), scoring)
 
     def _advance(
         self, job: Job, run: _Run, seconds: float
     ) -> tuple[dict[str, Any], Document | None]:
-        """Run until the time is up or a less urgent stage begins; return what to write to the job."""
+        """Run until time is up or a less urgent stage begins; return what to write to the job."""
         started = time.monotonic()
         reached = STAGE_PRIORITY[job.stage]
         try:
@@ -115,6 +120,8 @@ class Runner:
                 "done": progress.done,
                 "total": progress.total,
             }
+        if progress.stage == TABLE != job.stage:
+            outcome["menus"] = run.scoring.menus
         return outcome, None
 
     def _fail(self, job: Job, message: str) -> None:

@@ -1,26 +1,24 @@
 """Keep a reader's remix for good, tied to the exact text and table that it was made from."""
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
 from poems.models import PoemPage, ReaderSelection, Snapshot
-from scoring.document import all_menus
+from poems.serving import remix_of
 from scoring.recipe import digest
-from scoring.selection import parse_choices
+from scoring.selection import parse_choices, published_choice
 
 
-@transaction.atomic
 def save_selection(page: PoemPage, table: str | None, written: str) -> ReaderSelection:
     """`table` and the `written` choices come from a reader's browser and may be anything."""
-    proposal = page.current_proposal
-    if proposal is None or table != proposal.fingerprint:
+    remix = remix_of(page)
+    if remix.document is None or table != remix.document["table"]:
         raise ValidationError(
             "The poem or its menus have changed since you opened it. Reload the page.", "stale"
         )
-    choices = parse_choices(written, all_menus(proposal.document))
+    choices = parse_choices(written, remix.menus)
     if choices is None:
-        raise ValidationError("A remix is one option from each of the poem’s menus.")
-    if not any(choices):
+        raise ValidationError("One of these words is not on offer. Reload the page.")
+    if choices == list(map(published_choice, remix.menus)):
         raise ValidationError("This is the poem as published. Choose another word first.")
     shown = {
         name: getattr(page, name)
@@ -28,5 +26,5 @@ def save_selection(page: PoemPage, table: str | None, written: str) -> ReaderSel
     }
     snapshot, _ = Snapshot.objects.get_or_create(key=digest(shown), defaults=shown)
     return ReaderSelection.objects.create(
-        page=page, proposal=proposal, snapshot=snapshot, choices=choices
+        page=page, proposal=remix.proposal, snapshot=snapshot, choices=choices
     )

@@ -1,6 +1,7 @@
 """A text file's bytes as text, however it was saved."""
 
 import codecs
+from contextlib import suppress
 
 import regex
 
@@ -34,6 +35,21 @@ def decode(data: bytes) -> str:
             raise FormatError(f"This is {kind}, not plain text. {_RESAVE}")
     # DOS programs end a file with Ctrl-Z.
     return _decode(data).rstrip("\x1a\x00")
+
+
+def decode_html(data: bytes) -> str:
+    """A page that is not valid UTF-8 may name its own encoding."""
+    declared = regex.search(
+        rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", data[:4000], regex.IGNORECASE
+    )
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        # Pages that say Latin-1 or UTF-8 and are not, are Windows-1252.
+        if declared and not regex.match(rb"utf|iso-8859-1$|latin1|us-ascii", declared[1].lower()):
+            with suppress(LookupError, UnicodeError):
+                return data.decode(declared[1].decode())
+    return decode(data)
 
 
 def _decode(data: bytes) -> str:

@@ -1,10 +1,28 @@
-"""From a file's name and bytes to its poems."""
+"""From a file's name and bytes to its poems. One bad poem or member never stops the rest."""
 
-from pathlib import Path, PurePath
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
-from poems.formats.decoding import decode
-from poems.formats.imported import MAX_FILE_BYTES, FormatError, ImportedPoem
+import regex
+
+from poems.formats.archives import TooLargeError, Unpacker
+from poems.formats.decoding import decode, decode_html
+from poems.formats.docx import read_docx
+from poems.formats.html import read_html
+from poems.formats.imported import MAX_FILE_BYTES, MAX_POEMS_IN_A_FILE, FormatError, ImportedPoem
+from poems.formats.manuscript import split_manuscript
+from poems.formats.markdown import read_markdown
+from poems.formats.paragraphs import Paragraph
 from poems.formats.text import poem, read_text
+from scoring.text import normalise
+
+TEXT, MARKDOWN, HTML = (".txt", ".text", ""), (".md", ".markdown"), (".html", ".htm", ".xhtml")
+SUFFIXES = (*TEXT, *MARKDOWN, *HTML, ".docx", ".zip")
+
+# What operating systems and Word leave in a folder.
+_LITTER = regex.compile(
+    r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)|\.fld/|_files/|/$"
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -13,11 +31,112 @@ def read_bytes(path: Path) -> bytes:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise FormatError(f"It cannot be opened ({error.strerror}).") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise FormatError(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    check_size(len(data))
     return data
 
 
-def read_poems(name: str, data: bytes, body_only: bool = False) -> list[ImportedPoem]:
-    text = decode(data)
-    return [poem(PurePath(name).stem, "", text, "editor") if body_only else read_text(text)]
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise FormatError(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+
+
+@dataclass
+class Intake:
+    """The poems of several files, and a line for each thing that went wrong or was left out."""
+
+    body_only: bool = False
+    """Take a text file whole, titled by its name."""
+    split: bool = True
+    """Look for several poems in a file."""
+    poems: list[tuple[str, ImportedPoem]] = field(default_factory=list)
+    """Each with the name of its file."""
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def add_path(self, path: Path) -> None:
+        try:
+            self.add(str(path), read_bytes(path))
+        except FormatError as error:
+            self.problems.append(f"{path}: {error}")
+
+    def add(self, name: str, data: bytes) -> None:
+        before = len(self.poems)
+        try:
+            check_size(len(data))
+            if _suffix(name) == ".zip":
+                self._add_archive(name, data, Unpacker())
+            else:
+                self._add_document(name, data, Unpacker())
+        except FormatError as error:
+            del self.poems[before:]
+            self.problems.append(f"{name}: {error}")
+
+    def _add_archive(self, name: str, data: bytes, unpacker: Unpacker) -> None:
+        archive = unpacker.open(data)
+        members = [each for each in archive.infolist() if not _LITTER.search(each.filename)]
+        if not members:
+            raise FormatError("There is no file in it.")
+        for member in sorted(members, key=lambda each: _in_counting_order(each.filename)):
+            inner = f"{name}/{member.filename}"
+            try:
+                if _suffix(inner) == ".zip":
+                    raise FormatError("A zip inside a zip is not opened. Import it by itself.")
+                self._add_document(inner, unpacker.read(archive, member), unpacker)
+            except TooLargeError:
+                raise
+            except FormatError as error:
+                self.problems.append(f"{inner}: {error}")
+
+    def _add_document(self, name: str, data: bytes, unpacker: Unpacker) -> None:
+        suffix = _suffix(name)
+        if suffix not in SUFFIXES:
+            raise FormatError(f"{suffix} files are not read. Save it as .docx, .txt, .md or .html.")
+        if suffix == ".docx":
+            if data.startswith(b"\xd0\xcf\x11\xe0"):
+                raise FormatError(
+                    "It is an old Word file, or has a password. Save it as a plain .docx."
+                )
+            paragraphs, left_out = read_docx(data, unpacker)
+            self.remarks += [f"{name}: Its {what} are not imported." for what in left_out]
+            self._add_manuscript(name, paragraphs)
+        elif suffix in HTML:
+            self._add_manuscript(name, read_html(decode_html(data)))
+        elif self.body_only:
+            self.poems.append((name, poem(PurePosixPath(name).stem, "", decode(data), "editor")))
+        elif suffix in MARKDOWN:
+            self._add_manuscript(name, read_markdown(normalise(decode(data))))
+        elif "\f" in (text := decode(data)) and self.split:
+            pages = text.split("\f", MAX_POEMS_IN_A_FILE)
+            self._add_manuscript(
+                name, [Paragraph(normalise(page).split("\n"), new_page=True) for page in pages]
+            )
+        else:
+            self.poems.append((name, read_text(text)))
+
+    def _add_manuscript(self, name: str, paragraphs: list[Paragraph]) -> None:
+        pieces = split_manuscript(paragraphs, self.split)
+        if len(pieces) > MAX_POEMS_IN_A_FILE:
+            raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
+        if not any(piece.has_verse for piece in pieces):
+            raise FormatError("There is no poem in it.")
+        poet = ""
+        for number, piece in enumerate(pieces, 1):
+            if not piece.has_verse:
+                # A title page, whose byline serves the poems after it.
+                poet = piece.poet or poet
+                self.remarks += [
+                    f"{name}: The heading “{piece.title}” has no poem under it."
+                ] * bool(piece.title)
+                continue
+            try:
+                self.poems.append((name, piece.read(poet)))
+            except FormatError as error:
+                self.problems.append(f"{name}, {piece.title or f'poem {number}'}: {error}")
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def _in_counting_order(name: str) -> str:
+    return regex.sub(r"[0-9]+", lambda number: number[0].zfill(12), name.lower())

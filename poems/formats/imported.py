@@ -1,8 +1,13 @@
-"""What every importer returns, and how it refuses."""
+"""What every importer returns, how it refuses, and its limits."""
 
 from dataclasses import dataclass
 
 MAX_FILE_BYTES = 20_000_000
+MAX_EXPANDED_BYTES = 100_000_000
+"""All that one file may unpack to: a zip's members, and the text inside Word files."""
+MAX_ARCHIVE_MEMBERS = 1000
+MAX_PARAGRAPHS = 100_000
+MAX_POEMS_IN_A_FILE = 500
 MAX_NAME_LENGTH = 255
 
 

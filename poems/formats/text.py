@@ -21,7 +21,7 @@ def read_text(text: str) -> ImportedPoem:
     """A short first line is the title if a blank line follows it, or follows its byline."""
     text = normalise(text)
     first, _, rest = text.partition("\n")
-    poet, body = split_byline(rest)
+    poet, body = _split_byline(rest)
     set_apart = bool(poet) or not rest.partition("\n")[0].strip()
     title = one_line(first)
     if set_apart and body and len(title) <= MAX_TITLE_LENGTH and not title.endswith((",", ";")):
@@ -29,13 +29,19 @@ def read_text(text: str) -> ImportedPoem:
     return poem("", "", text)
 
 
-def split_byline(text: str) -> tuple[str, str]:
-    """The poet, if a line such as "by John Clare" stands apart at the top, and the rest."""
+def byline(line: str) -> str:
+    """The poet that a line such as "by John Clare" names, or nothing."""
+    found = _BYLINE.fullmatch(one_line(line)) if len(line) < 200 else None
+    return found[1] if found else ""
+
+
+def _split_byline(text: str) -> tuple[str, str]:
+    """The poet, if a byline stands apart at the top, and the rest."""
     text = normalise(text)
     first, _, rest = text.partition("\n")
-    byline = _BYLINE.fullmatch(one_line(first))
-    if byline and rest.strip() and not rest.partition("\n")[0].strip():
-        return byline[1], normalise(rest)
+    poet = byline(first)
+    if poet and rest.strip() and not rest.partition("\n")[0].strip():
+        return poet, normalise(rest)
     return "", text
 
 

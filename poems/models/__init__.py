@@ -1,4 +1,5 @@
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
+from poems.models.editorial import Approval, ProofLink, Withdrawal
 from poems.models.jobs import Job, Worker
 from poems.models.poem import Contributor, PoemIndexPage, PoemPage
 from poems.models.poets import PoetIndexPage, PoetPage
@@ -8,6 +9,7 @@ from poems.models.site import AboutPage, HomePage, SiteSettings
 
 __all__ = [
     "AboutPage",
+    "Approval",
     "Checkpoint",
     "CollectionEntry",
     "CollectionIndexPage",
@@ -21,9 +23,11 @@ __all__ = [
     "PoetIndexPage",
     "PoetPage",
     "PrecisionCheck",
+    "ProofLink",
     "ReaderSelection",
     "ScoreChunk",
     "SiteSettings",
     "Snapshot",
+    "Withdrawal",
     "Worker",
 ]

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.urls import reverse_lazy
 
 from scoring import text
 from scoring.errors import TextError
@@ -13,6 +14,19 @@ from scoring.errors import TextError
 class VerseInput(forms.Textarea):
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
         super().__init__({"dir": "auto", "rows": 3, **(attrs or {})})
+
+
+class VerseEditor(VerseInput):
+    """Tab indents, Ctrl-I italicises, lines are numbered, and a paste keeps its shape."""
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        hooks = {"data-verse-editor": reverse_lazy("poems_admin:paste"), "wrap": "off", "rows": 12}
+        super().__init__({**hooks, **(attrs or {})})
+
+    @property
+    def media(self) -> forms.Media:
+        script: Any = forms.Script("poems/admin/verse_editor.js", type="module")
+        return forms.Media(css={"all": ["poems/admin/admin.css"]}, js=[script])
 
 
 class VerseFormField(forms.CharField):

@@ -49,6 +49,8 @@ class Job(models.Model):
     pages = models.ManyToManyField("poems.PoemPage", related_name="jobs")
     recipe = models.JSONField(null=True)
     """The request's recipe as the worker resolved it."""
+    menus = models.JSONField(null=True)
+    """For the editor to look at while their table is being scored."""
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     priority = models.PositiveSmallIntegerField(default=STAGE_PRIORITY[STALL_MAP])
@@ -99,7 +101,7 @@ class Job(models.Model):
     def activity(self) -> str:
         if self.preparation:
             return self.preparation
-        return self.Stage(self.stage).label if self.turn else "Waiting for its turn"
+        return self.Stage(self.stage).label if self.total else "Waiting for its turn"
 
 
 class Worker(models.Model):

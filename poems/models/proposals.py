@@ -10,6 +10,7 @@ class ModelProposal(ImmutableModel):
 
     checksum = models.CharField(max_length=64, db_index=True)
     request_key = models.CharField(max_length=64, db_index=True)
+    composed = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=12)
     """Names the table in readers' links. It changes with the text, the recipe or any option."""
     document = models.JSONField()

@@ -32,7 +32,10 @@ class ReaderSelection(ImmutableModel):
 
     token = models.CharField(max_length=16, unique=True, default=new_token)
     page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="reader_selections")
-    proposal = models.ForeignKey(ModelProposal, models.PROTECT, related_name="selections")
+    proposal = models.ForeignKey(
+        ModelProposal, models.PROTECT, null=True, related_name="selections"
+    )
+    """None where the poet's own brackets were remixed with no table."""
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
     choices = models.JSONField()
     """An option's index for each menu, in poem order."""

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from django.db import models
@@ -9,6 +10,18 @@ from wagtail.models import Page
 from poems.models.collections import CollectionPage
 from poems.models.listing import TEXT_FEATURES
 from poems.models.poem import public_poems
+from scoring.english import NEVER_PROPOSED
+from scoring.text import normalise
+from scoring.words import find_words, fold
+
+
+def default_blocked_words() -> str:
+    return ", ".join(sorted(NEVER_PROPOSED))
+
+
+@lru_cache(maxsize=2)
+def _words_of(listed: str) -> frozenset[str]:
+    return frozenset(fold(word.text) for word in find_words(normalise(listed)))
 
 
 @register_setting(icon="cog")
@@ -17,8 +30,26 @@ class SiteSettings(BaseGenericSetting):
         "site name", max_length=120, default="RemixCMS", help_text="Shown on every page."
     )
 
+    hold_for_approval = models.BooleanField(
+        "hold proposals for approval",
+        default=False,
+        help_text="Readers see a poem’s proposals only once someone who may publish it has "
+        "approved them. This includes poems that are already scored.",
+    )
+    blocked_words = models.TextField(
+        "words never to propose",
+        blank=True,
+        default=default_blocked_words,
+        help_text="Single words, apart by spaces, commas or lines; regular plurals are covered. "
+        "They leave every menu and saved remix at once. A poet’s own words are never hidden.",
+    )
+
     class Meta:
         verbose_name = "site settings"
+
+    @property
+    def blocked(self) -> frozenset[str]:
+        return _words_of(self.blocked_words)
 
 
 class HomePage(Page):

@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Any
 
+import regex
 from django.contrib.syndication.views import Feed
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
@@ -10,6 +11,11 @@ from poems.models.poem import public_poems
 from poems.typesetting import inline
 
 
+def _printable(name: str) -> str:
+    """XML cannot hold the control characters that a pasted title may bring."""
+    return regex.sub(r"[\p{Cc}\ufffe\uffff]", " ", name)
+
+
 class PoemFeed(Feed):  # type: ignore[type-arg]
     """The newest poems, as published."""
 
@@ -17,7 +23,7 @@ class PoemFeed(Feed):  # type: ignore[type-arg]
     link = "/"
 
     def title(self) -> str:
-        return str(SiteSettings.load().name)
+        return _printable(SiteSettings.load().name)
 
     author_name = title
 
@@ -25,7 +31,7 @@ class PoemFeed(Feed):  # type: ignore[type-arg]
         return public_poems().order_by("-first_published_at", "-id")[:30]
 
     def item_title(self, item: PoemPage) -> str:
-        return str(item.title)
+        return _printable(item.title)
 
     def item_description(self, item: PoemPage) -> str:
         # A feed reader has none of the site's styles; only `pre` keeps indents there.
@@ -38,7 +44,7 @@ class PoemFeed(Feed):  # type: ignore[type-arg]
         return f"urn:uuid:{item.translation_key}"
 
     def item_author_name(self, item: PoemPage) -> str | None:
-        return item.attribution or None
+        return _printable(item.attribution) or None
 
     def item_pubdate(self, item: PoemPage) -> datetime | None:
         return item.first_published_at  # type: ignore[no-any-return]

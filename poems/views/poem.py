@@ -26,7 +26,10 @@ _NO_INDEX = {"X-Robots-Tag": "noindex"}
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
     collections = CollectionPage.objects.live().public().filter(entries__poem_id=page.pk or 0)
     shelves = [(each, *each.neighbours_of(page)) for each in collections.distinct()]
-    context = {**poem_context(request, page), "shelves": shelves}
+    context = {
+        **poem_context(request, page, getattr(request, "is_preview", False)),
+        "shelves": shelves,
+    }
     return TemplateResponse(request, "poems/poem_page.html", context)
 
 
@@ -69,7 +72,7 @@ def embed(request: HttpRequest, page: PoemPage) -> HttpResponse:
 
 def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
     context = poem_context(request, page)
-    if context["remix"].state != READY:
+    if context["remix"].state != READY or not page.allow_downloads:
         raise Http404("This poem has no Remix Mode to download.")
     context |= {"standalone": True, "assets": offline_assets()}
     attachment = content_disposition_header(True, f"{page.slug}.html")
@@ -79,12 +82,13 @@ def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
     )
 
 
-def poem_context(request: HttpRequest, page: PoemPage) -> dict[str, Any]:
-    found = remix_of(page)
+def poem_context(request: HttpRequest, page: PoemPage, is_draft: bool = False) -> dict[str, Any]:
+    """A standalone page has no sub-routes to call: a preview, a proof, an embed or a download."""
+    found = remix_of(page, unapproved_too=is_draft)
     return {
         "page": page,
         "remix": found,
         "verse": typeset(page.body, [Mark(menu["start"], menu["end"]) for menu in found.menus]),
         "address": request.build_absolute_uri(page.get_url(request) or "/"),
-        "standalone": getattr(request, "is_preview", False),
+        "standalone": is_draft,
     }

@@ -6,13 +6,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
-from poems.models import ReaderSelection
-from poems.serving import public_document, remix_of
+from poems.models import ModelProposal, ReaderSelection, SiteSettings
+from poems.serving import brackets_alone, mask_of, public_document, released, remix_of
 from poems.typesetting import Mark, typeset, verse_line
-from poems.wording import ORIGINS
-from scoring.document import all_menus
+from poems.wording import origin_of
+from scoring.document import Document, all_menus
 from scoring.markup import parse
-from scoring.selection import format_choices
+from scoring.selection import format_choices, published_choice
+
+WITHDRAWN = "[withdrawn]"
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,18 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
     selection = get_object_or_404(selections, token=token)
     page = selection.page
     allowed = all(rule.accept_request(request) for rule in page.get_view_restrictions())
-    if not (page.live and page.remix_enabled and allowed):
+    document = _document_of(selection) if page.live and allowed else None
+    if document is None:
         raise Http404("The poem is not open to readers.")
 
-    document = public_document(selection.proposal)
     marks, substitutions = [], []
     for menu, choice in zip(all_menus(document), selection.choices, strict=True):
-        if choice:
+        if choice != published_choice(menu):
             start, end, option = menu["start"], menu["end"], menu["options"][choice]
-            marks.append(Mark(start, end, option["text"]))
-            origin = " and ".join(ORIGINS[each] for each in option["origins"])
-            line = verse_line(document["text"], start)
-            substitutions.append(
-                Substitution(line, document["text"][start:end], option["text"], origin)
-            )
+            marks.append(Mark(start, end, option["text"] or WITHDRAWN))
+            origin = origin_of(option) + ", withdrawn by the editor" * ("withdrawn" in option)
+            line, original = verse_line(document["text"], start), document["text"][start:end]
+            substitutions.append(Substitution(line, original, option["text"] or WITHDRAWN, origin))
     current = remix_of(page).document
     fragment = f"#remix={document['table']}-{format_choices(selection.choices)}"
     context = {
@@ -58,3 +58,15 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
     }
     headers = {"X-Robots-Tag": "noindex"}
     return TemplateResponse(request, "poems/saved_remix.html", context, headers=headers)
+
+
+def _document_of(selection: ReaderSelection) -> Document | None:
+    """The table that the selection was made from, if its poem still shows such things."""
+    page, proposal, site = selection.page, selection.proposal, SiteSettings.load()
+    if proposal is None:
+        return brackets_alone(parse(selection.snapshot.published_text).text)
+    is_open = (
+        page.admits_model
+        and released(page, site, ModelProposal.objects.filter(pk=proposal.pk)).exists()
+    )
+    return public_document(proposal, mask_of(page, site)) if is_open else None

@@ -40,7 +40,9 @@ def plain(word):
 
 def in_dictionary(word):
     """As a lower-case entry: a word that the lists have only as a name does not count."""
-    return any(plain(word) in word_list(variety) for variety in ("american", "british"))
+    return any(
+        plain(word).removesuffix("'") in word_list(variety) for variety in ("american", "british")
+    )
 
 
 def inflections(word):
@@ -72,7 +74,7 @@ def faults_of(text, menu):
     article = before[-1] if before and before[-1] in ("a", "an") else None
     for word in proposed:
         checks = {
-            "fragment or stray mark": not re.fullmatch(r"[^\W\d_]{2,}(['’][sS])?", word),
+            "fragment or stray mark": not re.fullmatch(r"[^\W\d_]{2,}(['’][sS]?)?", word),
             "prompt word": plain(word)
             in FRAME_WORDS | (PROMPT_WORDS if "fill-in" in pools[word] else set()),
             "repeats a neighbour": plain(word) in before + after,

@@ -71,14 +71,16 @@ def report(title, tally):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=1, help="take every Nth corpus poem")
+    parser.add_argument("--poems", type=int, help="take this many corpus poems, evenly spaced")
     parser.add_argument("--model")
     arguments = parser.parse_args()
     models = load_models(arguments.model)
     english = [name for name, language in corpus.languages().items() if language == "en"]
+    count = arguments.poems or len(english)
+    chosen = [english[n * len(english) // count] for n in range(count)]
     groups = {
         "Samples": corpus.samples(),
-        "Corpus": {name: corpus.poem(name) for name in english[:: arguments.every]},
+        "Corpus": {name: corpus.poem(name) for name in chosen},
     }
     print(f"Menus by {models.target.name}; * marks a word from the fill-in pool alone.")
     tallies = {

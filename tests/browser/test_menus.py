@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from poems.models import PrecisionCheck
+from poems.models import PrecisionCheck, Withdrawal
 from tests.browser.reader import implied
 from tests.pages import give_table, invented_table, make_poem
 
@@ -144,3 +144,34 @@ def test_a_waiting_reader_is_told_when_scoring_ends(visit):
     give_table(page)
     reader.press("Open Remix Mode")
     expect(reader.word(0)).to_have_class(re.compile("open"))
+
+
+def test_the_poets_own_alternatives_work_without_any_model(visit):
+    page = make_poem("the [salt / wood smoke] air", composed_alternatives=True, remix_enabled=False)
+    reader = visit(page.url + "#remix")
+    assert reader.words == ["[salt / wood smoke]"]
+    assert reader.menu(0) == [
+        ("salt", "the poet’s alternative"),
+        ("wood smoke", "the poet’s alternative"),
+    ]
+    reader.choose(0, 0)
+    reader.press("Restore")
+    assert reader.words == ["[salt / wood smoke]"]
+    reader.press("Sample a Reading")
+    assert reader.words[0] in ("salt", "wood smoke")
+    reader.choose(0, 0)
+    reader.unfold("keeping")
+    reader.press("Save")
+    reader("#saved a").click()
+    expect(reader(".line")).to_have_text("the salt air")
+
+
+def test_a_withdrawn_word_is_in_no_link_sample_tree_or_grid(visit, poem):
+    Withdrawal.objects.create(page=poem, word="rain", option="smoke")
+    reader = visit(f"{poem.url}#remix={poem.current_proposal.fingerprint}-1.3.0")
+    expect(reader("#link-notice")).to_contain_text("withdrawn")
+    assert reader.words == ["sings", "rain", "calls"]
+    reader.unfold_all()
+    expect(reader("#grid tbody button")).to_have_count(9)
+    expect(reader('g[data-path*=".3"]')).to_have_count(0)
+    assert "NaN" not in reader("#desk").inner_text()

@@ -92,12 +92,12 @@ def test_an_overlong_search_is_refused(client):
 
 
 def test_the_feed_and_sitemap_hold_published_poems(client):
-    page = make_poem("\t<b>bold</b> & *slant*", title="<i>", slug="marked", poet="The Poet")
+    page = make_poem("\t<b>bold</b> & *slant*", title="<i>\x0bx", slug="marked", poet="The Poet")
     give_table(page, {"slant": ["proposed"]})
     make_poem(title="Draft", live=False)
     feed = client.get("/feed/").text
     (entry,) = ElementTree.fromstring(feed).findall("{*}entry")
-    assert entry.findtext("{*}title") == "<i>"
+    assert entry.findtext("{*}title") == "<i> x"
     assert (
         entry.findtext("{*}summary")
         == '<pre dir="auto">\t&lt;b&gt;bold&lt;/b&gt; &amp; <em>slant</em></pre>'

@@ -8,8 +8,8 @@ from django.db import transaction
 
 from poems.actions.import_poem import find_imported, import_poem
 from poems.actions.request_scoring import treat_as_bulk
-from poems.formats.files import read_bytes, read_poems
-from poems.formats.imported import FormatError, ImportedPoem
+from poems.formats.files import Intake
+from poems.formats.imported import ImportedPoem
 from poems.languages import validate_tag
 from poems.management.base import SiteCommand
 from scoring.language_guess import guess_language
@@ -26,6 +26,7 @@ class Command(SiteCommand):
             "--body-only", action="store_true", help="take a text file whole, titled by its name"
         )
         parser.add_argument("--language", metavar="TAG", help="guessed from the words if not given")
+        parser.add_argument("--no-split", action="store_true", help="one poem to a file")
         parser.add_argument("--no-remix", action="store_true", help="keep them from any model")
         parser.add_argument("--json", action="store_true", help="print the poems as JSON")
 
@@ -35,22 +36,20 @@ class Command(SiteCommand):
                 validate_tag(options["language"])
             except ValidationError as error:
                 raise CommandError(f"--language: {error.message}") from error
-        poems: list[ImportedPoem] = []
-        problems = []
+        intake = Intake(options["body_only"], split=not options["no_split"])
         for path in options["files"]:
-            try:
-                poems += read_poems(path.name, read_bytes(path), options["body_only"])
-            except FormatError as error:
-                problems.append(f"{path}: {error}")
-        results = [self._import(poem, len(poems) > 1, options) for poem in poems]
+            intake.add_path(path)
+        for remark in intake.remarks:
+            self.tell(remark)
+        results = [self._import(poem, len(intake.poems) > 1, options) for _, poem in intake.poems]
         if options["json"]:
             self.stdout.write(json.dumps(results))
         else:
             for result in results:
                 by = f" by {result['poet']}" * bool(result["poet"])
                 self.stdout.write(f"{result['status']}: “{result['title']}”{by}  {result['url']}")
-        if problems:
-            raise CommandError("\n".join(problems))
+        if intake.problems:
+            raise CommandError("\n".join(intake.problems))
 
     @transaction.atomic
     def _import(self, poem: ImportedPoem, bulk: bool, options: dict[str, Any]) -> dict[str, Any]:

@@ -2,17 +2,15 @@ import unicodedata
 
 import pytest
 
-from poems.formats.files import read_poems
-from poems.formats.imported import FormatError, ImportedPoem
+from poems.formats.imported import ImportedPoem
+from tests.poems.formats.reading import poems_in, problem_with
 
 FILE = "Café Rain\nby The Poet\n\n    It’s “late”—\n\tand the café\n\nshuts.\n"
 POEM = ImportedPoem("Café Rain", "The Poet", "    It’s “late”—\n\tand the café\n\nshuts.")
 
 
 def read(text, **options):
-    (poem,) = read_poems(
-        "some-name.txt", text if isinstance(text, bytes) else text.encode(), **options
-    )
+    (poem,) = poems_in("some-name.txt", text, **options)
     return poem
 
 
@@ -78,5 +76,4 @@ def test_body_only_takes_the_file_whole():
     ids=range(7),
 )
 def test_a_bad_file_is_refused_with_the_cause(data, cause):
-    with pytest.raises(FormatError, match=cause):
-        read(data)
+    assert cause in problem_with("poem.txt", data)

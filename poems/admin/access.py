@@ -1,0 +1,24 @@
+"""Who may do what to a poem in the admin: Wagtail's own page permissions and locks."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from poems.models import PoemPage
+
+
+def editable_poem(request: HttpRequest, page_id: int) -> PoemPage:
+    """The page's row, if the user may edit it. An alias is steered through its original."""
+    page: PoemPage = get_object_or_404(PoemPage, pk=page_id, alias_of=None)
+    if not page.permissions_for_user(request.user).can_edit():
+        raise PermissionDenied
+    return page
+
+
+def is_locked(request: HttpRequest, page: PoemPage) -> bool:
+    lock = page.get_lock()
+    return bool(lock and lock.for_user(request.user))
+
+
+def may_publish(request: HttpRequest, page: PoemPage) -> bool:
+    return bool(page.permissions_for_user(request.user).can_publish())

@@ -1,0 +1,32 @@
+from typing import Any
+
+from wagtail.admin.views.pages.bulk_actions.page_bulk_action import PageBulkAction
+from wagtail.models import Page
+
+from poems.actions.retry_scoring import retry_scoring
+from poems.models import PoemPage
+
+
+class RescoreBulkAction(PageBulkAction):
+    """After a change of model. Each poem's old table serves until its new one is whole."""
+
+    display_name = "Score again"
+    action_type = "rescore"
+    aria_label = "Score the selected poems again"
+    template_name = "poems/admin/confirm_rescore.html"
+    action_priority = 60
+
+    def check_perm(self, page: Page) -> bool:
+        is_poem = page.specific_class is PoemPage
+        return is_poem and bool(page.permissions_for_user(self.request.user).can_edit())
+
+    @classmethod
+    def execute_action(cls, objects: list[Page], **kwargs: Any) -> tuple[int, int]:
+        queued = 0
+        for page in (each.specific for each in objects):
+            versions = [page.get_latest_revision_as_object(), *[page] * page.live]
+            queued += max(retry_scoring(version, bulk=True) for version in versions)
+        return queued, 0
+
+    def get_success_message(self, queued: int, _children: int) -> str:
+        return f"{queued} poem{'s' * (queued != 1)} queued for scoring."

@@ -1,0 +1,82 @@
+"""Where a poem's scoring stands, in an editor's words."""
+
+from dataclasses import dataclass, field
+
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Worker
+from poems.serving import released
+from poems.wording import duration
+from scoring.document import Menu, all_menus
+
+_NO_WORKER = (
+    "No worker is running, so nothing is being scored. Ask whoever runs the site to start one."
+)
+
+
+@dataclass(frozen=True)
+class ScoringState:
+    name: str
+    label: str
+    detail: str = ""
+    fraction: float | None = None
+    warning: str = ""
+    menus: list[Menu] = field(default_factory=list)
+    proposal: ModelProposal | None = None
+    """The finished result for exactly this version, if there is one."""
+    awaits_approval: bool = False
+
+    @property
+    def can_cancel(self) -> bool:
+        return self.name in (Job.State.QUEUED, Job.State.RUNNING)
+
+    @property
+    def can_retry(self) -> bool:
+        return self.name != "off" and not self.can_cancel
+
+
+def scoring_state(version: PoemPage) -> ScoringState:
+    request = version.scoring_request
+    if request is None:
+        return ScoringState("off", "Not scored", _why_off(version))
+    job = Job.objects.filter(request_key=request.key).first()
+    best = version.current_proposal
+    # Until new menus are chosen, the last ones for this text are the best there is to show.
+    menus = (job and job.is_active and job.menus) or (all_menus(best.document) if best else [])
+    if job and job.is_active:
+        warning = "" if Worker.any_running() else _NO_WORKER
+        if job.state == Job.State.QUEUED and not job.total:
+            return ScoringState(
+                Job.State.QUEUED, "Queued", "Waiting for its turn.", warning=warning, menus=menus
+            )
+        left = f", {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
+        return ScoringState(
+            Job.State.RUNNING, "Scoring", f"{job.activity}{left}.", job.fraction, warning, menus
+        )
+    if job and job.state == Job.State.FAILED:
+        return ScoringState(job.state, "Failed", job.error, menus=menus)
+    if best is None or best.request_key != request.key:
+        return ScoringState(
+            Job.State.CANCELLED, "Cancelled", "Retry goes on from where it stopped.", menus=menus
+        )
+    is_released = released(
+        version, SiteSettings.load(), ModelProposal.objects.filter(pk=best.pk)
+    ).exists()
+    model = best.document["recipe"]["model"]
+    opened = f"{len(menus)} open word{'s' * (len(menus) != 1)}, scored by {model}."
+    return ScoringState(
+        Job.State.DONE,
+        "Done" if is_released else "Done, awaiting approval",
+        opened if menus else f"No word is open. {best.document['passages'][0].get('reason', '')}",
+        menus=menus,
+        proposal=best,
+        awaits_approval=not is_released,
+    )
+
+
+def _why_off(version: PoemPage) -> str:
+    if version.consent == PoemPage.Consent.REFUSED:
+        return "The poet has declined, so no model sees this poem."
+    if not version.remix_enabled:
+        return "Remix Mode is off, so no model sees this poem."
+    if version.why_unscored:
+        return f"{version.why_unscored} To score it all the same, tick “Score it in any language”."
+    return "There is no text yet."

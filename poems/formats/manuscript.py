@@ -1,0 +1,115 @@
+"""Splitting a run of paragraphs into poems, at headings and page breaks."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import dropwhile, pairwise
+
+import regex
+
+from poems.formats.imported import MAX_PARAGRAPHS, FormatError, ImportedPoem
+from poems.formats.paragraphs import BOLD, Paragraph, as_verse
+from poems.formats.text import MAX_TITLE_LENGTH, byline, one_line, poem, read_text
+
+_NUMERAL = regex.compile(r"(?:(?:part|canto|section) )?(?:[ivxlc]+|\d+)\.?|\W+", regex.IGNORECASE)
+
+
+@dataclass
+class Piece:
+    """What stands between two breaks."""
+
+    title: str = ""
+    poet: str = ""
+    paragraphs: list[Paragraph] = field(default_factory=list)
+
+    @property
+    def has_verse(self) -> bool:
+        return any(not each.is_empty and each.heading in (None, BOLD) for each in self.paragraphs)
+
+    def read(self, default_poet: str) -> ImportedPoem:
+        text = as_verse(self.paragraphs, _margin(self.paragraphs))
+        found = poem(self.title, self.poet, text) if self.title else read_text(text)
+        if not self.title and found.title_origin != "first-line":
+            # The title was typed as an ordinary paragraph, and is no guide to the verse's margin.
+            from_title = dropwhile(lambda each: each.is_empty, self.paragraphs)
+            verse = list(dropwhile(lambda each: not each.is_empty, from_title))
+            found = read_text(as_verse(self.paragraphs, _margin(verse or self.paragraphs)))
+        return replace(found, poet=found.poet or default_poet)
+
+
+def _margin(paragraphs: list[Paragraph]) -> float:
+    """An indent that all of a poem's paragraphs share is the page's layout, not the poem's."""
+    verse = [each for each in paragraphs if not each.is_empty and each.heading is None]
+    return (
+        min(each.indent + min(0, each.first_line_indent) for each in verse) if len(verse) > 1 else 0
+    )
+
+
+def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[Piece]:
+    """Without `split` there is one piece, and only a heading at its top is a title."""
+    if len(paragraphs) > MAX_PARAGRAPHS:
+        raise FormatError(f"It has more than {MAX_PARAGRAPHS:,} paragraphs.")
+    _demote_false_titles(paragraphs)
+    level = _title_level(paragraphs)
+    pieces = [Piece()]
+    for paragraph in paragraphs:
+        piece = pieces[-1]
+        is_blank = not piece.title and all(each.is_empty for each in piece.paragraphs)
+        is_title = (
+            paragraph.heading is not None and paragraph.heading <= level and not paragraph.is_empty
+        )
+        if split and (is_title or paragraph.new_page) and not is_blank:
+            pieces.append(piece := Piece())
+            is_blank = True
+        if is_title and is_blank:
+            piece.title = one_line(" ".join(paragraph.lines))
+        else:
+            piece.paragraphs.append(paragraph)
+    for piece in pieces:
+        _take_byline(piece)
+    return pieces
+
+
+def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
+    """Bold marks no title in a long paragraph or a byline, nor where the verse is bold as well."""
+    written = [paragraph for paragraph in paragraphs if not paragraph.is_empty]
+    mostly_bold = 2 * sum(each.heading == BOLD for each in written) > sum(
+        len(each.lines) for each in written
+    )
+    for paragraph in written:
+        text = " ".join(paragraph.lines)
+        is_long = len(paragraph.lines) > 1 or len(text) > MAX_TITLE_LENGTH
+        if paragraph.heading == BOLD and (mostly_bold or is_long):
+            paragraph.heading = None
+    for above, paragraph in pairwise(written):
+        if above.heading is not None and byline(" ".join(paragraph.lines)):
+            paragraph.heading = None
+
+
+def _title_level(paragraphs: list[Paragraph]) -> int:
+    """The highest level with several named headings. Those below it are a poem's sections."""
+    headings = [each for each in paragraphs if each.heading is not None and not each.is_empty]
+    named = Counter(
+        each.heading for each in headings if not _NUMERAL.fullmatch(one_line(" ".join(each.lines)))
+    )
+    several = [level for level, count in named.items() if count > 1]
+    styled = [level for level in several if level != BOLD]
+    # In a document that uses heading styles, bold is emphasis.
+    if any(each.heading not in (0, BOLD) for each in headings):
+        several = styled
+    levels = several or [each.heading for each in headings]
+    return min((level for level in levels if level is not None), default=-1)
+
+
+def _take_byline(piece: Piece) -> None:
+    """Under a heading, a byline needs nothing to set it apart unless it looks like verse."""
+    first = next((each for each in piece.paragraphs if not each.is_empty), None)
+    if not piece.title or first is None:
+        return
+    rest = piece.paragraphs[piece.paragraphs.index(first) + 1 :]
+    name = byline(first.lines[0])
+    stands_apart = len(first.lines) == 1 and (
+        not rest or rest[0].is_empty or len(rest[0].lines) > 1
+    )
+    if name and (stands_apart or name[0].isupper()):
+        piece.poet = name
+        piece.paragraphs = [replace(first, lines=first.lines[1:], first_line_indent=0), *rest]

@@ -1,0 +1,146 @@
+"""The half of a poem's page that decides what a model is asked, and finds what it answered."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from wagtail.models import Page
+
+from poems.languages import language_name, model_is_set_up_for, validate_tag
+from poems.models import steering
+from poems.models.fields import VerseField
+from poems.models.proposals import ModelProposal
+from scoring.composed import check_brackets
+from scoring.errors import TextError
+from scoring.markup import Body, parse
+from scoring.recipe import AUTOMATIC, Request
+from scoring.text import checksum, normalise
+
+
+class RemixablePage(Page):
+    class Budget(models.TextChoices):
+        AUTO = AUTOMATIC, "Automatic: standard, or full where there is a graphics card"
+        QUICK = "quick", "Quick: up to three words, the shortest wait"
+        STANDARD = "standard", "Standard: up to five words, as time allows"
+        FULL = "full", "Full: five words, however long it takes"
+
+    class Consent(models.TextChoices):
+        UNRECORDED = "unrecorded", "Not recorded"
+        GIVEN = "given", "The poet agrees to Remix Mode"
+        NOT_NEEDED = "not-needed", "Not needed: the poem is in the public domain"
+        REFUSED = "refused", "The poet declines: no model may see the poem"
+
+    published_text = VerseField(
+        "poem",
+        help_text="Spaces and blank lines stay as you type them. Tab indents; Esc and then Tab "
+        "moves on. Ctrl-I or *asterisks* make italics. A line that starts with # is a heading.",
+    )
+    language = models.CharField(max_length=35, default="en", validators=[validate_tag])
+    remix_enabled = models.BooleanField(
+        "Remix Mode",
+        default=True,
+        help_text="Let a language model propose other words. When off, no model sees the poem.",
+    )
+    composed_alternatives = models.BooleanField(
+        "the poet’s own alternatives",
+        default=False,
+        help_text="Make each [salt / wood smoke / snow] a menu. It is still published as written.",
+    )
+    budget = models.CharField(max_length=20, choices=Budget, default=Budget.AUTO)
+    score_any_language = models.BooleanField(
+        "score it in any language",
+        default=False,
+        help_text="Score this poem even if the model is not set up for its language.",
+    )
+    steering = models.JSONField(default=dict, blank=True, editable=False)
+    consent = models.CharField(max_length=20, choices=Consent, default=Consent.UNRECORDED)
+    consent_note = models.CharField(
+        max_length=255, blank=True, help_text="When and how it was given. Readers do not see this."
+    )
+    allow_downloads = models.BooleanField(
+        default=True, help_text="Let readers download the poem’s Remix Mode as a file."
+    )
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> Any:
+        self.published_text = normalise(self.published_text)
+        return super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.composed_alternatives:
+            try:
+                check_brackets(self.published_text)
+            except TextError as error:
+                raise ValidationError({"published_text": str(error)}) from error
+
+    def serializable_data(self) -> Any:
+        return {**super().serializable_data(), "published_text": normalise(self.published_text)}
+
+    @property
+    def body(self) -> Body:
+        return parse(self.published_text)
+
+    @property
+    def text(self) -> str:
+        """The published text without its marks."""
+        return self.body.text
+
+    @property
+    def checksum(self) -> str:
+        return checksum(self.text)
+
+    @property
+    def admits_model(self) -> bool:
+        return self.remix_enabled and self.consent != self.Consent.REFUSED
+
+    @property
+    def why_unscored(self) -> str:
+        """Why a poem that admits a model is still not scored, or nothing."""
+        if self.score_any_language or model_is_set_up_for(self.language):
+            return ""
+        return f"This site’s language model is not set up for {language_name(self.language)}."
+
+    @property
+    def scoring_request(self) -> Request | None:
+        """What this version of the poem asks of a worker, if a model may see it."""
+        if not self.admits_model or self.why_unscored or not self.text:
+            return None
+        return Request(
+            self.text,
+            self.language,
+            self.budget,
+            pins=steering.offsets(self.steering.get("pins", []), self.text),
+            closed=steering.offsets(self.steering.get("closed", []), self.text),
+            vetoes=steering.vetoes(self.steering),
+            composed=self.composed_alternatives,
+        )
+
+    @property
+    def model_proposals(self) -> models.QuerySet[ModelProposal]:
+        """Every complete result for this text, newest first; none for any other text."""
+        return ModelProposal.objects.filter(checksum=self.checksum)
+
+    @property
+    def current_proposal(self) -> ModelProposal | None:
+        return self.best_of(self.model_proposals)
+
+    def best_of(self, proposals: models.QuerySet[ModelProposal]) -> ModelProposal | None:
+        """The newest result for this request or, until there is one, for the same text."""
+        request = self.scoring_request
+        if request is None:
+            return None
+        ranked = proposals.filter(composed=request.composed).alias(
+            exact=models.Q(request_key=request.key)
+        )
+        return ranked.order_by("-exact", "-id").select_related("precision").first()
+
+    @property
+    def editorial_id(self) -> int | None:
+        """The page whose approvals and withdrawals hold here: for an alias, its original."""
+        page = self
+        while page.alias_of_id:
+            page = page.alias_of
+        return page.pk  # type: ignore[no-any-return]

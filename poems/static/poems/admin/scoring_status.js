@@ -1,0 +1,70 @@
+// Keeps a poem's scoring state up to date, in the edit page's side panel and on its page of menus.
+
+import { element, find } from "../elements.js";
+import { askAdmin } from "./requests.js";
+
+/**
+ * @typedef {{name: string, label: string, detail: string, fraction: number | null, warning: string,
+ *   can_cancel: boolean, can_retry: boolean, version: string,
+ *   menus: {text: string, origin: string}[][]}} State
+ */
+
+const PAUSE = 1500;
+
+const panel = find(".scoring-status");
+const address = panel.dataset.address ?? "";
+/** @param {string} name */
+const part = (name) => find(`.scoring-status [data-part="${name}"]`);
+let shownVersion = "";
+
+/** @param {string} name @param {string} text */
+function say(name, text) {
+  if (part(name).textContent !== text) part(name).textContent = text;
+  part(name).hidden = !text;
+}
+
+/** @param {State} state */
+function show(state) {
+  panel.dataset.state = state.name;
+  say("label", state.label);
+  say("detail", state.detail);
+  say("warning", state.warning);
+  say("retry", state.can_retry ? (state.name === "done" ? "Score again" : "Retry") : "");
+  say("cancel", state.can_cancel ? "Cancel" : "");
+  part("progress").hidden = state.fraction === null;
+  part("progress").setAttribute("value", String(state.fraction ?? 0));
+
+  // The page of menus is drawn by the server; the side panel lists them itself.
+  if (panel.dataset.version) {
+    const choosing = document.querySelector(".steering input:checked");
+    if (panel.dataset.version !== state.version && !choosing) location.reload();
+  } else if (shownVersion !== state.version) {
+    shownVersion = state.version;
+    part("menus").replaceChildren(...state.menus.map(menuItem));
+  }
+}
+
+/** @param {State["menus"][number]} options */
+function menuItem(options) {
+  const origins = [...new Set(options.map(({ origin }) => origin))];
+  const groups = origins.map((origin) => {
+    const words = options.filter((option) => option.origin === origin).map(({ text }) => text);
+    return element("div", {}, element("bdi", {}, words.join(", ")), " ", element("small", {}, origin));
+  });
+  return element("li", {}, ...groups);
+}
+
+/** @param {string} [action] */
+async function refresh(action) {
+  try {
+    show(await askAdmin(address, action && new URLSearchParams({ action })));
+  } catch {
+    say("warning", "The site is not answering, so this may be out of date.");
+  }
+}
+
+for (const action of ["retry", "cancel"]) part(action).addEventListener("click", () => refresh(action));
+for (;;) {
+  if (!document.hidden && panel.offsetParent) await refresh();
+  await new Promise((resume) => setTimeout(resume, panel.offsetParent ? PAUSE : 200));
+}

@@ -1,0 +1,81 @@
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import include, path, reverse
+from wagtail import hooks
+from wagtail.admin.compare import register_comparison_class
+from wagtail.admin.menu import MenuItem
+from wagtail.admin.ui.menus import MenuItem as ListingItem
+from wagtail.log_actions import LogFormatter
+
+from poems.actions.steer import STEERED
+from poems.admin.comparison import VerseComparison
+from poems.admin.import_page import may_import
+from poems.admin.reports import may_see_reports
+from poems.admin.rescore import RescoreBulkAction
+from poems.admin.scoring_panel import PoemViewSet
+from poems.models import PoemPage
+from poems.models.fields import VerseField
+
+register_comparison_class(VerseField, comparison_class=VerseComparison)
+hooks.register("register_bulk_action", RescoreBulkAction)
+
+
+class GuardedMenuItem(MenuItem):
+    def __init__(
+        self, label: str, url_name: str, allows: Callable[[Any], bool], **options: Any
+    ) -> None:
+        super().__init__(label, reverse(f"poems_admin:{url_name}"), **options)
+        self._allows = allows
+
+    def is_shown(self, request: HttpRequest) -> bool:
+        return self._allows(request.user)
+
+
+@hooks.register("register_admin_urls")
+def admin_urls() -> list[Any]:
+    return [path("poems/", include("poems.admin.urls"))]
+
+
+@hooks.register("register_admin_viewset")
+def poem_viewset() -> PoemViewSet:
+    return PoemViewSet()
+
+
+@hooks.register("register_admin_menu_item")
+def import_item() -> MenuItem:
+    return GuardedMenuItem("Import poems", "import", may_import, icon_name="upload", order=150)
+
+
+@hooks.register("register_reports_menu_item")
+def scoring_report_item() -> MenuItem:
+    return GuardedMenuItem(
+        "Scoring", "scoring_report", may_see_reports, icon_name="list-ul", order=100
+    )
+
+
+@hooks.register("register_reports_menu_item")
+def choices_report_item() -> MenuItem:
+    return GuardedMenuItem(
+        "Readers’ choices", "choices_report", may_see_reports, icon_name="group", order=110
+    )
+
+
+@hooks.register("register_page_listing_more_buttons")
+def menus_item(page: Any, user: Any, next_url: str | None = None) -> Iterator[ListingItem]:
+    is_poem = page.specific_class is PoemPage and not page.alias_of_id
+    if is_poem and page.permissions_for_user(user).can_edit():
+        yield ListingItem(
+            "Menus", reverse("poems_admin:menus", args=[page.pk]), icon_name="list-ul", priority=5
+        )
+
+
+@hooks.register("register_log_actions")
+def log_actions(actions: Any) -> None:
+    @actions.register_action(STEERED)
+    class Steered(LogFormatter):
+        label = "Steer Remix Mode"
+
+        def format_message(self, log_entry: Any) -> str:
+            return str(log_entry.data["said"])
