@@ -13,8 +13,10 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import BaseFinder
 from django.core.files.storage import FileSystemStorage
 
-_LATIN = [*range(0x20, 0x7F), *range(0xA0, 0x100), 0x152, 0x153, *range(0x2010, 0x2027), 0x203A]
-_EXTENDED = [*range(0x100, 0x152), *range(0x154, 0x250), *range(0x1E00, 0x1F00)]
+_SIGNS = [*range(0xA2, 0xA9), *range(0xAE, 0xB7), *range(0xBC, 0xBF)]
+_LATIN = sorted({*range(0x20, 0x100), 0x152, 0x153, *range(0x2010, 0x2027), 0x203A} - set(_SIGNS))
+# `site.css` has the same ranges, so that these are fetched only by a page that needs them.
+_EXTENDED = [*_SIGNS, *range(0x100, 0x152), *range(0x154, 0x250), *range(0x1E00, 0x1F00)]
 # The folder's number changes with the subsets, since browsers and data folders keep old ones.
 FONTS = {
     "fonts/1/roman.woff2": ("Regular", _LATIN),

@@ -75,6 +75,10 @@ def released(
     )
 
 
+def is_released(page: PoemPage, site: SiteSettings, proposal: ModelProposal) -> bool:
+    return released(page, site, ModelProposal.objects.filter(pk=proposal.pk)).exists()
+
+
 def mask_of(page: PoemPage, site: SiteSettings) -> Mask:
     withdrawn = Withdrawal.objects.filter(page_id=page.editorial_id or 0).values_list(
         "word", "option"

@@ -1,4 +1,4 @@
-"""The one Celery task, and the watch that a worker keeps for jobs whose message never came."""
+"""The one Celery task, and a worker's watch for unannounced jobs and scheduled pages."""
 
 import logging
 import sqlite3
@@ -6,11 +6,13 @@ import threading
 import time
 from contextlib import closing
 from functools import cache
+from itertools import count
 from typing import Any
 
 from celery import Task, shared_task, signals
 from celery.worker import state
 from django.conf import settings
+from django.core.management import call_command
 from django.db import close_old_connections
 
 from poems.actions.claim_job import requeue_lost_jobs, sign_off, sign_on
@@ -23,6 +25,8 @@ logger = logging.getLogger(__name__)
 # Far below Redis's visibility timeout, and the longest that a warm shutdown waits.
 TASK_SECONDS = 15
 WATCH_SECONDS = 2
+SCHEDULE_ROUNDS = 10
+"""Scheduled pages are published, and expired ones taken down, every so many rounds."""
 
 _runner = cache(Runner)
 _stopping = threading.Event()
@@ -52,7 +56,7 @@ def end_watch(sender: Any, **_: Any) -> None:
 
 
 def _watch(worker: str) -> None:
-    while not _stopping.is_set():
+    for rounds in count():
         try:
             close_old_connections()
             sign_on(worker)
@@ -62,9 +66,12 @@ def _watch(worker: str) -> None:
             ):
                 wake_worker()
             _empty_embedded_queue()
+            if rounds % SCHEDULE_ROUNDS == 0:
+                call_command("publish_scheduled", verbosity=0)
         except Exception as error:  # The watch must outlive a database that is away for a while.
             logger.warning("The worker could not look for jobs: %s", error)
-        _stopping.wait(WATCH_SECONDS)
+        if _stopping.wait(WATCH_SECONDS):
+            return
 
 
 def _empty_embedded_queue() -> None:

@@ -9,7 +9,7 @@ from wagtail.admin.menu import MenuItem
 from wagtail.admin.ui.menus import MenuItem as ListingItem
 from wagtail.log_actions import LogFormatter
 
-from poems.actions.steer import STEERED
+from poems.actions.steer import STEERED, carry_withdrawals
 from poems.admin.comparison import VerseComparison
 from poems.admin.import_page import may_import
 from poems.admin.reports import may_see_reports
@@ -69,6 +69,18 @@ def menus_item(page: Any, user: Any, next_url: str | None = None) -> Iterator[Li
         yield ListingItem(
             "Menus", reverse("poems_admin:menus", args=[page.pk]), icon_name="list-ul", priority=5
         )
+
+
+@hooks.register("after_copy_page")
+def withdraw_in_copy(request: HttpRequest, page: Any, new_page: Any) -> None:
+    if page.specific_class is PoemPage:
+        carry_withdrawals(page.specific, new_page)
+
+
+@hooks.register("before_convert_alias_page")
+def withdraw_in_former_alias(request: HttpRequest, page: Any) -> None:
+    if page.specific_class is PoemPage and request.method == "POST":
+        carry_withdrawals(page.specific, page)
 
 
 @hooks.register("register_log_actions")

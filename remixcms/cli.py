@@ -1,5 +1,6 @@
 """The `remixcms` command, which is `manage.py` under another name."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,9 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # A terminal that cannot show a poem's letters gets their codes, not a traceback.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "remixcms.settings")
     try:
         settings.INSTALLED_APPS  # noqa: B018 (reading a setting loads them all)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 
 from scoring.document import MODEL, Document, Menu, Option, shape
 from scoring.english import NEVER_PROPOSED
@@ -30,6 +31,7 @@ class Mask:
         forms = (
             word,
             word.removesuffix("s"),
+            regex.sub(r"(?<=[sxzo]|[cs]h)es$", "", word),
             word.removesuffix("ies") + "y" * word.endswith("ies"),
         )
         is_barred = veto in self.vetoes or any(form in self.blocked for form in forms)

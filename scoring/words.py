@@ -34,7 +34,7 @@ class Word:
 
     @property
     def possessive(self) -> str:
-        """The word's `'s`, or a plural's `'`, with the apostrophe that the poet used, or nothing."""
+        """The word's `'s`, or a plural's `'`, in the poet's own apostrophe; or nothing."""
         found = _POSSESSIVE.search(self.text)
         return found.group() if found else ""
 

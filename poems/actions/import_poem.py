@@ -53,7 +53,7 @@ def import_poem(
         if poem.poet:
             page.contributors = [Contributor(person=_poet(poem.poet, user))]
         add_draft(section(PoemIndexPage), page, "poem", user)
-    if publish:
+    if publish and page.remix_enabled == fields.get("remix_enabled", True):
         for each in (*(contributor.person for contributor in page.contributors.all()), page):
             publish_if_new(each, user)
     return page
@@ -81,8 +81,11 @@ def add_draft(parent: Page, page: Page, fallback_slug: str, user: Any = None) ->
 
 
 def publish_if_new(page: Page, user: Any = None) -> None:
-    """Publish a page that never has been. One that an editor took down stays down."""
-    if page.first_published_at is None and not page.live:
+    """Publish a page that is still just as it was imported. One that anybody has touched stays."""
+    untouched = (
+        page.revisions.count() <= 1 and not page.get_lock() and not page.workflow_in_progress
+    )
+    if untouched and page.first_published_at is None and not page.live:
         (page.latest_revision or page.save_revision(user=user)).publish(user=user)
         page.refresh_from_db()
 

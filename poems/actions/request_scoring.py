@@ -29,7 +29,7 @@ def request_scoring(page: PoemPage, draft: bool = False) -> None:
         return
     start = timezone.now() + DRAFT_DELAY * draft
     job = job or job_for(request, not_before=start)
-    job.pages.add(page)
+    job.pages.add(page.pk)
     if job.state == Job.State.QUEUED and not draft:
         Job.objects.filter(pk=job.pk, not_before__gt=start).update(not_before=start)
         wake_worker()

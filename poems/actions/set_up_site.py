@@ -10,7 +10,14 @@ from django.template.loader import render_to_string
 from filelock import FileLock
 from wagtail.models import Page, Site
 
-from poems.models import AboutPage, CollectionIndexPage, HomePage, PoemIndexPage, PoetIndexPage
+from poems.models import (
+    AboutPage,
+    CollectionIndexPage,
+    HomePage,
+    PoemIndexPage,
+    PoetIndexPage,
+    SiteSettings,
+)
 
 
 def set_up_site(say: Callable[[str], object]) -> None:
@@ -39,6 +46,7 @@ def create_pages() -> None:
     Site.objects.update_or_create(
         is_default_site=True, defaults={"root_page": home, "hostname": "localhost"}
     )
+    SiteSettings.load()
     for kind in SECTIONS:
         section(kind)
     about = render_to_string("poems/first_run/about.html")

@@ -5,9 +5,12 @@ from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from wagtail.log_actions import log
 
-from poems.models import PoemPage, Withdrawal
+from poems.actions.wake_worker import wake_worker
+from poems.models import Job, PoemPage, Withdrawal
+from poems.models.jobs import JobQuerySet
 from poems.models.steering import Steering, vetoes
 from scoring.anchors import anchor_at, locate
 from scoring.composed import find_brackets
@@ -49,10 +52,22 @@ def place_word(draft: PoemPage, start: int, placing: Placing | None, user: Any) 
     _save(draft, user, f"{verb}: “{word.text}”", steering=steering)
 
 
+def withdraw(page: PoemPage, pair: Veto, user: Any) -> None:
+    """Take a word off the public page without touching a draft, as on a locked poem."""
+    Withdrawal.objects.get_or_create(page_id=page.pk, word=pair[0], option=pair[1])
+    log(page, STEERED, user=user, data={"said": f"Withdrew “{pair[1]}” for “{pair[0]}”"})
+
+
+def carry_withdrawals(source: PoemPage, target: PoemPage) -> None:
+    """A copy shares its original's tables, so it must hide the same words."""
+    for each in Withdrawal.objects.filter(page_id=source.editorial_id or 0):
+        Withdrawal.objects.get_or_create(page_id=target.pk, word=each.word, option=each.option)
+
+
 @transaction.atomic
 def veto(draft: PoemPage, pair: Veto, user: Any) -> None:
     """The word leaves the public page now; its replacement comes when the draft is published."""
-    Withdrawal.objects.get_or_create(page_id=draft.pk, word=pair[0], option=pair[1])
+    withdraw(draft, pair, user)
     _save_vetoes(
         draft, user, f"Vetoed “{pair[1]}” for “{pair[0]}”", {*vetoes(draft.steering), pair}
     )
@@ -81,7 +96,17 @@ def _save_vetoes(draft: PoemPage, user: Any, said: str, pairs: set[Veto]) -> Non
 
 @transaction.atomic
 def _save(draft: PoemPage, user: Any, said: str, **fields: Any) -> None:
+    menus = _job_of(draft).values_list("menus", flat=True).first()
     for name, value in fields.items():
         setattr(draft, name, value)
     revision = draft.save_revision(user=user, clean=False)
+    # This is no autosave, so the job need not wait; and the editor goes on seeing the menus that
+    # were there until it has chosen its own.
+    _job_of(draft).filter(menus__isnull=True).update(menus=menus, not_before=timezone.now())
+    wake_worker()
     log(draft, STEERED, user=user, revision=revision, content_changed=True, data={"said": said})
+
+
+def _job_of(draft: PoemPage) -> JobQuerySet:
+    request = draft.scoring_request
+    return Job.objects.filter(request_key=request.key if request else "")

@@ -17,11 +17,11 @@ from poems.actions.share_proof import revoke_proof, share_proof
 from poems.admin.access import editable_poem, is_locked, may_publish
 from poems.admin.scoring_panel import STATUS_MEDIA, version_of
 from poems.admin.state import ScoringState, scoring_state
-from poems.models import PoemPage, ProofLink, SiteSettings
+from poems.models import ModelProposal, PoemPage, ProofLink, SiteSettings
 from poems.models.steering import offsets
-from poems.serving import mask_of
+from poems.serving import is_released, mask_of, remix_of
 from poems.typesetting import verse_line
-from scoring.document import PROPOSED, Menu, Option
+from scoring.document import PROPOSED, Menu, Option, all_menus
 from scoring.masks import Mask, Veto, veto_of
 
 _POOLS = {"prefix": "reading on", "fill-in": "filling the gap"}
@@ -59,7 +59,8 @@ class MenusView(WagtailAdminTemplateMixin, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         draft, state = self.draft, scoring_state(self.draft)
-        mask = mask_of(draft, SiteSettings.load())
+        site, live = SiteSettings.load(), self.page.current_proposal
+        mask = mask_of(draft, site)
         link = ProofLink.objects.filter(page_id=draft.pk).first()
         pieces = _pieces(draft, state)
         return {
@@ -72,7 +73,20 @@ class MenusView(WagtailAdminTemplateMixin, TemplateView):
             "unopened": [each.text for each in pieces if each.state == "pinned"]
             if state.proposal
             else [],
-            "menus": [_shown(menu, draft, mask) for menu in state.menus],
+            "menus": [_shown(menu, draft.text, mask) for menu in state.menus],
+            "earlier": [
+                {
+                    "table": each.fingerprint,
+                    "is_live": each == live,
+                    "awaits_approval": not is_released(self.page, site, each),
+                    "menus": [
+                        _shown(menu, each.document["text"], mask)
+                        for menu in all_menus(each.document)
+                    ],
+                }
+                for each in self._still_shown()
+                if each != state.proposal
+            ],
             "vetoes": sorted(mask.vetoes),
             "budgets": PoemPage.Budget.choices,
             "locked": is_locked(self.request, self.page),
@@ -96,12 +110,19 @@ class MenusView(WagtailAdminTemplateMixin, TemplateView):
         if action == "revoke":
             revoke_proof(draft, user)
             return "The proof link no longer works."
-        if action in ("approve", "publish") and not may_publish(request, self.page):
+        # Lifting a veto shows the word to readers at once, so it is a kind of publishing.
+        is_publishing = action in ("approve", "publish") or (action == "lift" and self.page.live)
+        if is_publishing and not may_publish(request, self.page):
             raise PermissionDenied
         if action == "approve":
-            approve_proposal(draft, request.POST.get("table", ""), user)
+            approve_proposal(self.page, request.POST.get("table", ""), user)
             return "The proposals are approved."
         if is_locked(request, self.page):
+            if action == "veto" and self._pair() in self._proposed():
+                steer.withdraw(self.page, self._pair(), user)
+                return (
+                    "The word is off the public page. The poem is locked, so nothing replaces it."
+                )
             raise ValidationError("This poem is locked, so it cannot be changed.")
         if (
             request.POST.get("revision") != str(self.page.latest_revision_id)
@@ -141,11 +162,20 @@ class MenusView(WagtailAdminTemplateMixin, TemplateView):
             raise ValidationError("That word is no longer in the menus.")
         return "Saved in the draft. Readers see the change once it is scored and published."
 
+    def _still_shown(self) -> list[ModelProposal]:
+        """The tables of the live text, approved or not, and of saved remixes."""
+        live = [self.page.current_proposal, remix_of(self.page).proposal] if self.page.live else []
+        saved = ModelProposal.objects.filter(pk__in=self.page.reader_selections.values("proposal"))
+        return list(dict.fromkeys(each for each in (*live, *saved) if each))
+
     def _pair(self) -> Veto:
         return self.request.POST.get("word", ""), self.request.POST.get("option", "")
 
     def _proposed(self) -> set[Veto]:
-        menus = [menu for menu in scoring_state(self.draft).menus if menu["kind"] == PROPOSED]
+        shown = [menu for each in self._still_shown() for menu in all_menus(each.document)]
+        menus = [
+            menu for menu in scoring_state(self.draft).menus + shown if menu["kind"] == PROPOSED
+        ]
         return {
             veto_of(menu, option)
             for menu in menus
@@ -171,7 +201,7 @@ def _pieces(draft: PoemPage, state: ScoringState) -> list[Piece]:
     return [*pieces, Piece(text[at:])]
 
 
-def _shown(menu: Menu, draft: PoemPage, mask: Mask) -> dict[str, Any]:
+def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
     def row(option: Option) -> dict[str, Any]:
         return {
             "text": option["text"],
@@ -182,9 +212,9 @@ def _shown(menu: Menu, draft: PoemPage, mask: Mask) -> dict[str, Any]:
         }
 
     return {
-        "word": draft.text[menu["start"] : menu["end"]],
+        "word": text[menu["start"] : menu["end"]],
         "start": menu["start"],
-        "line": verse_line(draft.text, menu["start"]),
+        "line": verse_line(text, menu["start"]),
         "is_proposed": menu["kind"] == PROPOSED,
         "pinned": "pinned" in menu,
         "options": list(map(row, menu["options"])),

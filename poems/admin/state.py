@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Worker
-from poems.serving import released
+from poems.serving import is_released
 from poems.wording import duration
 from scoring.document import Menu, all_menus
 
@@ -57,18 +57,16 @@ def scoring_state(version: PoemPage) -> ScoringState:
         return ScoringState(
             Job.State.CANCELLED, "Cancelled", "Retry goes on from where it stopped.", menus=menus
         )
-    is_released = released(
-        version, SiteSettings.load(), ModelProposal.objects.filter(pk=best.pk)
-    ).exists()
+    is_shown = is_released(version, SiteSettings.load(), best)
     model = best.document["recipe"]["model"]
     opened = f"{len(menus)} open word{'s' * (len(menus) != 1)}, scored by {model}."
     return ScoringState(
         Job.State.DONE,
-        "Done" if is_released else "Done, awaiting approval",
+        "Done" if is_shown else "Done, awaiting approval",
         opened if menus else f"No word is open. {best.document['passages'][0].get('reason', '')}",
         menus=menus,
         proposal=best,
-        awaits_approval=not is_released,
+        awaits_approval=not is_shown,
     )
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 import regex
 
 from poems.formats.imported import FormatError
+from scoring.text import line_number
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -34,7 +35,11 @@ def decode(data: bytes) -> str:
         if data.startswith(signature):
             raise FormatError(f"This is {kind}, not plain text. {_RESAVE}")
     # DOS programs end a file with Ctrl-Z.
-    return _decode(data).rstrip("\x1a\x00")
+    text = _decode(data).rstrip("\x1a\x00")
+    if "\x00" in text:  # The HTML and Markdown parsers would silently put U+FFFD in its place.
+        line = line_number(text, text.index("\x00"))
+        raise FormatError(f"Line {line} holds a NUL character. Remove it, or retype the line.")
+    return text
 
 
 def decode_html(data: bytes) -> str:

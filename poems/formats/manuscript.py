@@ -10,7 +10,10 @@ from poems.formats.imported import MAX_PARAGRAPHS, FormatError, ImportedPoem
 from poems.formats.paragraphs import BOLD, Paragraph, as_verse
 from poems.formats.text import MAX_TITLE_LENGTH, byline, one_line, poem, read_text
 
-_NUMERAL = regex.compile(r"(?:(?:part|canto|section) )?(?:[ivxlc]+|\d+)\.?|\W+", regex.IGNORECASE)
+_NUMERAL = regex.compile(
+    r"(?:(?:part|canto|section) )?(?:(?=[ivxl])l?x{0,4}(?:ix|iv|v?i{0,3})|\d{1,3})\.?|\W+",
+    regex.IGNORECASE,
+)
 
 
 @dataclass
@@ -51,9 +54,9 @@ def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[Pi
     _demote_false_titles(paragraphs)
     level = _title_level(paragraphs)
     pieces = [Piece()]
+    is_blank = True
     for paragraph in paragraphs:
         piece = pieces[-1]
-        is_blank = not piece.title and all(each.is_empty for each in piece.paragraphs)
         is_title = (
             paragraph.heading is not None and paragraph.heading <= level and not paragraph.is_empty
         )
@@ -64,6 +67,7 @@ def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[Pi
             piece.title = one_line(" ".join(paragraph.lines))
         else:
             piece.paragraphs.append(paragraph)
+        is_blank &= paragraph.is_empty
     for piece in pieces:
         _take_byline(piece)
     return pieces
@@ -80,18 +84,26 @@ def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
         is_long = len(paragraph.lines) > 1 or len(text) > MAX_TITLE_LENGTH
         if paragraph.heading == BOLD and (mostly_bold or is_long):
             paragraph.heading = None
-    for above, paragraph in pairwise(written):
-        if above.heading is not None and byline(" ".join(paragraph.lines)):
+    # A heading such as "By Candlelight" is a title if it has the rank of other titles.
+    bylines = [
+        each
+        for above, each in pairwise(written)
+        if above.heading is not None and byline(" ".join(each.lines))
+    ]
+    ranks = Counter(each.heading for each in written) - Counter(each.heading for each in bylines)
+    for paragraph in bylines:
+        if paragraph.heading == BOLD or not ranks[paragraph.heading]:
             paragraph.heading = None
 
 
 def _title_level(paragraphs: list[Paragraph]) -> int:
-    """The highest level with several named headings. Those below it are a poem's sections."""
+    """The highest level with several headings, mostly names. Those below it are sections."""
     headings = [each for each in paragraphs if each.heading is not None and not each.is_empty]
     named = Counter(
         each.heading for each in headings if not _NUMERAL.fullmatch(one_line(" ".join(each.lines)))
     )
-    several = [level for level, count in named.items() if count > 1]
+    counts = Counter(each.heading for each in headings)
+    several = [level for level, count in counts.items() if 1 < count <= 2 * named[level]]
     styled = [level for level in several if level != BOLD]
     # In a document that uses heading styles, bold is emphasis.
     if any(each.heading not in (0, BOLD) for each in headings):

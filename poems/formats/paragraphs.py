@@ -69,7 +69,11 @@ def _least_stanza_gap(paragraphs: Sequence[Paragraph]) -> float:
     lines = [line for paragraph in verse for line in paragraph.lines]
     in_stanzas = sum(len(paragraph.lines) for paragraph in verse if len(paragraph.lines) > 1)
     has_blank_lines = any(paragraph.is_empty for paragraph in paragraphs)
-    is_prose = 2 * sum(len(line) > _PROSE_LINE for line in lines) > len(lines)
-    if 2 * in_stanzas >= len(lines) or (is_prose and not has_blank_lines):
+    is_prose = 2 * sum(len(line) for line in lines if len(line) > _PROSE_LINE) > sum(
+        map(len, lines)
+    )
+    if 2 * in_stanzas >= len(lines) or (
+        not has_blank_lines and (is_prose or 3 * in_stanzas >= len(lines))
+    ):
         return _MORE_SPACE
     return min((_gap(*pair) for pair in pairwise(verse)), default=0) + _MORE_SPACE

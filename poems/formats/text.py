@@ -11,9 +11,12 @@ MAX_TITLE_LENGTH = 80
 
 # "By the river" opens a poem; "by sam sax" names a poet.
 _BYLINE = regex.compile(
-    r"by:?\s+(?!(?:the|an?|my|your|his|her|its|our|their|this|that|night|day|now|and)\s(?-i:\p{Ll}))"
+    r"by:?\s+(?!(?-i:the|an?|my|your|his|her|its|our|their|this|that|night|day|now|and)\s(?-i:\p{Ll}))"
     r"((?:\S+\s+){0,7}\S*[^\s,;:!?—-])",
     regex.IGNORECASE,
+)
+_NAME = regex.compile(
+    r"(?:(?:\P{Ll}\S*|d[aeiou]s?|de[lnr]|la|le|v[ao]n|al|el|bin|ibn|y|of|and|[dl]['’]\S+)(?: |$))+"
 )
 
 
@@ -32,7 +35,9 @@ def read_text(text: str) -> ImportedPoem:
 def byline(line: str) -> str:
     """The poet that a line such as "by John Clare" names, or nothing."""
     found = _BYLINE.fullmatch(one_line(line)) if len(line) < 200 else None
-    return found[1] if found else ""
+    # "By Monday the snow had gone" opens a poem too.
+    is_verse = found and found[0].startswith("By") and not _NAME.fullmatch(found[1])
+    return found[1] if found and not is_verse else ""
 
 
 def _split_byline(text: str) -> tuple[str, str]:

@@ -45,6 +45,8 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     subpage_types: ClassVar[list[str]] = []
     content_panels: ClassVar = [
         *Page.content_panels,
+        # Above the text, because a draft is scored soon after its first autosave.
+        "remix_enabled",
         FieldPanel("published_text", widget=VerseEditor),
         InlinePanel("contributors", heading="Poet and translator", label="Contributor"),
         MultiFieldPanel(
@@ -53,13 +55,12 @@ class PoemPage(RoutablePageMixin, RemixablePage):
         ),
         MultiFieldPanel(
             [
-                "remix_enabled",
                 "composed_alternatives",
                 "budget",
                 "score_any_language",
                 SteeringPanel(),
             ],
-            heading="Remix Mode",
+            heading="Menus and scoring",
         ),
         MultiFieldPanel(
             ["consent", "consent_note", "allow_downloads"], heading="The poet’s wishes"
@@ -83,6 +84,23 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     class Meta:
         verbose_name = "poem"
 
+    @classmethod
+    def from_serializable_data(cls, data: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        """A revision may name a poet whose page has since been deleted; it must still open."""
+        named = data.get("contributors", [])
+        people = Page.objects.filter(pk__in=[each["person"] for each in named if each["person"]])
+        existing = {None, *people.values_list("pk", flat=True)}
+        kept = (
+            {"contributors": [each for each in named if each["person"] in existing]}
+            if named
+            else {}
+        )
+        return super().from_serializable_data(data | kept, *args, **kwargs)
+
+    def get_sitemap_urls(self, request: HttpRequest | None = None) -> Any:
+        is_private = self.alias_of_id and self.get_view_restrictions().exists()
+        return [] if is_private else super().get_sitemap_urls(request)
+
     @property
     def first_line(self) -> str:
         return self.text.partition("\n")[0].strip()
@@ -90,7 +108,8 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     @property
     def credits(self) -> list[tuple[str, list[Page]]]:
         """The poets and then the translators, each group after the words that introduce it."""
-        everyone = list(self.contributors.all())
+        # An autosaved draft may have a row whose poet is not chosen yet.
+        everyone = [each for each in self.contributors.all() if each.person_id]
         groups = [
             (words, [each.person for each in everyone if each.role == role])
             for role, words in (
@@ -140,7 +159,11 @@ class Contributor(Orderable):
 
 def public_poems() -> Any:
     """The poems that anyone may see, ready to be listed with their poets."""
-    return PoemPage.objects.live().public().prefetch_related("contributors__person")
+    # An alias has its original's privacy, which Wagtail's `public()` overlooks.
+    originals = Page.objects.public().filter(alias_of=None)
+    hidden = Page.objects.exclude(alias_of=None).exclude(alias_of__in=originals).values("id")
+    poems = PoemPage.objects.live().public().exclude(id__in=hidden)
+    return poems.prefetch_related("contributors__person")
 
 
 class PoemIndexPage(ListingPage):

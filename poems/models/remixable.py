@@ -19,7 +19,7 @@ from scoring.text import checksum, normalise
 
 class RemixablePage(Page):
     class Budget(models.TextChoices):
-        AUTO = AUTOMATIC, "Automatic: standard, or full where there is a graphics card"
+        AUTO = AUTOMATIC, "Automatic: whatever suits the site’s machine"
         QUICK = "quick", "Quick: up to three words, the shortest wait"
         STANDARD = "standard", "Standard: up to five words, as time allows"
         FULL = "full", "Full: five words, however long it takes"

@@ -1,6 +1,8 @@
+from json import JSONEncoder
 from typing import Any
 
 from django import template
+from django.utils.html import json_script
 from django.utils.safestring import SafeString
 from wagtail.models import Site
 
@@ -19,6 +21,15 @@ def italics(text: str) -> SafeString:
 def opening(text: str) -> str:
     """A poem's first lines run together, for link previews."""
     return " / ".join(" ".join(line.split()) for line in text[:400].split("\n") if line.strip())
+
+
+class _CompactEncoder(JSONEncoder):
+    item_separator, key_separator = ",", ":"
+
+
+@register.filter
+def compact_json_script(value: Any, element_id: str) -> SafeString:
+    return json_script(value, element_id, _CompactEncoder)
 
 
 @register.simple_tag(takes_context=True)

@@ -6,8 +6,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
-from poems.models import ModelProposal, ReaderSelection, SiteSettings
-from poems.serving import brackets_alone, mask_of, public_document, released, remix_of
+from poems.models import ReaderSelection, SiteSettings
+from poems.serving import brackets_alone, is_released, mask_of, public_document, remix_of
 from poems.typesetting import Mark, typeset, verse_line
 from poems.wording import origin_of
 from scoring.document import Document, all_menus
@@ -65,8 +65,5 @@ def _document_of(selection: ReaderSelection) -> Document | None:
     page, proposal, site = selection.page, selection.proposal, SiteSettings.load()
     if proposal is None:
         return brackets_alone(parse(selection.snapshot.published_text).text)
-    is_open = (
-        page.admits_model
-        and released(page, site, ModelProposal.objects.filter(pk=proposal.pk)).exists()
-    )
+    is_open = page.admits_model and is_released(page, site, proposal)
     return public_document(proposal, mask_of(page, site)) if is_open else None

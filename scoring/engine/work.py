@@ -1,9 +1,10 @@
 """Long computations as generators, so that a caller can pause, meter or drop them."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 T = TypeVar("T")
+Step = TypeVar("Step")
 
 Work = Generator[int, None, T]
 """Yields how many tokens it is about to evaluate, before each pass; returns its result."""
@@ -13,11 +14,11 @@ class OverBudgetError(Exception):
     pass
 
 
-def finish(work: Generator[object, None, T]) -> T:
+def finish(work: Generator[Step, None, T], on_step: Callable[[Step], object] = lambda _: None) -> T:
     """Run `work` to its end."""
     while True:
         try:
-            next(work)
+            on_step(next(work))
         except StopIteration as end:
             result: T = end.value
             return result

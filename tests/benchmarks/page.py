@@ -88,7 +88,7 @@ def main():
         report("A swap", SWAP)
         for instrument in ("word-tree", "grid"):
             tab.click(f"#{instrument} summary")
-        tab.locator(".tree svg").scroll_into_view_if_needed()
+        tab.locator(".tree").scroll_into_view_if_needed()
         report("The word tree, sampled and drawn", [False, "#resample"])
         report("A swap with the tree and the grid open", SWAP)
         print(f"Network requests meanwhile: {len(requests)}")

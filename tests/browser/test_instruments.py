@@ -49,8 +49,12 @@ def test_ranks_joint_shares_and_the_likeliest_reading(reader, poem):
 
 def test_the_word_tree(reader):
     def branches():
-        script = "all => all.map(g => [g.dataset.path, +g.dataset.count, g.querySelector('.knot').height.baseVal.value])"
-        return reader("g.branch").evaluate_all(script)
+        # A ribbon's thickness is the stroke of its outline that runs straight down.
+        script = """all => all.map(flow => {
+            const [, top, bottom] = /(\\S+)H[^V]*V([^H]+)H/.exec(flow.getAttribute("d"));
+            return [flow.dataset.path, +flow.dataset.count, bottom - top];
+        })"""
+        return reader(".flow").evaluate_all(script)
 
     reader.unfold("word-tree")
     expect(reader("#word-tree")).to_contain_text("The branches are not drafts")
@@ -61,7 +65,13 @@ def test_the_word_tree(reader):
     assert len({round(height / count, 3) for _, count, height in drawn if count}) == 1
 
     path = max((each for each in drawn if each[0].count(".") == 2), key=lambda each: each[1])[0]
-    reader(f'g[data-path="{path}"] .knot').click()
+    flow = reader(f'.flow[data-path="{path}"]')
+    flow.scroll_into_view_if_needed()
+    spot = flow.evaluate("""flow => {
+        const [, x, y] = /H([^V]*)V([^H]+)H/.exec(flow.getAttribute("d"));
+        return new DOMPoint(x - 2, y - flow.dataset.count * 0.45).matrixTransform(flow.getScreenCTM()).toJSON();
+    }""")
+    reader.tab.mouse.click(spot["x"], spot["y"])
     assert reader.tab.url.endswith(path)
     expect(reader(".trace.current")).to_have_attribute("data-path", path)
     assert branches() == drawn

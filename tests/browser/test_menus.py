@@ -173,5 +173,5 @@ def test_a_withdrawn_word_is_in_no_link_sample_tree_or_grid(visit, poem):
     assert reader.words == ["sings", "rain", "calls"]
     reader.unfold_all()
     expect(reader("#grid tbody button")).to_have_count(9)
-    expect(reader('g[data-path*=".3"]')).to_have_count(0)
+    expect(reader('.flow[data-path*=".3"]')).to_have_count(0)
     assert "NaN" not in reader("#desk").inner_text()

@@ -18,10 +18,11 @@ from poems.models import (
     ModelProposal,
     PoemIndexPage,
     PoemPage,
+    PoetPage,
     ProofLink,
     Withdrawal,
 )
-from tests.pages import give_table, make_poem, run_jobs
+from tests.pages import edit, give_table, make_poem, run_jobs
 from tests.poems.test_steering import act
 
 IMPORT = "/admin/poems/import/"
@@ -87,7 +88,8 @@ def test_a_poem_goes_through_a_workflow_with_its_table(log_in, client):
     editor, moderator, page = log_in("Editors"), log_in("Moderators"), make_poem(live=False)
     submit(editor, page, "Cold rain", **{"action-submit": "1"})
     give_table(PoemPage.objects.get().get_latest_revision_as_object(), {"rain": ["sleet"]})
-    assert "locked" in act(editor, page, "veto", word="rain", option="sleet").text
+    assert "cannot be changed" in act(editor, page, "pin", start=0).text
+    assert page.revisions.count() == 2
     task = PoemPage.objects.get().current_workflow_task_state
     assert (
         "sleet"
@@ -226,3 +228,25 @@ def test_nothing_is_shown_or_done_without_the_right_to_edit_the_poem(log_in, cli
         each.count() for each in (Withdrawal.objects, ProofLink.objects, Job.objects.due())
     ] == [0, 0, 0]
     assert page.revisions.count() == PoemIndexPage.objects.get().numchild == 1
+
+
+def test_a_revision_opens_after_its_poet_is_deleted(log_in):
+    page = edit(make_poem(poet="The Wrong Poet"), contributors=[])
+    PoetPage.objects.get().delete()
+    oldest = page.revisions.earliest("id")
+    assert oldest.as_object().attribution == ""
+    assert (
+        log_in("Editors")
+        .get(reverse("wagtailadmin_pages:revisions_revert", args=[page.pk, oldest.pk]))
+        .status_code
+        == 200
+    )
+
+
+def test_importing_again_publishes_no_draft_that_someone_has_edited(log_in):
+    moderator = log_in("Moderators")
+    response = preview(moderator, {"a.txt": "Ash\n\ngrey", "b.txt": "Elm\n\ntall"})
+    confirm(moderator, response)
+    edit(PoemPage.objects.get(title="Ash"), publish=False, published_text="unfinished")
+    confirm(moderator, response, publish="")
+    assert [page.title for page in PoemPage.objects.live()] == ["Elm"]

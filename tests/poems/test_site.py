@@ -112,15 +112,26 @@ def test_the_feed_and_sitemap_hold_published_poems(client):
 def test_a_private_poem_shows_through_no_route(client, kind):
     page = make_poem(title="Secret")
     give_table(page)
-    collection = make_collection("Shelf", [page])
+    alias = page.create_alias(update_slug="secret-alias")
+    collection = make_collection("Shelf", [page, alias])
     PageViewRestriction.objects.create(page=page, restriction_type=kind, password="open")
-    public = ["/", "/poems/", "/feed/", "/sitemap.xml", "/search/?q=beside", collection.url]
+    public = [
+        "/",
+        "/poems/",
+        "/feed/",
+        "/sitemap.xml",
+        "/search/?q=beside",
+        collection.url,
+        alias.url,
+    ]
     for address in [page.url + route for route in ROUTES] + public:
-        assert not re.search("kettle|sings|Secret", client.get(address, follow=True).text), address
+        assert not re.search(
+            "kettle|sings|Secret|/secret.*</loc>", client.get(address, follow=True).text
+        ), address
 
 
 def test_link_previews_and_the_site_name(client):
-    SiteSettings.objects.create(name="The Lantern")
+    SiteSettings.objects.update(name="The Lantern")
     html = client.get(make_poem("one\n  two", poet="The Poet").url).text
     assert "<title>Kettle · The Lantern</title>" in html
     assert '<meta property="og:description" content="one / two">' in html

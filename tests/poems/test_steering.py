@@ -1,7 +1,10 @@
 """The page of menus, and what its choices do for readers."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 from wagtail.models import PageLogEntry
 
 from poems.actions.run_job import Runner
@@ -105,7 +108,7 @@ def veto(moderator, page):
 
 
 def block(_moderator, _page):
-    SiteSettings.objects.update_or_create(defaults={"blocked_words": "Smoke,\nrain"})
+    SiteSettings.objects.update(blocked_words="Smoke,\nrain")
 
 
 @pytest.mark.parametrize("bar", [veto, block])
@@ -153,7 +156,7 @@ def test_the_worker_proposes_no_blocked_word_and_slurs_are_blocked_by_default(
 
 
 def test_held_proposals_wait_for_a_moderator(log_in, moderator, client):
-    SiteSettings.objects.create(hold_for_approval=True)
+    SiteSettings.objects.update(hold_for_approval=True)
     page, twin = make_poem(), make_poem(title="Twin")
     table = give_table(page).fingerprint
     editor = log_in("Editors")
@@ -168,7 +171,7 @@ def test_held_proposals_wait_for_a_moderator(log_in, moderator, client):
 
 
 def test_a_proof_link_shows_the_draft_until_it_is_revoked(moderator, client):
-    SiteSettings.objects.create(hold_for_approval=True)
+    SiteSettings.objects.update(hold_for_approval=True)
     page = make_poem(live=False)
     give_table(page)
     act(moderator, page, "share")
@@ -200,6 +203,11 @@ def test_the_panel_follows_a_job_through_cancel_and_retry(runner, moderator):
     assert (state["label"], page.current_proposal) == ("Scoring", None)
     assert "left" in state["detail"]
     assert 0 < state["fraction"] < 1
+    word, option = (each["text"].lower() for each in state["menus"][0][:2])
+    act(moderator, page, "veto", word=word, option=option)
+    assert status(moderator, page)["menus"] == state["menus"]
+    page.unpublish()
+    act(moderator, page, "budget", budget="quick")
     assert status(moderator, page, "cancel")["label"] == "Cancelled"
     assert not runner.run_slice(0)
     assert status(moderator, page, "retry")["label"] == "Queued"
@@ -276,3 +284,40 @@ def test_brackets_and_proposals_share_a_table(runner, client):
         ("winter", "proposed"),
     ]
     assert edit(page, composed_alternatives=False).current_proposal is None
+
+
+def test_a_public_word_can_be_vetoed_under_another_draft_and_under_a_lock(moderator, client):
+    page = make_poem()
+    give_table(page)
+    edit(page, published_text="scheduled", go_live_at=timezone.now() + timedelta(days=1))
+    assert "Veto smoke for rain" in moderator.get(reverse("poems_admin:menus", args=[page.pk])).text
+    veto(moderator, page)
+    assert "smoke" not in client.get(page.url).text
+    assert page.revisions.count() == 2
+
+
+def test_a_veto_holds_in_a_copy_and_against_an_editor_who_may_not_publish(
+    moderator, log_in, client
+):
+    page = make_poem()
+    give_table(page)
+    alias = page.create_alias(update_slug="alias")
+    veto(moderator, page)
+    act(log_in("Editors"), page, "lift", word="rain", option="smoke")
+    copy = {
+        "new_title": "Copy",
+        "new_slug": "copy",
+        "new_parent_page": page.get_parent().pk,
+        "publish_copies": "on",
+    }
+    moderator.post(reverse("wagtailadmin_pages:copy", args=[page.pk]), copy)
+    moderator.post(reverse("wagtailadmin_pages:convert_alias", args=[alias.pk]))
+    pages = PoemPage.objects.live().filter(alias_of=None)
+    assert [words(served(client, each))["rain"] for each in pages] == [["snow", "night", ""]] * 3
+
+
+def test_a_blocked_word_covers_its_plurals_and_possessive(site, client):
+    SiteSettings.objects.update(blocked_words="ash, lily, oak")
+    page = make_poem("rain")
+    give_table(page, {"rain": ["ashes", "Lilies", "oaks", "oak’s", "ashen"]})
+    assert words(served(client, page))["rain"] == ["", "", "", "", "ashen"]

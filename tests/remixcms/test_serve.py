@@ -105,3 +105,22 @@ print("torch" in sys.modules, "transformers" in sys.modules)
         [sys.executable, "-c", script], env=installation.environment, capture_output=True, text=True
     )
     assert result.stdout == "False False\n", result.stderr
+
+
+def test_a_worker_publishes_a_scheduled_poem(installation):
+    script = """
+from datetime import timedelta
+from django.utils import timezone
+from tests.pages import make_poem
+make_poem("Due now", remix_enabled=False, go_live_at=timezone.now() + timedelta(seconds=2))
+"""
+    assert installation.run("shell", "-c", script).returncode == 0
+    assert installation.query("SELECT live FROM wagtailcore_page WHERE slug = 'kettle'") == [(0,)]
+    with installation.serve("--no-samples") as server:
+        assert "Due now" in wait_for(lambda: server.get("/poems/kettle/"), "the poem to go live")
+
+
+def test_a_terminal_without_accents_gets_no_traceback(installation):
+    (installation.home / "poem.txt").write_text("Café\n\nrain", encoding="utf-8")
+    installation.environment["PYTHONIOENCODING"] = "ascii"
+    assert "Caf\\xe9" in installation.run("import_poems", installation.home / "poem.txt").stdout

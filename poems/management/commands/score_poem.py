@@ -19,6 +19,7 @@ from poems.models import Job
 from poems.wording import percent
 from scoring.arithmetic import menu_shares
 from scoring.document import Document, Menu, shape
+from scoring.engine.work import finish
 from scoring.errors import TextError
 from scoring.given_menus import parse_menus
 from scoring.language_guess import guess_language
@@ -84,19 +85,15 @@ def _read_menus(path: Path, text: str) -> list[Menu]:
 
 def _watch(steps: Generator[Progress, None, Document], display: ProgressDisplay) -> Document:
     started = time.monotonic()
-    while True:
-        try:
-            progress = next(steps)
-        except StopIteration as end:
-            document: Document = end.value
-            return document
+
+    def show(progress: Progress) -> None:
+        seconds = time.monotonic() - started
         job = Job(
-            done=progress.done,
-            total=progress.total,
-            evaluated=progress.evaluated,
-            seconds=time.monotonic() - started,
+            done=progress.done, total=progress.total, evaluated=progress.evaluated, seconds=seconds
         )
         display.show(Job.Stage(progress.stage).label, job.fraction, job.seconds_left)
+
+    return finish(steps, show)
 
 
 def _describe(document: Document) -> str:

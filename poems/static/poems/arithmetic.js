@@ -113,7 +113,9 @@ export function sampler({ shape, scores }, temperature, topP) {
 /** Counted from 1; equal scores share a rank. @param {Table} table @param {number[]} selection */
 export function rank({ shape, scores }, selection) {
   const own = scores[cellOf(shape, selection)];
-  return 1 + Array.from(scores).filter((score) => score > own).length;
+  let above = 0;
+  for (let cell = 0; cell < scores.length; cell += 1) if (scores[cell] > own) above += 1;
+  return above + 1;
 }
 
 /** @param {Table} table */

@@ -40,7 +40,7 @@ function announcement(remix) {
   if (remix.cause === "sample" && same(remix.choices, remix.previous)) return "The sample drew the same reading again.";
   const state = changed
     ? `Your remix differs from the published poem in ${counted(changed, "place")}.`
-    : `The poem stands as published, with ${counted(remix.positions.length, "open word")}.`;
+    : "The poem stands as published. Choose an underlined word to open its menu.";
   const shifted = [...remix.shifted].map((position) => quoted(remix.textAt(position)));
   if (!shifted.length) return remix.cause === "choose" && remix.passage ? `${state} No other menu shifted much.` : state;
   return `${state} Shares shifted at ${shifted.length > 5 ? counted(shifted.length, "word") : listed(shifted)}.`;

@@ -44,7 +44,8 @@ export function onClick(selector, act) {
 
 /** Unlike `disabled`, this leaves the keyboard's focus where it is. @param {string} selector @param {boolean} able */
 export function enable(selector, able) {
-  find(selector).setAttribute("aria-disabled", String(!able));
+  const button = find(selector);
+  if (button.ariaDisabled !== String(!able)) button.ariaDisabled = String(!able);
 }
 
 /**

@@ -12,6 +12,8 @@ export function showGrid(remix) {
   const frame = find("#grid .cells");
   /** @type {Passage | null} */
   let listed = null;
+  /** @type {{key: string, table: HTMLElement, update: () => void} | undefined} */
+  let built;
 
   const draw = whileOpen(remix, "#grid", (passage) => {
     const isPair = passage.positions.length > 1;
@@ -27,9 +29,11 @@ export function showGrid(remix) {
         select.selectedIndex = at;
       });
     }
-    const hadFocus = frame.contains(document.activeElement);
-    frame.replaceChildren(grid(remix, passage, axes[0].selectedIndex, axes[1].selectedIndex));
-    if (hadFocus) find('#grid [aria-current="true"]').focus();
+    const [rows, columns] = axes.map((select) => select.selectedIndex);
+    const wanted = [remix.passages.indexOf(passage), rows, columns].join();
+    if (wanted !== built?.key) built = { key: wanted, ...grid(remix, passage, rows, columns) };
+    if (frame.firstChild !== built.table) frame.replaceChildren(built.table);
+    built.update();
   });
 
   axes.forEach((select, at) =>
@@ -41,59 +45,60 @@ export function showGrid(remix) {
   );
 }
 
-/** @param {import("./remix.js").Remix} remix @param {Passage} passage @param {number} rows @param {number} columns */
+/**
+ * The table for two menus, and a function that fills in its figures after a change.
+ * @param {import("./remix.js").Remix} remix @param {Passage} passage @param {number} rows @param {number} columns
+ */
 function grid(remix, passage, rows, columns) {
-  const selection = remix.selectionIn(passage);
-  const joint = gridShares(passage, selection, rows, columns, remix.temperature);
-  const own = menuShares(passage, selection, columns, remix.temperature);
-  const highest = Math.max(...joint.flat());
   const [down, across] = [rows, columns].map((axis) => passage.positions[axis].menu.options);
   const [rowOptions, columnOptions] = [down, across].map((all) => range(all.length).filter((at) => !all[at].withdrawn));
+  /** @param {import("./remix.js").Option} option @param {string} scope */
+  const heading = ({ text, origins }, scope) =>
+    element("th", { scope }, text, " ", element("small", {}, origins.includes("model") ? "model" : "poet"));
+  const [sides, tops] = [down.map((each) => heading(each, "row")), across.map((each) => heading(each, "col"))];
+  const buttons = down.map((_, row) =>
+    across.map((_, column) => {
+      const button = element("button", { type: "button" });
+      button.addEventListener("click", () =>
+        remix.take(passage, withOption(withOption(remix.selectionIn(passage), rows, row), columns, column)),
+      );
+      return button;
+    }),
+  );
+  const [held, owns] = [element("span"), across.map(() => element("td"))];
 
-  /** @param {import("./remix.js").Option} option @param {string} scope @param {boolean} held */
-  const heading = ({ text, origins }, scope, held) =>
-    element("th", { scope, class: held ? "held" : "" }, text, " ", element("small", {}, origins.includes("model") ? "model" : "poet"));
-
-  /** @param {number} row @param {number} column */
-  function cell(row, column) {
-    const share = percent(joint[row][column]);
-    const button = element(
-      "button",
-      {
-        type: "button",
-        "aria-current": row === selection[rows] && column === selection[columns],
-        "aria-label": `${share}: ${down[row].text} with ${across[column].text}`,
-      },
-      share,
-    );
-    button.style.setProperty("--weight", String(Math.sqrt(joint[row][column] / highest)));
-    button.addEventListener("click", () => remix.take(passage, withOption(withOption(selection, rows, row), columns, column)));
-    return element("td", {}, button);
-  }
-
-  const [row, column] = [selection[rows], selection[columns]];
-  find("#grid-note").textContent =
-    `Each cell is a whole reading, your other selections held, and all the cells sum to 100%. ` +
-    `A menu holds one row still and makes that row alone sum to 100%. So with ${quoted(down[row].text)}, ` +
-    `${quoted(across[column].text)} has ${percent(joint[row][column])} of the grid but ${percent(own[column])} of its menu.`;
-  return element(
+  /** @param {HTMLElement} first @param {HTMLElement[]} cells */
+  const line = (first, cells) => element("tr", {}, first, ...columnOptions.map((at) => cells[at]));
+  const table = element(
     "table",
     {},
-    element("thead", {}, element("tr", {}, element("td"), ...columnOptions.map((at) => heading(across[at], "col", at === column)))),
-    element(
-      "tbody",
-      {},
-      ...rowOptions.map((at) => element("tr", {}, heading(down[at], "row", at === row), ...columnOptions.map((other) => cell(at, other)))),
-    ),
-    element(
-      "tfoot",
-      {},
-      element(
-        "tr",
-        {},
-        element("th", { scope: "row" }, down[row].text, " ", element("small", {}, "this row alone")),
-        ...columnOptions.map((at) => element("td", {}, percent(own[at]))),
-      ),
-    ),
+    element("thead", {}, line(element("td"), tops)),
+    element("tbody", {}, ...rowOptions.map((at) => line(sides[at], buttons[at].map((each) => element("td", {}, each))))),
+    element("tfoot", {}, line(element("th", { scope: "row" }, held, " ", element("small", {}, "this row alone")), owns)),
   );
+
+  function update() {
+    const selection = remix.selectionIn(passage);
+    const [row, column] = [selection[rows], selection[columns]];
+    const joint = gridShares(passage, selection, rows, columns, remix.temperature);
+    const own = menuShares(passage, selection, columns, remix.temperature);
+    const highest = Math.max(...joint.flat());
+    buttons.forEach((cells, y) =>
+      cells.forEach((button, x) => {
+        button.textContent = percent(joint[y][x]);
+        button.ariaLabel = `${button.textContent}: ${down[y].text} with ${across[x].text}`;
+        button.ariaCurrent = String(y === row && x === column);
+        button.style.setProperty("--weight", Math.sqrt(joint[y][x] / highest).toFixed(2));
+      }),
+    );
+    sides.forEach((side, at) => side.classList.toggle("held", at === row));
+    tops.forEach((top, at) => top.classList.toggle("held", at === column));
+    owns.forEach((cell, at) => (cell.textContent = percent(own[at])));
+    held.textContent = down[row].text;
+    find("#grid-note").textContent =
+      `Each cell is a whole reading, your other selections held, and all the cells sum to 100%. ` +
+      `A menu holds one row still and makes that row alone sum to 100%. So with ${quoted(down[row].text)}, ` +
+      `${quoted(across[column].text)} has ${percent(joint[row][column])} of the grid but ${percent(own[column])} of its menu.`;
+  }
+  return { table, update };
 }

@@ -17,12 +17,12 @@ const remix = new Remix(JSON.parse(find("#remix-document").textContent ?? ""));
 const parts = [
   offerControls,
   offerMenus,
-  showWordTree, // It measures its frame, which is cheapest before the others have written.
   showWords,
   listSubstitutions,
   offerPassages,
   offerWeighting,
   showStanding,
+  showWordTree,
   showGrid,
   offerExercise,
   offerKeeping,

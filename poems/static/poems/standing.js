@@ -3,15 +3,23 @@
 import { cellOf, likeliest, rank, shares } from "./arithmetic.js";
 import { element, enable, find, onClick, whileOpen } from "./elements.js";
 import { same } from "./remix.js";
-import { counted, pathOf, percent } from "./wording.js";
+import { counted, figure, pathOf, percent } from "./wording.js";
 
 /** @param {import("./remix.js").Remix} remix */
 export function showStanding(remix) {
+  /** What a swap does not change. @type {{passage: unknown, temperature: number, joint: number[], best: number[]} | undefined} */
+  let whole;
   onClick("#likeliest", () => remix.passage && remix.take(remix.passage, likeliest(remix.passage)));
   whileOpen(remix, "#standing", (passage) => {
-    const joint = shares(passage.scores, remix.temperature);
+    const { temperature } = remix;
+    if (whole?.passage !== passage || whole.temperature !== temperature) {
+      whole = { passage, temperature, joint: shares(passage.scores, temperature), best: likeliest(passage) };
+      const count = Array.from(passage.scores).filter(Number.isFinite).length;
+      find("#reading-count").textContent = `These menus make ${counted(count, "reading")}.`;
+    }
+    const { joint, best } = whole;
     const bracketed = passage.positions.some(({ menu }) => menu.kind === "composed");
-    const [current, best] = [remix.selectionIn(passage), likeliest(passage)];
+    const current = remix.selectionIn(passage);
     const readings = Object.entries({
       Current: current,
       [bracketed ? "As published, with each bracket’s first option" : "As published"]: remix.selectionIn(passage, remix.published),
@@ -23,13 +31,11 @@ export function showStanding(remix) {
           "tr",
           {},
           element("th", { scope: "row" }, name, " ", element("small", { dir: "auto" }, pathOf(passage, selection))),
-          element("td", {}, rank(passage, selection).toLocaleString("en")),
+          element("td", {}, figure(rank(passage, selection))),
           element("td", {}, percent(joint[cellOf(passage.shape, selection)])),
         ),
       ),
     );
-    const count = Array.from(passage.scores).filter(Number.isFinite).length;
-    find("#reading-count").textContent = `These menus make ${counted(count, "reading")}.`;
     enable("#likeliest", !same(current, best));
   });
 }

@@ -36,7 +36,7 @@ export function growTree(samples, marked) {
 }
 
 /** The branches from the root to the end of `path`, grown where missing. @param {Branch} root @param {number[]} path */
-export function along(root, path) {
+function along(root, path) {
   const branches = [root];
   path.forEach((option, depth) => {
     const { children } = branches[depth];
@@ -45,6 +45,21 @@ export function along(root, path) {
     branches.push(found);
   });
   return branches;
+}
+
+/**
+ * The branches of any path, leaving the tree as it is. Where no sample went, the path runs on just
+ * under the last branch that one took.
+ * @param {Branch} root @param {number[]} path
+ */
+export function follow(root, path) {
+  let parent = root;
+  return path.map((option, depth) => {
+    const y = parent.extent ? parent.y + parent.extent / 2 : parent.y;
+    const stray = { ...sprout(path.slice(0, depth + 1)), y, source: parent.y };
+    parent = parent.children.find((child) => child.path[depth] === option) ?? stray;
+    return parent;
+  });
 }
 
 /** Every branch below `branch`, parents first. @param {Branch} branch @returns {Branch[]} */

@@ -7,6 +7,7 @@ const ORIGINS = {
   model: "the model’s proposal",
 };
 
+const NUMBER = new Intl.NumberFormat("en");
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {string[]} items */
@@ -15,8 +16,11 @@ export const listed = (items) => LIST.format(items);
 /** @param {string} text */
 export const quoted = (text) => `“${text}”`;
 
+/** @param {number} count */
+export const figure = (count) => NUMBER.format(count);
+
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {import("./remix.js").Option} option */
 export const originOf = ({ origins }) => listed(origins.map((origin) => ORIGINS[origin] ?? origin));

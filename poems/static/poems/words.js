@@ -35,8 +35,8 @@ export function showWords(remix) {
       word.classList.toggle("chosen", Boolean(option));
       word.classList.toggle("shifted", shifted);
       for (const [name, value] of Object.entries(asButton)) {
-        if (remix.active) word.setAttribute(name, value);
-        else word.removeAttribute(name);
+        if (!remix.active) word.removeAttribute(name);
+        else if (!word.hasAttribute(name)) word.setAttribute(name, value);
       }
       description.textContent =
         (option ? `Your selection: ${originOf(option)}, in place of ${quoted(position.published)}.` : "As published.") +

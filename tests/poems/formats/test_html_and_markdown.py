@@ -76,6 +76,8 @@ def test_every_ordinary_html_file_gives_the_same_poem(source, encoding):
         ('<p style="margin-left:36pt">under snow</p>', "    under snow"),
         ("<p><span style='mso-tab-count:1'>&nbsp;&nbsp; </span>under snow</p>", "\tunder snow"),
         ("<i>one</i> <i>breath</i>, &lt;b&gt; 2*3", "*one breath*, <b> 2\\*3"),
+        ("<p>a<br>b</p><p>c</p><p>d</p><p>e</p>", "a\nb\n\nc\n\nd\n\ne"),
+        (f"<p>{'o' * 130}</p><p>Nobody spoke.</p>", f"{'o' * 130}\n\nNobody spoke."),
         ("", ""),
     ],
 )
@@ -124,3 +126,11 @@ def test_a_manuscript_splits(name, data):
 def test_marking_runs_changes_no_character(runs):
     typed = "".join(text for text, _ in runs)
     assert parse("x\n" + marked_lines(runs)[0] + "\nx").text == f"x\n{typed.rstrip()}\nx"
+
+
+@pytest.mark.parametrize(
+    "titles", [["By Candlelight", "Dawn"], ["Frost", "1914"], ["Mill", "Civil"], ["Ash", "II"]]
+)
+def test_titles_that_look_like_bylines_or_numerals_are_titles(titles):
+    markdown = "# Poems\n" + "".join(f"## {title}\nverse\n" for title in titles)
+    assert [poem.title for poem in poems_in("a.md", markdown)] == titles

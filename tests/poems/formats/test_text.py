@@ -52,8 +52,18 @@ def test_an_untitled_poem_keeps_its_first_line_and_goes_by_it(text, title, body)
     assert read(text) == ImportedPoem(title, "", body, "first-line")
 
 
-def test_a_first_line_that_starts_with_by_is_no_poet():
-    assert read("Shore\n\nBy the river\n\nwe sat").text == "By the river\n\nwe sat"
+@pytest.mark.parametrize(
+    "line", ["By the river", "by the river", "By Monday it was gone", "By candlelight"]
+)
+def test_a_first_line_that_starts_with_by_is_no_poet(line):
+    assert read(f"Shore\n\n{line}\n\nwe sat").text == f"{line}\n\nwe sat"
+
+
+@pytest.mark.parametrize(
+    "line", ["by sam sax", "By Walter de la Mare", "BY H.D.", "by A language model"]
+)
+def test_bylines(line):
+    assert read(f"Shore\n{line}\n\nwe sat").poet == line[3:]
 
 
 def test_body_only_takes_the_file_whole():

@@ -194,6 +194,7 @@ def test_an_entity_in_a_word_file_is_never_resolved(tmp_path):
         ("a.docx", lambda: zipped({"word/document.xml": b" " * 20_000_001}), "limit of 20 MB"),
         ("a.zip", lambda: zipped({f"{n}.txt": "x" for n in range(1001)}), "more than 1,000 files"),
         ("a.md", lambda: "# A\nb\n" * 501, "more than 500 poems"),
+        ("a.md", lambda: "one long line of verse\nand\0 another", "Line 2 holds a NUL"),
         ("a.html", lambda: "<div>" * 5000 + "rain", "nested"),
     ],
 )
