@@ -24,7 +24,7 @@ from poems.typesetting import verse_line
 from scoring.document import PROPOSED, Menu, Option, all_menus
 from scoring.masks import Mask, Veto, veto_of
 
-_POOLS = {"prefix": "reading on", "fill-in": "filling the gap"}
+_POOLS = {"prefix": "by reading on", "fill-in": "by filling the gap", "prefix+fill-in": "both ways"}
 
 
 @dataclass(frozen=True)
@@ -206,7 +206,7 @@ def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
         return {
             "text": option["text"],
             "is_proposal": "pools" in option,
-            "found_by": " and ".join(_POOLS[pool] for pool in option.get("pools", [])),
+            "found_by": _POOLS.get("+".join(option.get("pools", []))),
             "veto": veto_of(menu, option),
             "hidden": mask.hides(menu, option),
         }

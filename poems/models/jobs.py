@@ -101,7 +101,8 @@ class Job(models.Model):
     def activity(self) -> str:
         if self.preparation:
             return self.preparation
-        return self.Stage(self.stage).label if self.total else "Waiting for its turn"
+        has_begun = self.total or self.state == self.State.RUNNING
+        return self.Stage(self.stage).label if has_begun else "Waiting for its turn"
 
 
 class Worker(models.Model):
