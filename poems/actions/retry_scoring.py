@@ -20,7 +20,7 @@ def retry_scoring(page: PoemPage, bulk: bool = False) -> bool:
     priority = BULK_PRIORITY if bulk else STAGE_PRIORITY[Job.Stage.READING]
     job = job_for(request, priority=priority)
     job.pages.add(page.pk)
-    Job.objects.filter(pk=job.pk).exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING]).update(
+    Job.objects.filter(pk=job.pk).exclude(state__in=Job.ACTIVE).update(
         state=Job.State.QUEUED,
         stage=Job.Stage.READING,
         priority=priority,

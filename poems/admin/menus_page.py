@@ -213,7 +213,6 @@ def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
 
     return {
         "word": text[menu["start"] : menu["end"]],
-        "start": menu["start"],
         "line": verse_line(text, menu["start"]),
         "is_proposed": menu["kind"] == PROPOSED,
         "pinned": "pinned" in menu,

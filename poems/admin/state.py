@@ -26,7 +26,7 @@ class ScoringState:
 
     @property
     def can_cancel(self) -> bool:
-        return self.name in (Job.State.QUEUED, Job.State.RUNNING)
+        return self.name in Job.ACTIVE
 
     @property
     def can_retry(self) -> bool:

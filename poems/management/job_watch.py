@@ -1,7 +1,6 @@
 """Tells the person who ran `serve` what the worker is doing."""
 
 from django.db import DatabaseError
-from django.db.models import Q
 
 from poems.management.terminal import ProgressDisplay
 from poems.models import Job
@@ -19,8 +18,7 @@ class JobWatch:
             self._display.show(f"The database cannot be read: {error}")
 
     def _refresh(self) -> None:
-        active = Q(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-        now = set(Job.objects.filter(active).values_list("pk", flat=True))
+        now = set(Job.objects.filter(state__in=Job.ACTIVE).values_list("pk", flat=True))
         for job in Job.objects.filter(pk__in=self._active - now):
             self._announce(job)
         self._active = now

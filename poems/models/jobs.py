@@ -38,6 +38,8 @@ class Job(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
     class Stage(models.TextChoices):
         READING = STALL_MAP, "Reading the poem"
         CHOOSING = MENUS, "Choosing words to open"
@@ -84,7 +86,7 @@ class Job(models.Model):
 
     @property
     def is_active(self) -> bool:
-        return self.state in (self.State.QUEUED, self.State.RUNNING)
+        return self.state in self.ACTIVE
 
     @property
     def fraction(self) -> float:
