@@ -21,6 +21,10 @@ REMIXCMS_DRAFT_MODEL = _env("REMIXCMS_DRAFT_MODEL") or None
 REMIXCMS_DEVICE = _env("REMIXCMS_DEVICE") or None
 REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
+# What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
+REMIXCMS_JOB_KINDS = {
+    "scoring": "poems.actions.run_scoring.ScoringRun",
+}
 
 SECRET_KEY = _env("REMIXCMS_SECRET_KEY") or secret_key(REMIXCMS_HOME)
 DEBUG = _env("REMIXCMS_DEBUG") == "1"

@@ -47,7 +47,7 @@ def treat_as_bulk(pages: list[PoemPage]) -> None:
 
 def drop_unwanted_jobs() -> None:
     """A worker that is running one of them finds it gone at the end of its slice."""
-    Job.objects.filter(pages=None).delete()
+    Job.objects.filter(kind=Job.SCORING, pages=None).delete()
 
 
 def _other_requests(page: PoemPage) -> list[Request | None]:

@@ -3,26 +3,22 @@
 import logging
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
+from django.utils.module_loading import import_string
 
 from poems.actions.claim_job import claim_job, update_claimed
 from poems.actions.load_models import load_models
-from poems.actions.store_results import DatabaseStore, store_proposal
-from poems.models import Job, SiteSettings
-from poems.models.jobs import STAGE_PRIORITY
-from scoring.document import Document
+from poems.models import Job
 from scoring.errors import ScoringError
-from scoring.progress import TABLE, Progress
 
 if TYPE_CHECKING:
     from scoring.engine.model import Models
-    from scoring.engine.pipeline import Scoring
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +28,17 @@ HEARTBEAT_SECONDS = 1.0
 _PAUSED_RUNS = 2
 
 
-@dataclass
-class _Run:
-    steps: Generator[Progress, None, Document]
-    scoring: "Scoring"
-    evaluated: int = 0
+class Run(Protocol):
+    """One kind of job under way. `REMIXCMS_JOB_KINDS` names the class, made of a job and models.
+
+    A run may be dropped after any slice, so a new one goes on from what the database holds.
+    """
+
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        """Work for about `seconds`. Returns fields to write to the job: at the end, its `state`."""
+
+    def store(self, job: Job) -> None:
+        """Keep the slice's results. Called in a transaction, unless the job has been taken away."""
 
 
 class Runner:
@@ -44,7 +46,7 @@ class Runner:
 
     def __init__(self, name: str, models: "Models | None" = None) -> None:
         self._name, self._models = name, models
-        self._paused: dict[tuple[int, int], _Run] = {}
+        self._paused: dict[tuple[int, int], Run] = {}
         self._preparation = ""
 
     def run_slice(self, seconds: float = SLICE_SECONDS) -> bool:
@@ -56,73 +58,35 @@ class Runner:
             with self._heartbeat(job):
                 # A run is continued only if nobody else has had a turn at the job since.
                 run = self._paused.pop((job.pk, job.turn - 1), None) or self._begin(job)
-                outcome, document = self._advance(job, run, seconds)
+                started = time.monotonic()
+                outcome = {"state": Job.State.QUEUED, **run.advance(job, seconds)}
+                outcome["seconds"] = F("seconds") + time.monotonic() - started
         except ScoringError as error:
             self._fail(job, str(error))
         except Exception as error:
             logger.exception("Job %s failed", job.pk)
             self._fail(
                 job,
-                f"Scoring broke off ({type(error).__name__}: {error}). See the worker's log.",
+                f"The work broke off ({type(error).__name__}: {error}). See the worker's log.",
             )
         else:
             with transaction.atomic():
-                still_ours = update_claimed(
-                    job, recipe=run.scoring.recipe, preparation="", **outcome
-                )
-                if still_ours and document:
-                    store_proposal(job.request_key, document)
-            if still_ours and not document:
+                if still_ours := update_claimed(job, preparation="", **outcome):
+                    run.store(job)
+            if still_ours and outcome["state"] == Job.State.QUEUED:
                 self._paused[job.pk, job.turn] = run
                 self._paused = dict(list(self._paused.items())[-_PAUSED_RUNS:])
         return True
 
-    def _begin(self, job: Job) -> _Run:
+    def _begin(self, job: Job) -> Run:
         if self._models is None:
             self._preparation = "Loading the model"
             try:
                 self._models = load_models(self._note_download)
             finally:
                 self._preparation = ""
-        from scoring.engine.pipeline import Scoring
-
-        scoring = Scoring(
-            job.scoring_request, self._models, DatabaseStore(), SiteSettings.load().blocked
-        )
-        return _Run(scoring.run(), scoring)
-
-    def _advance(
-        self, job: Job, run: _Run, seconds: float
-    ) -> tuple[dict[str, Any], Document | None]:
-        """Run until time is up or a less urgent stage begins; return what to write to the job."""
-        started = time.monotonic()
-        reached = STAGE_PRIORITY[job.stage]
-        try:
-            progress = next(run.steps)
-            while (
-                time.monotonic() - started < seconds and STAGE_PRIORITY[progress.stage] <= reached
-            ):
-                progress = next(run.steps)
-        except StopIteration as end:
-            spent = F("seconds") + time.monotonic() - started
-            return {"state": Job.State.DONE, "done": F("total"), "seconds": spent}, end.value
-        outcome = {
-            "state": Job.State.QUEUED,
-            "seconds": F("seconds") + time.monotonic() - started,
-            "evaluated": F("evaluated") + progress.evaluated - run.evaluated,
-        }
-        run.evaluated = progress.evaluated
-        # A resumed run passes through its earlier stages again; the job does not go back with it.
-        if STAGE_PRIORITY[progress.stage] >= reached:
-            outcome |= {
-                "stage": progress.stage,
-                "priority": max(job.priority, STAGE_PRIORITY[progress.stage]),
-                "done": progress.done,
-                "total": progress.total,
-            }
-        if progress.stage == TABLE != job.stage:
-            outcome["menus"] = run.scoring.menus
-        return outcome, None
+        run: Run = import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, self._models)
+        return run
 
     def _fail(self, job: Job, message: str) -> None:
         update_claimed(job, state=Job.State.FAILED, error=message, preparation="")

@@ -29,7 +29,9 @@ class JobQuerySet(models.QuerySet["Job"]):
 
 
 class Job(models.Model):
-    """The scoring of one request, for every page that wants it."""
+    """A piece of work for a model. Most score one request, for every page that wants it."""
+
+    SCORING = "scoring"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -45,6 +47,8 @@ class Job(models.Model):
         CHOOSING = MENUS, "Choosing words to open"
         SCORING = TABLE, "Scoring every combination"
 
+    kind = models.CharField(max_length=20, default=SCORING)
+    """A key of `REMIXCMS_JOB_KINDS`. Only a scoring job has pages, stages and menus."""
     request_key = models.CharField(max_length=64, unique=True)
     request = models.JSONField()
     """The text as it was saved, and the settings. The page's own row may hold another text."""

@@ -14,6 +14,7 @@ from poems.models.fields import VerseEditor, VerseField
 from poems.models.listing import ListingPage
 from poems.models.poem_form import PoemForm, SteeringPanel
 from poems.models.remixable import RemixablePage
+from scoring.authorship import Span, carried_over
 
 
 class PoemPage(RoutablePageMixin, RemixablePage):
@@ -39,6 +40,8 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     rights = models.CharField(max_length=255, blank=True)
     note = VerseField(blank=True, help_text="Shown under the poem.")
     import_key = models.CharField(max_length=64, blank=True, editable=False, db_index=True)
+    authorship = models.JSONField(default=dict, blank=True, editable=False)
+    """A `scoring.authorship.Authorship` of the text without marks, for a poem from the Loom."""
 
     base_form_class = PoemForm
     parent_page_types: ClassVar = ["poems.PoemIndexPage"]
@@ -104,6 +107,11 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     @property
     def first_line(self) -> str:
         return self.text.partition("\n")[0].strip()
+
+    @property
+    def authorship_spans(self) -> list[Span]:
+        """Who wrote each stretch of the text as it now stands, if that was recorded."""
+        return carried_over(self.authorship, self.text)
 
     @property
     def credits(self) -> list[tuple[str, list[Page]]]:

@@ -1,0 +1,57 @@
+"""A poem's scoring as a job that a worker runs in slices."""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import F
+
+from poems.actions.store_results import DatabaseStore, store_proposal
+from poems.models import Job, SiteSettings
+from poems.models.jobs import STAGE_PRIORITY
+from scoring.document import Document
+from scoring.progress import TABLE
+
+if TYPE_CHECKING:
+    from scoring.engine.model import Models
+
+
+class ScoringRun:
+    def __init__(self, job: Job, models: "Models") -> None:
+        from scoring.engine.pipeline import Scoring
+
+        self._scoring = Scoring(
+            job.scoring_request, models, DatabaseStore(), SiteSettings.load().blocked
+        )
+        self._steps = self._scoring.run()
+        self._evaluated = 0
+        self._document: Document | None = None
+
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        """Run until time is up or a less urgent stage begins."""
+        deadline = time.monotonic() + seconds
+        reached = STAGE_PRIORITY[job.stage]
+        outcome: dict[str, Any] = {"recipe": self._scoring.recipe}
+        try:
+            progress = next(self._steps)
+            while time.monotonic() < deadline and STAGE_PRIORITY[progress.stage] <= reached:
+                progress = next(self._steps)
+        except StopIteration as end:
+            self._document = end.value
+            return {**outcome, "state": Job.State.DONE, "done": F("total")}
+        outcome["evaluated"] = F("evaluated") + progress.evaluated - self._evaluated
+        self._evaluated = progress.evaluated
+        # A resumed run passes through its earlier stages again; the job does not go back with it.
+        if STAGE_PRIORITY[progress.stage] >= reached:
+            outcome |= {
+                "stage": progress.stage,
+                "priority": max(job.priority, STAGE_PRIORITY[progress.stage]),
+                "done": progress.done,
+                "total": progress.total,
+            }
+        if progress.stage == TABLE != job.stage:
+            outcome["menus"] = self._scoring.menus
+        return outcome
+
+    def store(self, job: Job) -> None:
+        if self._document:
+            store_proposal(job.request_key, self._document)
