@@ -24,6 +24,7 @@ REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replac
 # What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
     "scoring": "poems.actions.run_scoring.ScoringRun",
+    "loom": "poems.loom.actions.run_growth.GrowthRun",
 }
 
 SECRET_KEY = _env("REMIXCMS_SECRET_KEY") or secret_key(REMIXCMS_HOME)
@@ -40,6 +41,7 @@ if REMIXCMS_URL:
 INSTALLED_APPS = [
     "remixcms",
     "poems",
+    "poems.loom",
     "wagtail.contrib.redirects",
     "wagtail.contrib.routable_page",
     "wagtail.contrib.settings",

@@ -1,0 +1,1 @@
+"""The Loom: a branching workshop for drafts."""

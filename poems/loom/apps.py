@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class LoomConfig(AppConfig):
+    name = "poems.loom"
+    label = "loom"
