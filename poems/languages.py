@@ -24,6 +24,12 @@ validate_tag = RegexValidator(
 )
 
 
+def language_choices(present: str | None) -> list[tuple[str, str]]:
+    """An imported poem may carry a finer tag than the list has."""
+    names = {present: present, **NAMES} if present else NAMES
+    return sorted(names.items(), key=lambda choice: choice[1])
+
+
 def language_name(tag: str) -> str:
     return NAMES.get(tag.split("-")[0], tag)
 

@@ -1,14 +1,19 @@
 """What may be seen of a poem's results. Results are shared; these checks are made per page."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
-from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Withdrawal
+from poems.models import Job, ModelProposal, PoemPage, ReaderSelection, SiteSettings, Withdrawal
 from poems.models.steering import vetoes
+from poems.variorum.attestation import label_witnesses
+from poems.variorum.edition import Witness
 from scoring.composed import unscored_document
 from scoring.document import Document, Menu, all_menus
+from scoring.markup import parse
 from scoring.masks import Mask
 from scoring.recipe import digest
 
@@ -38,7 +43,7 @@ def remix_of(page: PoemPage, unapproved_too: bool = False) -> Remix:
         page.model_proposals if unapproved_too else released(page, site, page.model_proposals)
     )
     if proposal:
-        document = public_document(proposal, mask_of(page, site))
+        document = public_document(proposal, mask_of(page, site), page.transcribed_witnesses)
         if all_menus(document):
             return Remix(READY, document=document, proposal=proposal)
         reason = document["passages"][0].get("reason", "")
@@ -62,6 +67,21 @@ def _without_table(page: PoemPage) -> tuple[str, str]:
     if job is None or job.is_active:
         return SCORING, "This poem is being scored. Remix Mode opens when that is done."
     return CLOSED, "Remix Mode is not available for this poem at present."
+
+
+def selection_document(selection: ReaderSelection) -> Document | None:
+    """The table that the selection was made from, if its poem still shows such things."""
+    page, proposal, site = selection.page, selection.proposal, SiteSettings.load()
+    if proposal is None:
+        return brackets_alone(parse(selection.snapshot.published_text).text)
+    if not (page.admits_model and is_released(page, site, proposal)):
+        return None
+    return public_document(proposal, mask_of(page, site), page.transcribed_witnesses)
+
+
+def is_open_to(request: HttpRequest, page: PoemPage) -> bool:
+    """For addresses that are not under the page's own, where Wagtail would see to it."""
+    return page.live and all(rule.accept_request(request) for rule in page.get_view_restrictions())
 
 
 def released(
@@ -92,11 +112,12 @@ def brackets_alone(text: str) -> Document:
     return document
 
 
-def public_document(proposal: ModelProposal, mask: Mask) -> Document:
+def public_document(proposal: ModelProposal, mask: Mask, witnesses: Sequence[Witness]) -> Document:
     document: Document = deepcopy(proposal.document)
     document["table"] = proposal.fingerprint
     for menu in all_menus(document):
         menu.pop("runners_up", None)  # For editors alone.
+    label_witnesses(document, witnesses, mask)
     mask.apply(document)
     if check := getattr(proposal, "precision", None):
         document["precision"] = {

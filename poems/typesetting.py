@@ -14,6 +14,7 @@ import regex
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from scoring.authorship import PERSON, Span
 from scoring.markup import Body
 
 TAB = 4
@@ -46,7 +47,7 @@ class _Line:
         return self.start + len(self.text)
 
 
-def typeset(body: Body, marks: Sequence[Mark] = ()) -> SafeString:
+def typeset(body: Body, marks: Sequence[Mark] = (), authorship: Sequence[Span] = ()) -> SafeString:
     """`marks` are in poem order; each one's element carries its index as `data-menu`."""
     lines = list(_lines(body.text))
     in_verse = any(one.text.strip() and other.text.strip() for one, other in pairwise(lines))
@@ -54,7 +55,7 @@ def typeset(body: Body, marks: Sequence[Mark] = ()) -> SafeString:
     is_prose = widest > PROSE_LINE and not in_verse
     kind = "prose" if is_prose else "fitted" if widest <= FITTED_COLUMNS else "long"
     html = [f'<div class="verse {kind} {_length("w", widest)}" dir="auto">']
-    setter = _Setter(body, marks)
+    setter = _Setter(body, marks, authorship)
     headings = list(reversed(body.headings))
     number, in_stanza = 0, False
     for line in lines:
@@ -84,10 +85,12 @@ def verse_line(text: str, offset: int) -> int:
 
 
 class _Setter:
-    def __init__(self, body: Body, marks: Sequence[Mark]) -> None:
+    def __init__(self, body: Body, marks: Sequence[Mark], authorship: Sequence[Span] = ()) -> None:
         self._text, self._marks = body.text, marks
         self._starts = [mark.start for mark in marks]
         self._edges = [edge for span in body.italics for edge in span]
+        self._authorship = authorship
+        self._cuts = sorted({*self._edges, *(span["start"] for span in authorship)})
 
     def line(self, line: _Line, number: int, is_prose: bool) -> str:
         indent = _INDENT.findall(line.text)[0]
@@ -103,11 +106,14 @@ class _Setter:
         return f'<span class="{names}" data-line="{number}">{"".join(html)}</span>'
 
     def styled(self, start: int, end: int) -> str:
-        inner = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
+        inner = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
         html = []
         for left, right in pairwise([start, *inner, end]):
             run = _GAP.sub(r'<span class="gap">\g<0></span>', escape(self._text[left:right]))
-            html.append(f"<em>{run}</em>" if run and self._is_italic(left) else run)
+            run = f"<em>{run}</em>" if run and self._is_italic(left) else run
+            at = bisect_right(self._authorship, left, key=lambda span: span["start"])
+            by = self._authorship[at - 1]["by"] if at and run else PERSON
+            html.append(run if by == PERSON else f'<span class="by-{by}">{run}</span>')
         return "".join(html)
 
     def _word(self, index: int, mark: Mark) -> str:

@@ -15,7 +15,7 @@ from poems.admin.import_page import may_import
 from poems.admin.reports import may_see_reports
 from poems.admin.rescore import RescoreBulkAction
 from poems.admin.scoring_panel import PoemViewSet
-from poems.models import PoemPage
+from poems.models import CollectionPage, PoemPage
 from poems.models.fields import VerseField
 
 register_comparison_class(VerseField, comparison_class=VerseComparison)
@@ -63,12 +63,16 @@ def choices_report_item() -> MenuItem:
 
 
 @hooks.register("register_page_listing_more_buttons")
-def menus_item(page: Any, user: Any, next_url: str | None = None) -> Iterator[ListingItem]:
-    is_poem = page.specific_class is PoemPage and not page.alias_of_id
-    if is_poem and page.permissions_for_user(user).can_edit():
-        yield ListingItem(
-            "Menus", reverse("poems_admin:menus", args=[page.pk]), icon_name="list-ul", priority=5
-        )
+@hooks.register("register_page_header_buttons")
+def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
+    items = {
+        PoemPage: [("Menus", "menus", "list-ul"), ("Export", "export", "download")],
+        CollectionPage: [("Export", "export", "download")],
+    }.get(page.specific_class, [])
+    if items and not page.alias_of_id and page.permissions_for_user(user).can_edit():
+        for label, name, icon in items:
+            address = reverse(f"poems_admin:{name}", args=[page.pk])
+            yield ListingItem(label, address, icon_name=icon, priority=5)
 
 
 @hooks.register("after_copy_page")

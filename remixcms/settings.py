@@ -136,8 +136,8 @@ WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = REMIXCMS_HOME / "media"
 MEDIA_URL = "/media/"
 # Room for the longest poem in a script whose characters take nine bytes once form-encoded.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
 
 # Workflow notices and password resets go to the terminal until there is a mail server to use.
 vars().update(environ.Env.email_url_config(_env("EMAIL_URL", "consolemail://")))

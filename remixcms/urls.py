@@ -3,15 +3,17 @@ from django.urls import include, path, re_path
 from django.views.static import serve
 from wagtail import urls as page_urls
 from wagtail.admin import urls as admin_urls
+from wagtail.admin.auth import require_admin_access
 from wagtail.documents import urls as document_urls
 
 urlpatterns = [
     path("admin/", include(admin_urls)),
     path("documents/", include(document_urls)),
-    # The admin's thumbnails. Documents and original uploads are never served from here.
+    # The admin's thumbnails, which may be of a private poem's manuscript.
+    # Documents and original uploads are never served from here.
     re_path(
         r"^media/(?P<path>(?:images|avatar_images)/[^/]+)$",
-        serve,
+        require_admin_access(serve),
         {"document_root": settings.MEDIA_ROOT},
     ),
     path("", include("poems.urls")),

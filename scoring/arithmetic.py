@@ -1,9 +1,12 @@
 """The reader's arithmetic on a table. `poems/static/poems/arithmetic.js` is its twin."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from scoring.document import Document, Table, shape
 
 Floats = NDArray[np.float64]
 
@@ -34,6 +37,27 @@ def menu_shares(
     """The shares of one menu's options, every other menu held at `selection`."""
     row = tuple(slice(None) if at == menu else option for at, option in enumerate(selection))
     return shares(table[row], temperature)
+
+
+class Weight(NamedTuple):
+    score: float
+    share: float
+
+
+def scores_of(table: Table) -> Floats:
+    """With an axis for each menu. A withdrawn reading scores minus infinity."""
+    scores = np.nan_to_num(np.array(table["scores"], dtype=np.float64), nan=-np.inf)
+    return scores.reshape(shape(table["menus"]))
+
+
+def weights_as_published(document: Document) -> dict[int, list[Weight]]:
+    """By a menu's start: its options' scores and shares, with the other words as published."""
+    weights = {}
+    for table in document["passages"]:
+        for axis, menu in enumerate(table["menus"]):
+            row = np.moveaxis(scores_of(table), axis, 0).reshape(len(menu["options"]), -1)[:, 0]
+            weights[menu["start"]] = list(map(Weight, row.tolist(), shares(row).tolist()))
+    return weights
 
 
 def nucleus(spread: Floats, top_p: float) -> list[int]:

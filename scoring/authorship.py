@@ -1,14 +1,15 @@
 """Who wrote each stretch of a text: a person, a model, or nobody knows."""
 
 from difflib import SequenceMatcher
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NotRequired, TypedDict
 
 import regex
 
 PERSON, MODEL, UNKNOWN = "person", "model", "unknown"
 
-_PIECE = regex.compile(r"\w+|\s+|.")
+_LINE = regex.compile(r".+")
+_WORD = regex.compile(r"\w+|\S")
 
 
 class Span(TypedDict):
@@ -41,6 +42,8 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
     new = [(PERSON, "")] * len(text)
     for source, target, length in _kept(before, text):
         new[target : target + length] = old[source : source + length]
+    for gap in regex.finditer(r"(?<=\S)\s+", text):  # White space goes with what it follows.
+        new[gap.start() : gap.end()] = [new[gap.start() - 1]] * len(gap[0])
     spans: list[Span] = []
     for (by, model), run in groupby(new):
         start = spans[-1]["end"] if spans else 0
@@ -52,23 +55,33 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
 
 def _kept(before: str, after: str) -> list[tuple[int, int, int]]:
     """Where each unchanged stretch starts in either text, and its length."""
-    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
-    old_at, new_at = ([0, *accumulate(map(len, lines))] for lines in (old, new))
-    starts = {line.rstrip("\n"): at for line, at in zip(old, old_at, strict=False)}
-    kept = []
-    for tag, i, i_end, j, j_end in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "equal":
-            kept.append((old_at[i], new_at[j], old_at[i_end] - old_at[i]))
-            continue
-        left, right = (_PIECE.findall("".join(each)) for each in (old[i:i_end], new[j:j_end]))
-        left_at, right_at = ([0, *accumulate(map(len, each))] for each in (left, right))
-        kept += [
-            (old_at[i] + left_at[a], new_at[j] + right_at[b], left_at[a + size] - left_at[a])
-            for a, b, size in SequenceMatcher(None, left, right).get_matching_blocks()
+    old, new = list(_LINE.finditer(before)), list(_LINE.finditer(after))
+    kept = _matching(old, new)
+    sources, targets = {source for source, _, _ in kept}, {target for _, target, _ in kept}
+    lefts, rights = (
+        [
+            word
+            for line in lines
+            if line.start() not in taken
+            for word in _WORD.finditer(text, *line.span())
         ]
-        kept += [
-            (starts[line], new_at[number], len(line))
-            for number in range(j, j_end)
-            if (line := new[number].rstrip("\n")) in starts
-        ]
-    return kept
+        for text, lines, taken in ((before, old, sources), (after, new, targets))
+    )
+    starts = {line[0]: line.start() for line in old}
+    moved = [
+        (starts[line[0]], line.start(), len(line[0]))
+        for line in new
+        if line.start() not in targets and line[0] in starts
+    ]
+    return kept + _matching(lefts, rights) + moved
+
+
+def _matching(
+    old: list[regex.Match[str]], new: list[regex.Match[str]]
+) -> list[tuple[int, int, int]]:
+    matcher = SequenceMatcher(None, [each[0] for each in old], [each[0] for each in new])
+    return [
+        (old[i + at].start(), new[j + at].start(), len(old[i + at][0]))
+        for i, j, size in matcher.get_matching_blocks()
+        for at in range(size)
+    ]

@@ -7,6 +7,7 @@ FORMAT = 1
 
 PUBLISHED = "published"
 COMPOSED = "composed"
+WITNESS = "witness"
 MODEL = "model"
 
 PROPOSED = "proposed"
@@ -17,6 +18,8 @@ class Option(TypedDict):
     text: str
     origins: list[str]
     pools: NotRequired[list[str]]
+    sigla: NotRequired[list[str]]
+    """The witnesses that attest it. A site adds them as it serves the document."""
     withdrawn: NotRequired[bool]
     """The editor has taken the word away: its text is empty and its readings' scores are null."""
 

@@ -39,8 +39,8 @@ def parse(source: str) -> Body:
     for titles, section in _sections(normalise(source)):
         if text and section:
             text += "\n\n"
-        headings += [Heading(len(text), _unmark(title)[0]) for title in titles]
-        plain, spans = _unmark(section)
+        headings += [Heading(len(text), unmark(title)[0]) for title in titles]
+        plain, spans = unmark(section)
         italics += [(len(text) + start, len(text) + end) for start, end in spans]
         text += plain
     return Body(text, tuple(italics), tuple(headings))
@@ -61,7 +61,8 @@ def _sections(source: str) -> list[tuple[list[str], str]]:
     return [(titles, "\n".join(lines).rstrip("\n")) for titles, lines in sections]
 
 
-def _unmark(source: str) -> tuple[str, list[tuple[int, int]]]:
+def unmark(source: str) -> tuple[str, list[tuple[int, int]]]:
+    """The text without its asterisks and their escapes, and the spans that are italic."""
     marks = list(_MARK.finditer(source))
     paired: set[int] = set()
     opener: int | None = None

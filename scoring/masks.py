@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from scoring.document import MODEL, Document, Menu, Option, shape
+from scoring.document import MODEL, Document, Menu, Option, all_menus, shape
 from scoring.english import NEVER_PROPOSED
 from scoring.words import fold
 
@@ -25,8 +25,12 @@ class Mask:
     """Folded words. Each stands for its regular plural and its possessive too."""
 
     def hides(self, menu: Menu, option: Option) -> bool:
-        """Only a model's word is ever hidden, never the poet's."""
-        veto = veto_of(menu, option)
+        """Only a model's word is ever hidden, never the poet's or a witness's."""
+        published = menu["options"][0]["text"]
+        return option["origins"] == [MODEL] and self.bars(published, option["text"])
+
+    def bars(self, published: str, proposed: str) -> bool:
+        veto = fold(published), fold(proposed)
         word = veto[1].removesuffix("'s").removesuffix("'")
         forms = (
             word,
@@ -34,18 +38,19 @@ class Mask:
             regex.sub(r"(?<=[sxzo]|[cs]h)es$", "", word),
             word.removesuffix("ies") + "y" * word.endswith("ies"),
         )
-        is_barred = veto in self.vetoes or any(form in self.blocked for form in forms)
-        return is_barred and option["origins"] == [MODEL]
+        return veto in self.vetoes or any(form in self.blocked for form in forms)
 
     def apply(self, document: Document) -> None:
-        """Blank each hidden option and every score that it is part of. No index shifts."""
-        for table in document["passages"]:
-            for axis, menu in enumerate(table["menus"]):
-                for index, option in enumerate(menu["options"]):
-                    if self.hides(menu, option):
-                        menu["options"][index] = {"text": "", "origins": [MODEL], "withdrawn": True}
-                        scores = np.array(table["scores"], dtype=object).reshape(
-                            shape(table["menus"])
-                        )
-                        np.moveaxis(scores, axis, 0)[index] = None
-                        table["scores"] = scores.ravel().tolist()
+        for menu in all_menus(document):
+            for index, option in enumerate(menu["options"]):
+                if self.hides(menu, option):
+                    withdraw(document, menu, index, MODEL)
+
+
+def withdraw(document: Document, menu: Menu, index: int, origin: str) -> None:
+    """Blank an option and every score that it is part of. No index shifts."""
+    table = next(each for each in document["passages"] if menu in each["menus"])
+    menu["options"][index] = {"text": "", "origins": [origin], "withdrawn": True}
+    scores = np.array(table["scores"], dtype=object).reshape(shape(table["menus"]))
+    np.moveaxis(scores, table["menus"].index(menu), 0)[index] = None
+    table["scores"] = scores.ravel().tolist()

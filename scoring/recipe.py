@@ -13,6 +13,8 @@ PIPELINE_VERSION = 1
 MENU_SIZE = 5
 MAX_POSITIONS = 5
 MAX_READINGS = MENU_SIZE**MAX_POSITIONS
+MAX_ATTESTED = 12
+"""The most readings of witnesses in one menu."""
 MENU_SHARE_OF_BUDGET = 0.4
 
 AUTOMATIC = "auto"
@@ -49,6 +51,8 @@ class Request:
     """Published words, each with a word that is not to be proposed for it; both folded."""
     composed: bool = False
     """Whether `[salt / snow]` is a menu of the poet's own."""
+    attested: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    """Where pinned words start, each with what witnesses read in its place."""
 
     @property
     def checksum(self) -> str:

@@ -10,8 +10,9 @@ from wagtail.coreutils import find_available_slug
 from wagtail.models import Page
 
 from poems.actions.set_up_site import section
-from poems.formats.imported import ImportedPoem
+from poems.formats.imported import MAX_NAME_LENGTH, ImportedPoem
 from poems.models import (
+    Annotation,
     CollectionEntry,
     CollectionIndexPage,
     CollectionPage,
@@ -20,8 +21,12 @@ from poems.models import (
     PoemPage,
     PoetIndexPage,
     PoetPage,
+    Witness,
 )
+from scoring.markup import parse
 from scoring.recipe import digest
+
+_MOST_CONTRIBUTORS = 50
 
 
 def import_key(poem: ImportedPoem) -> str:
@@ -48,15 +53,42 @@ def import_poem(
             title_origin=poem.title_origin,
             published_text=poem.text,
             import_key=key or import_key(poem),
-            **fields,
+            **_fields_of(poem) | fields,
         )
-        if poem.poet:
-            page.contributors = [Contributor(person=_poet(poem.poet, user))]
+        people = [
+            *((name, Contributor.Role.POET) for name in (poem.poet, *poem.about.poets[1:]) if name),
+            *((name, Contributor.Role.TRANSLATOR) for name in poem.about.translators),
+        ]
+        page.contributors = [
+            Contributor(person=_poet(name[:MAX_NAME_LENGTH], user), role=role, sort_order=order)
+            for order, (name, role) in enumerate(people[:_MOST_CONTRIBUTORS])
+        ]
         add_draft(section(PoemIndexPage), page, "poem", user)
     if publish and page.remix_enabled == fields.get("remix_enabled", True):
         for each in (*(contributor.person for contributor in page.contributors.all()), page):
             publish_if_new(each, user)
     return page
+
+
+def _fields_of(poem: ImportedPoem) -> dict[str, Any]:
+    about = poem.about
+    spans = {"text": parse(poem.text).text, "spans": list(about.authorship)}
+    # The two fields that have a limit hand on to the note what does not fit.
+    short = {"date": (about.date, 100), "dedication": (about.dedication, MAX_NAME_LENGTH)}
+    overflow = [text for text, limit in short.values() if len(text) > limit]
+    return {
+        **{name: text for name, (text, limit) in short.items() if len(text) <= limit},
+        **{name: getattr(about, name) for name in ("source", "rights", "epigraph")},
+        "note": "\n".join(filter(None, [about.note, *overflow])),
+        "composed_alternatives": about.composed,
+        "authorship": spans if about.authorship else {},
+        "witnesses": [
+            Witness(**vars(each), sort_order=n) for n, each in enumerate(about.witnesses)
+        ],
+        "annotations": [
+            Annotation(**vars(each), sort_order=n) for n, each in enumerate(about.annotations)
+        ],
+    }
 
 
 def collect(

@@ -6,13 +6,19 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.views.generic import TemplateView
 from wagtail.admin import messages
-from wagtail.admin.views.generic.base import WagtailAdminTemplateMixin
 
 from poems.actions.import_poem import collect, find_imported, import_key, import_poem
 from poems.actions.request_scoring import treat_as_bulk
-from poems.admin.import_forms import MAX_CHARACTERS, MAX_POEMS, BatchForm, PoemGuesses, UploadForm
+from poems.admin.base import AdminPage
+from poems.admin.import_forms import (
+    MAX_CHARACTERS,
+    MAX_POEMS,
+    BatchForm,
+    PoemGuesses,
+    UploadForm,
+    packed,
+)
 from poems.formats.files import Intake
 from poems.formats.imported import MAX_FILE_BYTES
 from poems.models import PoemIndexPage
@@ -24,7 +30,7 @@ def may_import(user: Any) -> bool:
     return bool(index and index.permissions_for_user(user).can_add_subpage())
 
 
-class ImportView(WagtailAdminTemplateMixin, TemplateView):
+class ImportView(AdminPage):
     template_name = "poems/admin/import.html"
     page_title = "Import poems"
     header_icon = "upload"
@@ -35,9 +41,6 @@ class ImportView(WagtailAdminTemplateMixin, TemplateView):
         self.index = PoemIndexPage.objects.get()
         self.may_publish = self.index.permissions_for_user(request.user).can_publish_subpage()
         return super().dispatch(request, *args, **kwargs)
-
-    def get_breadcrumbs_items(self) -> list[dict[str, str]]:
-        return [*self.breadcrumbs_items, {"url": "", "label": self.page_title}]
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._show(upload=UploadForm())
@@ -57,7 +60,7 @@ class ImportView(WagtailAdminTemplateMixin, TemplateView):
         intake = Intake(split=not upload.cleaned_data["one_to_a_file"])
         for file in upload.cleaned_data["documents"]:
             intake.add(file.name, file.read(MAX_FILE_BYTES + 1))
-        length = sum(len(poem.text) for _, poem in intake.poems)
+        length = sum(len(poem.text) + len(packed(poem)) // 4 for _, poem in intake.poems)
         if len(intake.poems) > MAX_POEMS or length > MAX_CHARACTERS:
             upload.add_error(
                 "documents",
@@ -70,7 +73,8 @@ class ImportView(WagtailAdminTemplateMixin, TemplateView):
                 **vars(poem),
                 "source": source,
                 "import_key": import_key(poem),
-                "language": guess_language(poem.text),
+                "language": poem.about.language or guess_language(poem.text),
+                "packed": packed(poem),
                 "include": True,
                 "existing": find_imported(poem),
             }

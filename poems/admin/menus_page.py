@@ -6,21 +6,20 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.views.generic import TemplateView
 from wagtail.admin import messages
-from wagtail.admin.views.generic.base import WagtailAdminTemplateMixin
 
 from poems.actions import steer
 from poems.actions.approve_proposal import approve_proposal
 from poems.actions.share_proof import revoke_proof, share_proof
 from poems.admin.access import editable_poem, is_locked, may_publish
+from poems.admin.base import AdminPage
 from poems.admin.scoring_panel import STATUS_MEDIA, version_of
 from poems.admin.state import ScoringState, scoring_state
 from poems.models import ModelProposal, PoemPage, ProofLink, SiteSettings
 from poems.models.steering import offsets
 from poems.serving import is_released, mask_of, remix_of
 from poems.typesetting import verse_line
+from poems.wording import origin_of
 from scoring.document import PROPOSED, Menu, Option, all_menus
 from scoring.masks import Mask, Veto, veto_of
 
@@ -36,7 +35,7 @@ class Piece:
     state: str = ""
 
 
-class MenusView(WagtailAdminTemplateMixin, TemplateView):
+class MenusView(AdminPage):
     template_name = "poems/admin/menus.html"
     page_title = "Menus"
     header_icon = "list-ul"
@@ -45,17 +44,6 @@ class MenusView(WagtailAdminTemplateMixin, TemplateView):
         self.page = editable_poem(request, kwargs["page_id"])
         self.draft = self.page.get_latest_revision_as_object()
         return super().dispatch(request, *args, **kwargs)
-
-    def get_breadcrumbs_items(self) -> list[dict[str, str]]:
-        editing = {
-            "url": reverse("wagtailadmin_pages:edit", args=[self.page.pk]),
-            "label": self.draft.title,
-        }
-        return [
-            *self.breadcrumbs_items,
-            editing,
-            {"url": "", "label": "Menus", "sublabel": self.draft.title},
-        ]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         draft, state = self.draft, scoring_state(self.draft)
@@ -205,6 +193,7 @@ def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
     def row(option: Option) -> dict[str, Any]:
         return {
             "text": option["text"],
+            "origin": origin_of(option),
             "is_proposal": "pools" in option,
             "found_by": _POOLS.get("+".join(option.get("pools", []))),
             "veto": veto_of(menu, option),
@@ -214,7 +203,6 @@ def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
     return {
         "word": text[menu["start"] : menu["end"]],
         "line": verse_line(text, menu["start"]),
-        "is_proposed": menu["kind"] == PROPOSED,
         "pinned": "pinned" in menu,
         "options": list(map(row, menu["options"])),
         "runners_up": list(map(row, menu.get("runners_up", []))),

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponseBase
@@ -16,12 +15,13 @@ from wagtail.admin.views.reports import ReportView
 from wagtail.permissions import page_permission_policy
 
 from poems.admin.state import scoring_state
+from poems.formats.spreadsheet import as_text
 from poems.models import ModelProposal, PoemPage, ReaderSelection
 from poems.typesetting import verse_line
 from poems.wording import origin_of
-from scoring.arithmetic import menu_shares
+from scoring.arithmetic import weights_as_published
 from scoring.composed import unscored_document
-from scoring.document import Document, all_menus, shape
+from scoring.document import Document, all_menus
 from scoring.markup import parse
 
 
@@ -71,9 +71,7 @@ class PoemReport(ReportView):
 
     def preprocess_field_value(self, field: str, value: Any, export_format: str) -> Any:
         """Wagtail keeps a formula as text in XLSX, but not in CSV."""
-        is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-        if export_format == self.FORMAT_CSV and is_formula:
-            value = "'" + value
+        value = as_text(value) if export_format == self.FORMAT_CSV else value
         return super().preprocess_field_value(field, value, export_format)
 
     def stream_csv(self, queryset: Any) -> Iterator[bytes]:
@@ -196,11 +194,7 @@ class ChoicesReport(PoemReport):
 def _choice_rows(
     page_id: int, title: str, table: str, document: Document, saved: list[list[int]]
 ) -> Iterator[ChoiceRow]:
-    shares = {}
-    for passage in document["passages"]:
-        for axis, menu in enumerate(passage["menus"]):
-            scores = np.array(passage["scores"]).reshape(shape(passage["menus"]))
-            shares[menu["start"]] = menu_shares(scores, [0] * scores.ndim, axis).tolist()
+    weights = weights_as_published(document)
     text = document["text"]
     for index, menu in enumerate(all_menus(document)):
         counts, start = Counter(choices[index] for choices in saved), menu["start"]
@@ -215,5 +209,5 @@ def _choice_rows(
                 origin_of(option),
                 counts[at],
                 round(100 * counts[at] / len(saved), 1),
-                round(100 * shares[start][at], 1) if start in shares else None,
+                round(100 * weights[start][at].share, 1) if start in weights else None,
             )

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from poems.admin.export_page import ExportView
 from poems.admin.import_page import ImportView
 from poems.admin.menus_page import MenusView
 from poems.admin.paste import paste
@@ -12,6 +13,7 @@ urlpatterns = [
     path("import/", ImportView.as_view(), name="import"),
     path("paste/", paste, name="paste"),
     path("<int:page_id>/menus/", MenusView.as_view(), name="menus"),
+    path("<int:page_id>/export/", ExportView.as_view(), name="export"),
     path("<int:page_id>/scoring/", scoring_status, name="scoring"),
     *(
         path(

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 import regex
 
 from poems.formats.archives import TooLargeError, Unpacker
+from poems.formats.base_witness import possible_bases, with_base
 from poems.formats.decoding import decode, decode_html
 from poems.formats.docx import read_docx
 from poems.formats.html import read_html
@@ -13,11 +14,13 @@ from poems.formats.imported import MAX_FILE_BYTES, MAX_POEMS_IN_A_FILE, FormatEr
 from poems.formats.manuscript import split_manuscript
 from poems.formats.markdown import read_markdown
 from poems.formats.paragraphs import Paragraph
+from poems.formats.tei.reader import read_tei
 from poems.formats.text import poem, read_text
 from scoring.text import normalise
 
 TEXT, MARKDOWN, HTML = (".txt", ".text", ""), (".md", ".markdown"), (".html", ".htm", ".xhtml")
-SUFFIXES = (*TEXT, *MARKDOWN, *HTML, ".docx", ".zip")
+TEI = (".xml", ".tei")
+SUFFIXES = (*TEXT, *MARKDOWN, *HTML, *TEI, ".docx", ".zip")
 
 # What operating systems and Word leave in a folder.
 _LITTER = regex.compile(
@@ -48,6 +51,8 @@ class Intake:
     """Take a text file whole, titled by its name."""
     split: bool = True
     """Look for several poems in a file."""
+    base_witness: str = ""
+    """The witness to publish, from a TEI file that does not say."""
     poems: list[tuple[str, ImportedPoem]] = field(default_factory=list)
     """Each with the name of its file."""
     problems: list[str] = field(default_factory=list)
@@ -90,7 +95,9 @@ class Intake:
     def _add_document(self, name: str, data: bytes, unpacker: Unpacker) -> None:
         suffix = _suffix(name)
         if suffix not in SUFFIXES:
-            raise FormatError(f"{suffix} files are not read. Save it as .docx, .txt, .md or .html.")
+            raise FormatError(
+                f"{suffix} files are not read. Save it as .docx, .txt, .md, .html or TEI .xml."
+            )
         if suffix == ".docx":
             if data.startswith(b"\xd0\xcf\x11\xe0"):
                 raise FormatError(
@@ -99,6 +106,8 @@ class Intake:
             paragraphs, left_out = read_docx(data, unpacker)
             self.remarks += [f"{name}: Its {what} are not imported." for what in left_out]
             self._add_manuscript(name, paragraphs)
+        elif suffix in TEI:
+            self._add_tei(name, data)
         elif suffix in HTML:
             self._add_manuscript(name, read_html(decode_html(data)))
         elif self.body_only:
@@ -112,6 +121,31 @@ class Intake:
             )
         else:
             self.poems.append((name, read_text(text)))
+
+    def _add_tei(self, name: str, data: bytes) -> None:
+        found = read_tei(data, self.split)
+        self.poems += [(name, self._based(name, each)) for each in found.poems]
+        self.remarks += [f"{name}: {remark}" for remark in found.remarks]
+        self.problems += [f"{name}, {problem}" for problem in found.problems]
+
+    def _based(self, name: str, found: ImportedPoem) -> ImportedPoem:
+        bases = [each.siglum for each in possible_bases(found)]
+        if self.base_witness and bases:
+            return with_base(found, self.base_witness)
+        if self.base_witness:
+            self.remarks.append(f"{name}: It has a text of its own, so it needs no base witness.")
+        elif bases and found.has_lemma:
+            self.remarks.append(
+                f"{name}: Where an app has no lemma, the text follows {found.base_witness}, the "
+                "first witness declared."
+            )
+        elif bases:
+            self.remarks.append(
+                f"{name}: It has no lemma, so the base witness is {bases[0]}, the first declared. "
+                f"You may choose another: {', '.join(bases[1:])}."
+            )
+            return with_base(found, bases[0])
+        return found
 
     def _add_manuscript(self, name: str, paragraphs: list[Paragraph]) -> None:
         pieces = split_manuscript(paragraphs, self.split)

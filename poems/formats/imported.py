@@ -1,6 +1,8 @@
 """What every importer returns, how it refuses, and its limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from poems.variorum.edition import Particulars
 
 MAX_FILE_BYTES = 20_000_000
 MAX_EXPANDED_BYTES = 100_000_000
@@ -22,3 +24,7 @@ class ImportedPoem:
     text: str
     """Normalised, with its marks."""
     title_origin: str = "poet"
+    about: Particulars = field(default_factory=Particulars)
+    base_witness: str = ""
+    """Whose readings stand in the text, where the file does not always say which to publish."""
+    has_lemma: bool = False

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -27,6 +28,20 @@ class PlainCommand(BaseCommand):
     def tell(self, text: str) -> None:
         """Progress and remarks, which never go to standard output."""
         self.stderr.write(text, style_func=str)
+
+    def deliver(self, content: bytes, path: Path | None) -> None:
+        """Write a file that is in UTF-8 to `path`, or else to standard output."""
+        try:
+            if path:
+                path.write_bytes(content)
+            elif stream := getattr(self.stdout, "buffer", None):
+                stream.write(content)
+            else:
+                self.stdout.write(content.decode(), ending="")
+        except OSError as error:
+            raise CommandError(
+                f"{path or 'The output'} cannot be written ({error.strerror})."
+            ) from error
 
 
 class SiteCommand(PlainCommand):

@@ -1,3 +1,4 @@
+from poems.models.citations import CitedVersion
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
 from poems.models.editorial import Approval, ProofLink, Withdrawal
 from poems.models.jobs import Job, Worker
@@ -6,11 +7,14 @@ from poems.models.poets import PoetIndexPage, PoetPage
 from poems.models.proposals import Checkpoint, ModelProposal, PrecisionCheck, ScoreChunk
 from poems.models.selections import ReaderSelection, Snapshot
 from poems.models.site import AboutPage, HomePage, SiteSettings
+from poems.models.witnesses import Annotation, Witness
 
 __all__ = [
     "AboutPage",
+    "Annotation",
     "Approval",
     "Checkpoint",
+    "CitedVersion",
     "CollectionEntry",
     "CollectionIndexPage",
     "CollectionPage",
@@ -29,5 +33,6 @@ __all__ = [
     "SiteSettings",
     "Snapshot",
     "Withdrawal",
+    "Witness",
     "Worker",
 ]

@@ -1,9 +1,11 @@
 from typing import Any, ClassVar
 
 from django.db import models
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.module_loading import import_string
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import MultipleChooserPanel
+from wagtail.contrib.routable_page.models import RoutablePageMixin, path
 from wagtail.models import Orderable
 
 from poems.models.listing import ListingPage
@@ -20,7 +22,7 @@ class CollectionIndexPage(ListingPage):
         return CollectionPage.objects.child_of(self).live().public()
 
 
-class CollectionPage(ListingPage):
+class CollectionPage(RoutablePageMixin, ListingPage):
     """Poems in an editor's order. A poem is listed, not moved, so it keeps its one address."""
 
     page_description = "An issue, a book or a sequence: poems in the order that you choose."
@@ -49,6 +51,13 @@ class CollectionPage(ListingPage):
         poems = public_poems().in_bulk(batch.object_list)
         batch.object_list = [poems[pk] for pk in batch.object_list]
         return context
+
+    @path("tei/")
+    def tei(self, request: HttpRequest) -> HttpResponse:
+        response: HttpResponse = import_string("poems.views.exports.export_collection")(
+            request, self
+        )
+        return response
 
     def neighbours_of(self, poem: PoemPage) -> tuple[PoemPage | None, PoemPage | None]:
         """The public poems before and after `poem`."""

@@ -14,7 +14,10 @@ from poems.models.fields import VerseEditor, VerseField
 from poems.models.listing import ListingPage
 from poems.models.poem_form import PoemForm, SteeringPanel
 from poems.models.remixable import RemixablePage
+from poems.variorum.edition import MAX_ANNOTATIONS, MAX_WITNESSES, Particulars
 from scoring.authorship import Span, carried_over
+
+_VIEWS = {"variorum": "variorum.variorum", "tei": "exports.export", "export": "exports.export"}
 
 
 class PoemPage(RoutablePageMixin, RemixablePage):
@@ -37,7 +40,10 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     date = models.CharField(
         max_length=100, blank=True, help_text="As it should appear: 1891, or about 1862."
     )
-    rights = models.CharField(max_length=255, blank=True)
+    rights = models.TextField(blank=True)
+    source = models.TextField(
+        "source of the text", blank=True, help_text="The edition or manuscript that it follows."
+    )
     note = VerseField(blank=True, help_text="Shown under the poem.")
     import_key = models.CharField(max_length=64, blank=True, editable=False, db_index=True)
     authorship = models.JSONField(default=dict, blank=True, editable=False)
@@ -53,9 +59,20 @@ class PoemPage(RoutablePageMixin, RemixablePage):
         FieldPanel("published_text", widget=VerseEditor),
         InlinePanel("contributors", heading="Poet and translator", label="Contributor"),
         MultiFieldPanel(
-            ["title_origin", "dedication", "epigraph", "date", "language", "rights", "note"],
+            [
+                "title_origin",
+                "dedication",
+                "epigraph",
+                "date",
+                "language",
+                "source",
+                "rights",
+                "note",
+            ],
             heading="About the poem",
         ),
+        InlinePanel("witnesses", heading="Witnesses", label="Witness", max_num=MAX_WITNESSES),
+        InlinePanel("annotations", heading="Notes on lines", label="Note", max_num=MAX_ANNOTATIONS),
         MultiFieldPanel(
             [
                 "composed_alternatives",
@@ -69,6 +86,7 @@ class PoemPage(RoutablePageMixin, RemixablePage):
             ["consent", "consent_note", "allow_downloads"], heading="The poet’s wishes"
         ),
     ]
+    preview_modes: ClassVar = [("", "Poem"), ("variorum", "Variorum")]
     preview_sizes: ClassVar = [
         {
             "name": "mobile",
@@ -134,6 +152,20 @@ class PoemPage(RoutablePageMixin, RemixablePage):
             for words, people in self.credits
         )
 
+    @property
+    def particulars(self) -> Particulars:
+        names = {words: tuple(each.title for each in people) for words, people in self.credits}
+        fields = ("language", "source", "rights", "date", "dedication", "epigraph", "note")
+        return Particulars(
+            **{name: getattr(self, name) for name in fields},
+            composed=self.composed_alternatives,
+            poets=names.pop("", ()),
+            translators=next(iter(names.values()), ()),
+            witnesses=self.transcribed_witnesses,
+            annotations=tuple(each.as_data() for each in self.annotations.all()),
+            authorship=tuple(self.authorship_spans),
+        )
+
     # Sub-routes obey the page's privacy, which ordinary addresses do not. Their views are named,
     # not imported, because views import models.
 
@@ -141,15 +173,16 @@ class PoemPage(RoutablePageMixin, RemixablePage):
     def index_route(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._view("poem", request)
 
-    @re_path(r"^(?P<name>remix|status|save|embed|download)/$")
+    @re_path(r"^(?P<name>remix|status|save|embed|download|variorum|tei|export)/$")
     def part(self, request: HttpRequest, name: str) -> HttpResponse:
         return self._view(name, request)
 
     def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
-        return self._view("poem", request)
+        return self._view(mode_name or "poem", request)
 
     def _view(self, name: str, request: HttpRequest) -> HttpResponse:
-        response: HttpResponse = import_string(f"poems.views.poem.{name}")(request, self)
+        view = import_string("poems.views." + _VIEWS.get(name, f"poem.{name}"))
+        response: HttpResponse = view(request, self)
         return response
 
 

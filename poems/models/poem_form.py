@@ -9,17 +9,41 @@ from wagtail.admin.compare import TextFieldComparison, diff_text
 from wagtail.admin.forms import WagtailAdminPageForm
 from wagtail.admin.panels import Panel
 
-from poems.languages import NAMES
+from poems.languages import language_choices
 from poems.models import steering
+from poems.variorum.checks import annotation_faults, witness_faults
+from poems.variorum.edition import Witness
 
 
 class PoemForm(WagtailAdminPageForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # An imported poem may carry a finer tag than the list has.
-        names = {self.instance.language: self.instance.language, **NAMES}
-        choices = sorted(names.items(), key=lambda choice: choice[1])
-        self.fields["language"].widget = forms.Select(choices=choices)
+        self.fields["language"].widget = forms.Select(
+            choices=language_choices(self.instance.language)
+        )
+
+    def is_valid(self) -> bool:
+        """Witnesses and notes are checked against the text. A draft may be saved unfinished."""
+        if not super().is_valid():
+            return False
+        if self.is_deferred_validation:
+            return True
+        body, faults = self.instance.body, []
+        earlier: list[Witness] = []
+        for form in self._kept("witnesses"):
+            witness = form.instance.as_data()
+            faults += [(form, *each) for each in witness_faults(witness, body, earlier)]
+            earlier.append(witness)
+        for form in self._kept("annotations"):
+            faults += [(form, *each) for each in annotation_faults(form.instance.as_data(), body)]
+        for form, field, message in faults:
+            form.add_error(field, message)
+        return not faults
+
+    def _kept(self, name: str) -> list[Any]:
+        formset = self.formsets.get(name)
+        rows = [] if formset is None else formset.forms
+        return [form for form in rows if form.cleaned_data and form not in formset.deleted_forms]
 
 
 class SteeringComparison(TextFieldComparison):

@@ -10,6 +10,8 @@ from poems.languages import language_name, model_is_set_up_for, validate_tag
 from poems.models import steering
 from poems.models.fields import VerseField
 from poems.models.proposals import ModelProposal
+from poems.variorum.attestation import readings_for
+from poems.variorum.edition import Witness
 from scoring.composed import check_brackets
 from scoring.errors import TextError
 from scoring.markup import Body, parse
@@ -58,7 +60,8 @@ class RemixablePage(Page):
         max_length=255, blank=True, help_text="When and how it was given. Readers do not see this."
     )
     allow_downloads = models.BooleanField(
-        default=True, help_text="Let readers download the poem’s Remix Mode as a file."
+        default=True,
+        help_text="Let readers download the poem as TEI, and its Remix Mode as a file.",
     )
 
     class Meta:
@@ -108,15 +111,26 @@ class RemixablePage(Page):
         """What this version of the poem asks of a worker, if a model may see it."""
         if not self.admits_model or self.why_unscored or not self.text:
             return None
+        pins = steering.offsets(self.steering.get("pins", []), self.text)
         return Request(
             self.text,
             self.language,
             self.budget,
-            pins=steering.offsets(self.steering.get("pins", []), self.text),
+            pins=pins,
             closed=steering.offsets(self.steering.get("closed", []), self.text),
             vetoes=steering.vetoes(self.steering),
             composed=self.composed_alternatives,
+            attested=readings_for(self.text, self.transcribed_witnesses, pins) if pins else (),
         )
+
+    @property
+    def transcribed_witnesses(self) -> tuple[Witness, ...]:
+        """A draft may have some that are unfinished, or two of one siglum."""
+        found: dict[str, Witness] = {}
+        for witness in (each.as_data() for each in self.witnesses.all()):
+            if witness.siglum and witness.transcription:
+                found.setdefault(witness.siglum, witness)
+        return tuple(found.values())
 
     @property
     def model_proposals(self) -> models.QuerySet[ModelProposal]:

@@ -7,9 +7,13 @@ from django.utils.safestring import SafeString
 from wagtail.models import Site
 
 from poems.typesetting import inline
+from poems.variorum_markup import nodes_html
+from poems.wording import percent
 from scoring.markup import parse
 
 register = template.Library()
+register.filter("nodes", nodes_html)
+register.filter("percent", percent)
 
 
 @register.filter

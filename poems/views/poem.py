@@ -18,6 +18,7 @@ from poems.offline import offline_assets
 from poems.rate_limit import SAVES_A_MINUTE, is_over_limit
 from poems.serving import READY, remix_of
 from poems.typesetting import Mark, typeset
+from poems.wording import disclosure
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
 _NO_INDEX = {"X-Robots-Tag": "noindex"}
@@ -29,6 +30,7 @@ def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
     context = {
         **poem_context(request, page, getattr(request, "is_preview", False)),
         "shelves": shelves,
+        "view": "poem",
     }
     return TemplateResponse(request, "poems/poem_page.html", context)
 
@@ -85,10 +87,12 @@ def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
 def poem_context(request: HttpRequest, page: PoemPage, is_draft: bool = False) -> dict[str, Any]:
     """A standalone page has no sub-routes to call: a preview, a proof, an embed or a download."""
     found = remix_of(page, unapproved_too=is_draft)
+    spans, marks = page.authorship_spans, [Mark(m["start"], m["end"]) for m in found.menus]
     return {
         "page": page,
         "remix": found,
-        "verse": typeset(page.body, [Mark(menu["start"], menu["end"]) for menu in found.menus]),
+        "verse": typeset(page.body, marks, spans),
+        "authorship": disclosure(page.text, spans),
         "address": request.build_absolute_uri(page.get_url(request) or "/"),
         "standalone": is_draft,
     }

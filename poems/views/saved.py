@@ -6,11 +6,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
-from poems.models import ReaderSelection, SiteSettings
-from poems.serving import brackets_alone, is_released, mask_of, public_document, remix_of
+from poems.editions import selection_edition
+from poems.models import ReaderSelection
+from poems.serving import is_open_to, remix_of
 from poems.typesetting import Mark, typeset, verse_line
+from poems.variorum.edition import Edition
 from poems.wording import origin_of
-from scoring.document import Document, all_menus
+from scoring.document import all_menus
 from scoring.markup import parse
 from scoring.selection import format_choices, published_choice
 
@@ -27,14 +29,9 @@ class Substitution:
 
 def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
     """Its address is not under the poem's, so that it outlasts a change of slug."""
-    selections = ReaderSelection.objects.select_related("page", "proposal", "snapshot")
-    selection = get_object_or_404(selections, token=token)
-    page = selection.page
-    allowed = all(rule.accept_request(request) for rule in page.get_view_restrictions())
-    document = _document_of(selection) if page.live and allowed else None
-    if document is None:
-        raise Http404("The poem is not open to readers.")
-
+    selection, edition = open_selection(request, token)
+    page, document = selection.page, edition.document
+    assert document is not None
     marks, substitutions = [], []
     for menu, choice in zip(all_menus(document), selection.choices, strict=True):
         if choice != published_choice(menu):
@@ -60,10 +57,10 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
     return TemplateResponse(request, "poems/saved_remix.html", context, headers=headers)
 
 
-def _document_of(selection: ReaderSelection) -> Document | None:
-    """The table that the selection was made from, if its poem still shows such things."""
-    page, proposal, site = selection.page, selection.proposal, SiteSettings.load()
-    if proposal is None:
-        return brackets_alone(parse(selection.snapshot.published_text).text)
-    is_open = page.admits_model and is_released(page, site, proposal)
-    return public_document(proposal, mask_of(page, site)) if is_open else None
+def open_selection(request: HttpRequest, token: str) -> tuple[ReaderSelection, Edition]:
+    selections = ReaderSelection.objects.select_related("page", "proposal", "snapshot")
+    selection = get_object_or_404(selections, token=token)
+    edition = selection_edition(selection) if is_open_to(request, selection.page) else None
+    if edition is None:
+        raise Http404("The poem is not open to readers.")
+    return selection, edition

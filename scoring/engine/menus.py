@@ -1,9 +1,9 @@
 """Stage 2, second half: from surveyed positions to the menus of a table."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from math import prod
 
-from scoring.document import COMPOSED, MODEL, PROPOSED, PUBLISHED, Menu, Option, shape
+from scoring.document import COMPOSED, MODEL, PROPOSED, PUBLISHED, WITNESS, Menu, Option, shape
 from scoring.engine.survey import Candidate, menu_entropy
 from scoring.lexicon import Lexicon
 from scoring.masks import Mask
@@ -12,11 +12,15 @@ from scoring.words import Word, fold
 
 
 def rank_menus(
-    surveyed: dict[Word, list[Candidate]], pins: Collection[int], mask: Mask
+    surveyed: dict[Word, list[Candidate]],
+    pins: Collection[int],
+    mask: Mask,
+    attested: Mapping[int, Sequence[str]],
 ) -> list[Menu]:
     """A menu for each word that has an alternative: pinned first, then the most open."""
     menus = [
-        _menu(word, candidates, word.start in pins, mask) for word, candidates in surveyed.items()
+        _menu(word, candidates, word.start in pins, mask, attested.get(word.start, ()))
+        for word, candidates in surveyed.items()
     ]
     return sorted(
         (menu for menu in menus if len(menu["options"]) > 1),
@@ -64,7 +68,9 @@ def spoil_each_other(text: str, lexicon: Lexicon, one: Menu, other: Menu) -> boo
     return not left.isdisjoint(right)
 
 
-def _menu(word: Word, candidates: list[Candidate], pinned: bool, mask: Mask) -> Menu:
+def _menu(
+    word: Word, candidates: list[Candidate], pinned: bool, mask: Mask, attested: Sequence[str]
+) -> Menu:
     menu: Menu = {
         "start": word.start,
         "end": word.end,
@@ -77,9 +83,15 @@ def _menu(word: Word, candidates: list[Candidate], pinned: bool, mask: Mask) -> 
         {"text": candidate["text"], "origins": [MODEL], "pools": candidate["pools"]}
         for candidate in candidates
     ]
-    allowed = [option for option in proposals if not mask.hides(menu, option)]
-    menu["options"] += allowed[: MENU_SIZE - 1]
-    menu["runners_up"] = allowed[MENU_SIZE - 1 :]
+    allowed = {fold(each["text"]): each for each in proposals if not mask.hides(menu, each)}
+    # Evidence comes first, and proposals fill what room is left.
+    for text in attested:
+        option: Option = allowed.pop(fold(text), {"text": text, "origins": []})
+        option["text"], option["origins"] = text, [WITNESS, *option["origins"]]
+        menu["options"].append(option)
+    room = max(0, MENU_SIZE - len(menu["options"]))
+    menu["options"] += list(allowed.values())[:room]
+    menu["runners_up"] = list(allowed.values())[room:]
     if pinned:
         menu["pinned"] = True
     return menu

@@ -86,6 +86,7 @@ class Scoring:
         self._limits = passage_limits(models.target, models.draft)
         self._seen = Resolution(request.text, request.composed)
         self._pins = {self._seen.offset(pin) for pin in request.pins}
+        self._attested = {self._seen.offset(pin): texts for pin, texts in request.attested}
         self._parts = [
             _Part(
                 framed,
@@ -195,13 +196,15 @@ class Scoring:
         for position in part.pinned:
             if position.word not in surveyed:
                 yield from add([position], [0.0], 1)
+            if position.word.start in self._attested:
+                surveyed.setdefault(position.word, [])
         return surveyed
 
     def _choose_menus(self, part: _Part, surveyed: dict[Word, list[Candidate]]) -> None:
         closed = {self._seen.offset(start) for start in self._request.closed}
         ranked = [
             menu
-            for menu in rank_menus(surveyed, self._pins, self._mask)
+            for menu in rank_menus(surveyed, self._pins, self._mask, self._attested)
             if menu["start"] not in closed
         ]
         brackets = [menu for menu in part.brackets if part.holds(menu["start"], menu["end"])]

@@ -38,6 +38,11 @@ def submit(client, page, text, headers=None, **fields):
         "budget": "quick",
         "consent": "unrecorded",
         "remix_enabled": "on",
+        **{
+            f"{name}-{count}_FORMS": 0
+            for name in ("witnesses", "annotations")
+            for count in ("TOTAL", "INITIAL")
+        },
         "contributors-TOTAL_FORMS": 0,
         "contributors-INITIAL_FORMS": 0,
     }

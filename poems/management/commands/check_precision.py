@@ -1,10 +1,10 @@
 import json
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from django.core.management.base import CommandError, CommandParser
 
 from poems.actions.check_precision import check_precision
+from poems.management.addresses import page_at
 from poems.management.base import SiteCommand
 from poems.models import PoemPage
 
@@ -43,10 +43,7 @@ class Command(SiteCommand):
 
 
 def _scored(name: str) -> PoemPage:
-    slug = unquote(urlsplit(name).path).strip("/").rpartition("/")[2]
-    page: PoemPage | None = PoemPage.objects.filter(slug=slug).first()
-    if page is None:
-        raise CommandError(f"There is no poem at “{name}”.")
+    page: PoemPage = page_at(name, PoemPage)
     if page.current_proposal is None:
         raise CommandError(f"“{page.title}” has no table yet.")
     return page

@@ -10,6 +10,7 @@ from poems.actions.import_poem import find_imported, import_poem
 from poems.actions.request_scoring import treat_as_bulk
 from poems.formats.files import Intake
 from poems.formats.imported import ImportedPoem
+from poems.formats.transcriptions import as_left
 from poems.languages import validate_tag
 from poems.management.base import SiteCommand
 from scoring.language_guess import guess_language
@@ -25,6 +26,12 @@ class Command(SiteCommand):
         parser.add_argument(
             "--body-only", action="store_true", help="take a text file whole, titled by its name"
         )
+        parser.add_argument(
+            "--base-witness",
+            default="",
+            metavar="SIGLUM",
+            help="whose text, where TEI has no lemma",
+        )
         parser.add_argument("--language", metavar="TAG", help="guessed from the words if not given")
         parser.add_argument("--no-split", action="store_true", help="one poem to a file")
         parser.add_argument("--no-remix", action="store_true", help="keep them from any model")
@@ -36,7 +43,7 @@ class Command(SiteCommand):
                 validate_tag(options["language"])
             except ValidationError as error:
                 raise CommandError(f"--language: {error.message}") from error
-        intake = Intake(options["body_only"], split=not options["no_split"])
+        intake = Intake(options["body_only"], not options["no_split"], options["base_witness"])
         for path in options["files"]:
             intake.add_path(path)
         for remark in intake.remarks:
@@ -57,7 +64,7 @@ class Command(SiteCommand):
         page = import_poem(
             poem,
             options["publish"],
-            language=options["language"] or guess_language(poem.text),
+            language=options["language"] or poem.about.language or guess_language(poem.text),
             remix_enabled=not options["no_remix"],
         )
         if bulk and is_new:
@@ -70,7 +77,10 @@ class Command(SiteCommand):
             "poet": poem.poet,
             "text": poem.text,
             "url": page.get_url_parts()[2],
-            "witnesses": {},
+            "witnesses": {
+                each.siglum: as_left(each.transcription, italics=False)
+                for each in poem.about.witnesses
+            },
             "language": page.language,
             "status": made if is_new else "already there",
         }

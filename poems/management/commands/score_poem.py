@@ -4,7 +4,6 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from django.core.management.base import CommandError, CommandParser
 
 from poems.actions.load_models import load_models
@@ -17,8 +16,8 @@ from poems.management.base import PlainCommand
 from poems.management.terminal import ProgressDisplay
 from poems.models import Job
 from poems.wording import percent
-from scoring.arithmetic import menu_shares
-from scoring.document import Document, Menu, shape
+from scoring.arithmetic import weights_as_published
+from scoring.document import Document, Menu
 from scoring.engine.work import finish
 from scoring.errors import TextError
 from scoring.given_menus import parse_menus
@@ -100,15 +99,14 @@ def _describe(document: Document) -> str:
     lines = [
         f"Scored by {document['recipe']['model']}. Each share holds the other words as published."
     ]
+    weights = weights_as_published(document)
     for table in document["passages"]:
         if "reason" in table:
             first = line_number(document["text"], table["start"])
             lines.append(f"\nThe passage from line {first} has no menu. {table['reason']}")
-        scores = np.array(table["scores"]).reshape(shape(table["menus"]))
-        for axis, menu in enumerate(table["menus"]):
+        for menu in table["menus"]:
             lines.append(f"\nLine {line_number(document['text'], menu['start'])}")
-            shares = menu_shares(scores, [0] * scores.ndim, axis)
-            for option, share in zip(menu["options"], shares, strict=True):
+            for option, (_, share) in zip(menu["options"], weights[menu["start"]], strict=True):
                 origin = ", ".join([*option["origins"], *option.get("pools", [])])
                 lines.append(f"  {option['text']:<18}{percent(share):>7}  {origin}")
     return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 import { gridShares, menuShares, range, withOption } from "./arithmetic.js";
 import { element, find, whileOpen } from "./elements.js";
-import { percent, quoted } from "./wording.js";
+import { percent, quoted, shortOriginOf } from "./wording.js";
 
 /** @typedef {import("./remix.js").Passage} Passage */
 
@@ -53,8 +53,8 @@ function grid(remix, passage, rows, columns) {
   const [down, across] = [rows, columns].map((axis) => passage.positions[axis].menu.options);
   const [rowOptions, columnOptions] = [down, across].map((all) => range(all.length).filter((at) => !all[at].withdrawn));
   /** @param {import("./remix.js").Option} option @param {string} scope */
-  const heading = ({ text, origins }, scope) =>
-    element("th", { scope }, text, " ", element("small", {}, origins.includes("model") ? "model" : "poet"));
+  const heading = (option, scope) =>
+    element("th", { scope }, option.text, " ", element("small", {}, shortOriginOf(option)));
   const [sides, tops] = [down.map((each) => heading(each, "row")), across.map((each) => heading(each, "col"))];
   const buttons = down.map((_, row) =>
     across.map((_, column) => {

@@ -15,10 +15,10 @@ export function menuContent(remix, position) {
   const spread = remix.sharesAt(position);
   const selected = remix.choices[index];
   const offered = range(menu.options.length).filter((at) => !menu.options[at].withdrawn);
-  // Top-p is the model's cut, and never hides what the poet wrote.
+  // Top-p is the model's cut, and never hides what the poet wrote or a witness attests.
   const kept = spread && menu.kind !== "composed" ? visibleOptions(spread, remix.topP, selected) : offered;
-  const visible = offered.filter((at) => kept.includes(at));
-  const hidden = offered.filter((at) => !kept.includes(at));
+  const visible = offered.filter((at) => kept.includes(at) || menu.options[at].sigla);
+  const hidden = offered.filter((at) => !visible.includes(at));
   const tied = tiedOptions(remix, position);
 
   const options = visible.map((at) => {
@@ -46,7 +46,7 @@ export function menuContent(remix, position) {
       `Top-p ${remix.topP} hides ${counted(hidden.length, "option")} holding ${percent(sum(hidden.map((at) => spread[at])))}.`,
     tied.size > 0 && "Tied options are closer than the table’s measured error.",
     menu.pinned && "The editor chose to open this word.",
-    offered.length < menu.options.length && "The editor has withdrawn a proposal.",
+    offered.length < menu.options.length && "The editor has withdrawn a word.",
     spread ? "Shares are the model’s relative likelihood within this menu, not merit." : "No model has weighed these.",
   ];
   notes.push(element("p", {}, remarks.filter(Boolean).join(" ")));

@@ -3,7 +3,7 @@
 import { SHIFT, menuShares, sampler, totalVariation } from "./arithmetic.js";
 
 /**
- * @typedef {{text: string, origins: string[], withdrawn?: boolean}} Option
+ * @typedef {{text: string, origins: string[], sigla?: string[], withdrawn?: boolean}} Option
  * @typedef {{start: number, end: number, kind: string, options: Option[], pinned?: boolean}} Menu
  * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[],
  *   scores: (number | null)[] | null}} StoredPassage

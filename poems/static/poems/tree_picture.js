@@ -1,6 +1,7 @@
 // A laid-out word tree as SVG.
 
 import { drawing } from "./elements.js";
+import { shortOriginOf } from "./wording.js";
 import { LABEL, UNIT, descendants, follow } from "./tree_layout.js";
 
 /** @typedef {import("./tree_layout.js").Branch} Branch */
@@ -94,7 +95,9 @@ export class TreePicture {
 
   /** A word with its count, where there is room for both. @param {Branch} branch */
   #label(branch) {
-    const { text, origins } = this.optionOf(branch);
+    const option = this.optionOf(branch);
+    const { origins } = option;
+    const text = origins[0] === "witness" ? `${option.text} (${shortOriginOf(option)})` : option.text;
     const room = this.column - 8;
     const place = { x: this.#end(branch) - 5, y: branch.y + 4, "text-anchor": "end" };
     const label = drawing("text", { class: origins.includes("model") ? "branch proposed" : "branch", ...place }, text);

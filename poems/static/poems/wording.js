@@ -4,6 +4,7 @@
 const ORIGINS = {
   published: "the poet’s word",
   composed: "the poet’s alternative",
+  witness: "a witness’s reading",
   model: "the model’s proposal",
 };
 
@@ -23,7 +24,17 @@ export const figure = (count) => NUMBER.format(count);
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {import("./remix.js").Option} option */
-export const originOf = ({ origins }) => listed(origins.map((origin) => ORIGINS[origin] ?? origin));
+export function originOf({ origins, sigla = [] }) {
+  const named = sigla.length > 4 ? [...sigla.slice(0, 3), `${sigla.length - 3} others`] : sigla;
+  const names = sigla.length ? { ...ORIGINS, witness: `the reading of ${named.join(", ")}` } : ORIGINS;
+  return origins.map((origin) => names[origin] ?? origin).join(" and ");
+}
+
+/** The same in a word or two. @param {import("./remix.js").Option} option */
+export function shortOriginOf({ origins, sigla = [] }) {
+  if (!origins.includes("model") && origins[0] !== "witness") return "poet";
+  return [...sigla.slice(0, 2), ...origins.filter((origin) => origin === "model")].join(", ");
+}
 
 /** A share, never rounded to nothing or to everything. @param {number} share */
 export function percent(share) {

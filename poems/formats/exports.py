@@ -1,0 +1,55 @@
+"""The files that an edition can be written as."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from poems.formats.apparatus_files import write_apparatus_csv, write_apparatus_text
+from poems.formats.imported import FormatError
+from poems.formats.latex import write_latex
+from poems.formats.readings_table import write_readings_csv, write_readings_json
+from poems.formats.tei.writer import write_tei
+from poems.variorum.edition import SCORES, Edition
+from scoring.document import MODEL, Document
+
+TEI = "tei"
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    ending: str
+    media_type: str
+    write: Callable[[Edition], bytes]
+    needs_table: bool = False
+
+
+def table_of(edition: Edition) -> Document | None:
+    is_scored = edition.document and edition.document["recipe"]
+    return edition.document if is_scored and edition.has(MODEL) and edition.has(SCORES) else None
+
+
+def _of_table(write: Callable[[Document], bytes]) -> Callable[[Edition], bytes]:
+    def write_table(edition: Edition) -> bytes:
+        if document := table_of(edition):
+            return write(document)
+        raise FormatError("The poem has no table of readings, or its scores were left out.")
+
+    return write_table
+
+
+EXPORTS = {
+    TEI: Export("TEI", ".xml", "application/xml", write_tei),
+    "text": Export("Plain text", "-apparatus.txt", "text/plain", write_apparatus_text),
+    "latex": Export("LaTeX", ".tex", "application/x-tex", write_latex),
+    "csv": Export("CSV", "-apparatus.csv", "text/csv", write_apparatus_csv),
+    "readings-csv": Export(
+        "All readings, CSV", "-readings.csv", "text/csv", _of_table(write_readings_csv), True
+    ),
+    "readings-json": Export(
+        "All readings, JSON",
+        "-readings.json",
+        "application/json",
+        _of_table(write_readings_json),
+        True,
+    ),
+}

@@ -1,0 +1,17 @@
+"""CSV that a spreadsheet opens in the right encoding, with no text taken for a formula."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+
+def as_text(value: Any) -> Any:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return "'" + value if is_formula else value
+
+
+def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows([as_text(value) for value in row] for row in rows)
+    return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads Windows-1252.

@@ -1,0 +1,1 @@
+"""TEI in (`reader`) and out (`writer`). `docs/variorum.md` describes the encoding."""

@@ -1,0 +1,138 @@
+"""The `teiHeader`: who is responsible for what, the witnesses, and the model's recipe."""
+
+import json
+
+from poems.formats.tei.building import Element, Ids, add, add_text
+from poems.formats.tei.line import Cited
+from poems.variorum.edition import CONJECTURE, EDITOR, LAYERS, Edition, Witness
+from scoring.document import MODEL
+from scoring.text import checksum
+
+APPLICATION = "RemixCMS"
+ENCODING_VERSION = "1"
+
+TITLE_ORIGINS = {
+    "poet": "The title is the poet’s own.",
+    "later": "The title was added later.",
+    "editor": "The title is the editor’s.",
+    "first-line": "The poem is untitled, and goes by its first line.",
+}
+_DECLARATION = (
+    "Each lem is the published text. A rdg with wit is what that witness reads; where a witness "
+    "is named in no reading of an app, it is not extant there. A rdg of type composed is an "
+    "alternative that the poet wrote into the published text. A rdg of type conjecture is an "
+    "editor’s.",
+    "A rdg of type model-proposal was computed by a language model. No witness attests it, and it "
+    "is no evidence of the poet’s drafts or intentions. Where a witness has the same word, that "
+    "is a rdg of its own.",
+    "A score is the log-probability, in nats, of the passage with that one word changed. A share "
+    "is the model’s relative likelihood within one menu, the other words being as published. It "
+    "is neither certainty nor merit.",
+    "The witnesses were collated by program, with any corrections that the editor gave. White "
+    "space within a line is part of the text.",
+)
+
+
+def write_header(header: Element, edition: Edition, ids: Ids, cited: Cited) -> None:
+    about = edition.about
+    description = add(header, "fileDesc")
+    _titles(add(description, "titleStmt"), edition, ids, cited)
+    publication = add(description, "publicationStmt")
+    add(publication, "publisher", edition.publisher or APPLICATION)
+    if edition.address:
+        add(publication, "idno", edition.address, type="URI")
+    add(publication, "idno", checksum(edition.body.text), type="checksum", subtype="SHA-256")
+    availability = add(publication, "availability", status=None if about.rights else "unknown")
+    add(availability, "p", about.rights or "No rights are stated.")
+    notes = add(description, "notesStmt")
+    origin = edition.title_origin
+    add(notes, "note", TITLE_ORIGINS[origin], type="title-origin", subtype=origin)
+    if about.note:
+        add(notes, "note", about.note, type="poem-note", space="preserve")
+    _sources(add(description, "sourceDesc"), edition, ids, cited)
+
+    encoding = add(header, "encodingDesc")
+    declaration = add(encoding, "editorialDecl")
+    for paragraph in _DECLARATION:
+        add(declaration, "p", paragraph)
+    if left_out := [label for name, label in LAYERS.items() if not edition.has(name)]:
+        add(declaration, "p", f"Left out of this file: {'; '.join(left_out).lower()}.")
+    if cited.has_apparatus:
+        add(encoding, "variantEncoding", method="parallel-segmentation", location="internal")
+    application = add(
+        add(encoding, "appInfo"), "application", ident=APPLICATION, version=ENCODING_VERSION
+    )
+    add(application, "label", APPLICATION)
+
+    profile = add(header, "profileDesc")
+    if about.date:
+        add(add(profile, "creation"), "date", about.date)
+    add(add(profile, "langUsage"), "language", ident=about.language or "und")
+
+
+def _titles(statement: Element, edition: Edition, ids: Ids, cited: Cited) -> None:
+    add(statement, "title", edition.title, type="main")
+    if edition.choices is not None:
+        add(statement, "title", "With the selections of a reader’s remix", type="sub")
+    for name in edition.about.poets:
+        add(statement, "author", name)
+    for name in edition.about.translators:
+        add(statement, "editor", name, role="translator")
+    responsibilities = {
+        "poet": ("wrote the alternatives in brackets", edition.attribution or "The poet"),
+        EDITOR: ("chose words to open or close, and vetoed proposals", "The editor"),
+        "reader": ("selected among the options", "An anonymous reader"),
+        MODEL: ("proposed and scored alternative words", edition.model),
+    }
+    for name, (did, who) in responsibilities.items():
+        if name in cited.responsible:
+            responsibility = add(statement, "respStmt", id=ids.of(name))
+            add(responsibility, "resp", did)
+            add(responsibility, "name", who, type="software" * (name == MODEL))
+    for number, (origin, who) in enumerate(cited.outsiders, 1):
+        responsibility = add(statement, "respStmt", id=ids.of(f"resp-{number}"))
+        deeds = {MODEL: "proposed alternative words", CONJECTURE: "conjectured"}
+        add(responsibility, "resp", deeds.get(origin, "selected among the options"))
+        add(responsibility, "name", who, type="software" * (origin == MODEL))
+
+
+def _sources(sources: Element, edition: Edition, ids: Ids, cited: Cited) -> None:
+    if source := edition.about.source:
+        add(sources, "bibl", source, id=ids.of("source"), type="copy-text")
+    else:
+        add(sources, "bibl", "The source of the published text is not stated.", type="unstated")
+    if edition.about.witnesses:
+        listed = add(sources, "listWit")
+        for witness in edition.about.witnesses:
+            _witness(add(listed, "witness", id=ids.of(witness.siglum, "witness")), witness)
+    if MODEL in cited.responsible:
+        run = add(sources, "bibl", id=ids.of("run"), type="model-run", space="preserve")
+        assert edition.document is not None
+        add(run, "idno", edition.document.get("table", ""), type="table")
+        for name, value in edition.document["recipe"].items():
+            add_text(run, "\n")
+            add(
+                run,
+                "note",
+                value if isinstance(value, str) else json.dumps(value),
+                type="recipe",
+                n=name,
+            )
+    if any(origin == MODEL for origin, _ in cited.outsiders):
+        said = "Proposals read from another TEI file, without their scores."
+        add(sources, "bibl", said, id=ids.of("imported-run"), type="model-run")
+
+
+def _witness(element: Element, witness: Witness) -> None:
+    add(element, "abbr", witness.siglum, type="siglum")
+    parts = [
+        ("title", witness.title, ""),
+        ("date", witness.date, ""),
+        ("orgName", witness.repository, "repository"),
+        ("note", witness.description, "description"),
+        ("note", witness.corrections, "corrections"),
+    ]
+    for tag, text, kind in parts:
+        if text:
+            add_text(element, " ")
+            add(element, tag, text, type=kind, space="preserve" * ("\n" in text))

@@ -1,0 +1,110 @@
+"""From a file's bytes to a tree of plain element names, with no DTD read and nothing fetched."""
+
+from collections import Counter
+from contextlib import suppress
+from html.entities import html5
+
+import regex
+from lxml import etree
+
+from poems.formats.decoding import decode
+from poems.formats.imported import MAX_FILE_BYTES, FormatError
+from poems.formats.tei.building import XML, Element
+
+MAX_ELEMENTS = 500_000
+MAX_DEPTH = 120
+
+_DECLARED = regex.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
+_PROLOGUE = regex.compile(
+    r"""(?:\s++|<\?.*?\?>|<!--.*?-->|(?P<doctype><!DOCTYPE(?:[^>\["']++|"[^"]*+"|'[^']*+'"""
+    r"""|\[(?:<!--(?>.*?-->)|[^\]"'<]++|<|"[^"]*+"|'[^']*+')*+\])*+>))*+""",
+    regex.DOTALL,
+)
+_ENTITY = regex.compile(r"""<!ENTITY\s++([^\s%]\S*+)\s++(?:"([^"]*+)"|'([^']*+)')""")
+_REFERENCE = regex.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#\w++;|(?P<name>[\w.\-]++);)?", regex.DOTALL
+)
+
+
+def parse_xml(data: bytes) -> tuple[Element, list[str]]:
+    """The root, and the names of entities that only a DTD could have supplied."""
+    text = _decoded(data)
+    prologue = _PROLOGUE.match(text)
+    assert prologue is not None
+    declared = _ENTITY.findall(prologue["doctype"] or "")
+    entities = _Entities({name: double or single for name, double, single in declared})
+    # Blank lines stand in for the prologue, so that an error names the right line.
+    body = "\n" * prologue[0].count("\n") + entities.expand(text[prologue.end() :])
+    if body.count("<") > 2 * MAX_ELEMENTS:
+        raise FormatError(f"It has more than {MAX_ELEMENTS:,} elements. Import it in parts.")
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        no_network=True,
+        collect_ids=False,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(body.encode(errors="replace"), parser)
+    except etree.XMLSyntaxError as error:
+        raise FormatError(f"It is not well-formed XML: {error.msg}.") from error
+    depth = 0
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > MAX_DEPTH:
+            raise FormatError(f"Its elements are nested more than {MAX_DEPTH} deep.")
+        element.tag = str(element.tag).rpartition("}")[2].rpartition(":")[2]
+    return root, list(entities.unknown)
+
+
+def _decoded(data: bytes) -> str:
+    """Files are often saved again as UTF-8 with their declaration left as it was."""
+    declared = _DECLARED.match(data)
+    with suppress(UnicodeDecodeError):
+        if data.decode():
+            return decode(data)
+    if declared and not regex.match(rb"utf|iso-8859-1$|latin1|us-ascii", declared[1].lower()):
+        with suppress(LookupError, UnicodeError):
+            return data.decode(declared[1].decode())
+    return decode(data)
+
+
+class _Entities:
+    """Those that the file itself defines, and those of HTML, which cover the ISO sets of P4."""
+
+    def __init__(self, declared: dict[str, str]) -> None:
+        self._declared, self._room = declared, MAX_FILE_BYTES // 10
+        self.unknown: Counter[str] = Counter()
+
+    def expand(self, text: str, depth: int = 0) -> str:
+        return _REFERENCE.sub(lambda found: self._replacement(found, depth), text)
+
+    def _replacement(self, found: regex.Match[str], depth: int) -> str:
+        name = found["name"]
+        if name is None:
+            return "&amp;" if found[0] == "&" else found[0]
+        if name in self._declared:
+            self._room -= len(self._declared[name]) + 10
+            if self._room < 0 or depth > 8:
+                raise FormatError("Its entities refer to each other too often, or in a circle.")
+            return self.expand(self._declared[name], depth + 1)
+        if f"{name};" not in html5:
+            self.unknown[name] += 1
+        return "".join(f"&#{ord(each)};" for each in html5.get(f"{name};", ""))
+
+
+def id_of(element: Element) -> str:
+    return element.get(f"{XML}id") or element.get("id") or ""
+
+
+def pointers(element: Element, attribute: str) -> list[str]:
+    """P4, and many a P5 file, leave the # off."""
+    return [each.rpartition("#")[2] for each in element.get(attribute, "").split()]
+
+
+def text_of(element: Element | None) -> str:
+    """With its spaces collapsed, unless the element itself asks to keep them."""
+    if element is None:
+        return ""
+    text = "".join(map(str, element.itertext()))
+    return text if element.get(f"{XML}space") == "preserve" else " ".join(text.split())

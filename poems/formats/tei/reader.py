@@ -1,0 +1,256 @@
+"""The poems of a TEI file, P5 or P4, valid or not."""
+
+from dataclasses import dataclass, field, replace
+
+import regex
+
+from poems.formats.imported import MAX_POEMS_IN_A_FILE, FormatError, ImportedPoem
+from poems.formats.tei.base_walk import BaseWalk
+from poems.formats.tei.building import XML, Element
+from poems.formats.tei.header import TITLE_ORIGINS
+from poems.formats.tei.parsing import parse_xml, text_of
+from poems.formats.tei.remarks import authorship, outside_annotations
+from poems.formats.tei.source import Allowance, Source
+from poems.formats.tei.spacing import is_bookmark
+from poems.formats.tei.walking import GROUPS, FoundLine, holds_lines
+from poems.formats.tei.witness_walk import walk_witness
+from poems.formats.text import poem
+from poems.formats.transcriptions import write_text, write_transcription
+from poems.variorum.edition import MAX_ANNOTATIONS, Particulars, Witness
+from poems.variorum.guidance import format_extent
+from poems.variorum.transcription import Line, Nodes, reading
+from scoring.errors import TextError
+from scoring.markup import parse
+from scoring.text import normalise, validate
+
+_ROOTS = ("TEI", "TEI.2", "tei", "tei.2")
+_POEM = regex.compile(
+    r"poem[ae]?|po[eè]me|poesia|gedicht|son+et+o?|ode|elegy|song|ballad|hymn|carmen|epigram|lyric",
+    regex.IGNORECASE,
+)
+_TAG = regex.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8}){0,3}")
+_UNKEPT = {
+    ".//graphic": "images",
+    ".//include": "XInclude references",
+    ".//fs[@type='model-score']": "scores (a proposal comes in as an annotation, never as a table)",
+    ".//listAnnotation[@type='editor-decision']/annotation": "pins and vetoes",
+    ".//l[@met]": "metrical patterns",
+    ".//l[@rhyme]": "rhyme labels",
+    "text/front//p": "paragraphs of front matter",
+    "text/back//p": "paragraphs of back matter",
+}
+
+
+@dataclass
+class TeiFile:
+    poems: list[ImportedPoem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def read_tei(data: bytes, split: bool = True) -> TeiFile:
+    root, unknown = parse_xml(data)
+    documents = [each for each in root.iter(*_ROOTS) if each.find("text") is not None]
+    if not documents:
+        raise FormatError(f"It is not TEI: its root is <{root.tag}>, and it has no TEI text.")
+    result, allowance = TeiFile(), Allowance()
+    if unknown:
+        names = ", ".join(f"&{name};" for name in unknown[:10])
+        result.remarks.append(f"Entities that the file does not define were left out: {names}")
+    for document in documents:
+        source = Source(document, allowance)
+        pieces = _pieces(document, split)
+        if len(result.poems) + len(pieces) > MAX_POEMS_IN_A_FILE:
+            raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
+        for number, piece in enumerate(pieces, 1):
+            reader = _PoemReader(source, piece, set(pieces) - {piece}, number * (len(pieces) > 1))
+            try:
+                result.poems += reader.read()
+            except TextError as error:
+                result.problems.append(f"{reader.title or f'Poem {number}'}: {error}")
+            result.remarks += reader.remarks
+        result.remarks += _remarks(source)
+    if not result.poems and not result.problems:
+        raise FormatError("There is no verse in it: no <l>, and no paragraph broken by <lb/>.")
+    result.remarks = list(dict.fromkeys(result.remarks))
+    return result
+
+
+def _pieces(document: Element, split: bool) -> list[Element]:
+    """The poems. A body comes last where it holds others, for any lines that are in none."""
+    pieces = []
+    for body in document.iterfind("text//body"):
+        found = _poems_in(body) if split else []
+        if split and len(found) < 2:
+            found = [each for each in body if each.tag in GROUPS and holds_lines(each)]
+            is_anthology = all(not e.get("type") and e.find("head") is not None for e in found)
+            found = found if is_anthology else []
+        found = found if len(found) > 1 else []
+        inside = sum(len(each.findall(".//l")) for each in found)
+        pieces += found + [body] * (not found or inside < len(body.findall(".//l")))
+    return pieces
+
+
+def _poems_in(element: Element) -> list[Element]:
+    found = []
+    for child in element:
+        is_poem = any(_POEM.fullmatch(child.get(name, "")) for name in ("type", "subtype"))
+        if child.tag in GROUPS and holds_lines(child):
+            found += [child] if is_poem else _poems_in(child)
+    return found
+
+
+def _remarks(source: Source) -> list[str]:
+    for path, name in _UNKEPT.items():
+        if not (source.is_ours and path.startswith("text/")):
+            source.left_out[name] += len(source.document.findall(path))
+    remarks = []
+    if counts := [f"{name} ({count})" for name, count in source.left_out.items() if count]:
+        remarks.append(f"Not kept: {'; '.join(counts)}.")
+    if source.undeclared:
+        remarks.append(f"Cited but not declared, and kept: {', '.join(source.undeclared)}.")
+    if not source.is_ours:
+        remarks.append(
+            "Of its header, the title, author, translator, language, date, source, rights and "
+            "witnesses are kept."
+        )
+    return remarks
+
+
+class _PoemReader:
+    """`number` is the poem's place among several, or 0."""
+
+    def __init__(self, source: Source, piece: Element, others: set[Element], number: int) -> None:
+        self._source, self._piece, self._others, self._number = source, piece, others, number
+        self.title = ""
+        self.remarks: list[str] = []
+
+    def read(self) -> list[ImportedPoem]:
+        source = self._source
+        first = next(iter(source.witnesses), "")
+        walk = BaseWalk(source, self._piece, self._others, first)
+        walk.run()
+        verse = [line for line in walk.lines if not line.is_heading]
+        if not verse:
+            return []
+        origin = self._take_title(walk.lines)
+        text = write_text(
+            [(_visible(each), each.blanks, each.is_heading) for each in self._kept(walk.lines)]
+        )
+        validate(text)
+        texts = [row for row in parse(text).text.split("\n") if row.strip()]
+        if len(texts) != len(verse):
+            raise TextError("Its lines hold characters that would be taken for line ends.")
+        places = walk.places()
+        annotations = [
+            *walk.annotations(places, texts),
+            *outside_annotations(source, places, texts),
+        ]
+        source.left_out[f"notes past the first {MAX_ANNOTATIONS:,}"] += len(
+            annotations[MAX_ANNOTATIONS:]
+        )
+        about = replace(
+            self._particulars(verse[0].element, walk.epigraph),
+            composed=walk.is_composed,
+            witnesses=self._witnesses(verse),
+            annotations=tuple(sorted(annotations, key=lambda each: each.line)[:MAX_ANNOTATIONS]),
+            authorship=authorship(source, places, parse(text).text),
+        )
+        base = source.witnesses[first].siglum if walk.lacks_lemma else ""
+        if walk.has_lemma and about.witnesses and not source.is_ours:
+            self.remarks.append("A witness that an app does not name is taken to read its lemma.")
+        made = poem(self.title, next(iter(about.poets), ""), text, origin)
+        return [replace(made, about=about, base_witness=base, has_lemma=walk.has_lemma)]
+
+    def _header(self, *paths: str) -> str:
+        found = (self._source.document.find(f"teiHeader//{path}") for path in paths)
+        return next(filter(None, map(text_of, found)), "")
+
+    def _take_title(self, lines: list[FoundLine]) -> str:
+        whole = self._header("titleStmt/title[@type='main']", "titleStmt/title")
+        head = reading(_visible(lines[0])).strip() if lines[0].is_heading else ""
+        if self._number:
+            self.title = head or f"{whole} {self._piece.get('n') or self._number}".strip()
+            return "poet" if head else "editor"
+        self.title = whole or head
+        stated = self._source.document.find("teiHeader//note[@type='title-origin']")
+        origin = "" if stated is None else stated.get("subtype", "")
+        return origin if origin in TITLE_ORIGINS else "poet"
+
+    def _kept(self, lines: list[FoundLine]) -> list[FoundLine]:
+        """Headings above the first line are the poem's own titles, unless sections follow."""
+        if self._source.is_ours:
+            return lines
+        verse = [at for at, line in enumerate(lines) if not line.is_heading]
+        has_sections = len(verse) <= verse[-1] - verse[0]
+        kept = []
+        for at, line in enumerate(lines):
+            text = reading(_visible(line)).strip()
+            if at < verse[0] and _words(text) == _words(self.title):
+                continue
+            if not line.is_heading or (has_sections and at < verse[-1]):
+                kept.append(line)
+            else:
+                self.remarks.append(f"The heading “{text}” is not kept.")
+        return kept
+
+    def _particulars(self, line: Element, epigraph: str) -> Particulars:
+        document = self._source.document
+
+        def names(path: str) -> tuple[str, ...]:
+            found = document.iterfind(f"teiHeader/fileDesc/titleStmt/{path}")
+            return tuple(dict.fromkeys(filter(None, map(text_of, found))))
+
+        def front(*paths: str) -> str:
+            found = (document.find(f"text/front//{path}") for path in paths)
+            return normalise(next(filter(None, map(text_of, found)), ""))
+
+        holders = [each for each in (line, *line.iterancestors()) if each.tag not in _ROOTS]
+        tags = [each.get(f"{XML}lang") or each.get("lang") for each in holders]
+        tags += [each.get("ident") or each.get("id") for each in document.iter("language")]
+        tags = [tag[:3].lower() + tag[3:] for tag in (*tags, document.get(f"{XML}lang")) if tag]
+        sources = ["bibl[@type='copy-text']"] + ["bibl", "biblStruct", "msDesc/msIdentifier"] * (
+            not self._source.is_ours
+        )
+        is_unstated = document.find("teiHeader//availability[@status='unknown']") is not None
+        return Particulars(
+            language=next((tag for tag in tags if tag and _TAG.fullmatch(tag)), ""),
+            source=self._header(*(f"sourceDesc/{path}" for path in sources)),
+            rights="" if is_unstated and self._source.is_ours else self._header("availability"),
+            date=self._header("creation/date"),
+            dedication=front("div[@type='dedication']/p"),
+            epigraph=normalise(epigraph) or front("div[@type='epigraph']/p", "epigraph"),
+            note=normalise(self._header("note[@type='poem-note']")),
+            poets=names("author"),
+            translators=names("editor[@role='translator']"),
+        )
+
+    def _witnesses(self, verse: list[FoundLine]) -> tuple[Witness, ...]:
+        if next(self._piece.iter("app"), None) is None and not self._source.is_ours:
+            names = ", ".join(each.siglum for each in self._source.witnesses.values())
+            self.remarks += [f"No reading is cited from {names}, so they are not kept."] * bool(
+                names
+            )
+            return ()
+        found = []
+        for name, witness in self._source.witnesses.items():
+            walk = walk_witness(self._source, self._piece, self._others, name)
+            lines = [Line(each.nodes, len(each.blanks), each.is_heading) for each in walk.lines]
+            covered = [at for at, line in enumerate(verse, 1) if walk.covers(line.element)]
+            if not lines:
+                self.remarks.append(
+                    f"{witness.siglum} has none of “{self.title}”, and is not kept."
+                )
+                continue
+            validate(transcription := write_transcription(lines))
+            extent = format_extent(covered, len(verse))
+            found.append(replace(witness, transcription=transcription, extent=extent))
+        return tuple(found)
+
+
+def _visible(line: FoundLine) -> Nodes:
+    return tuple(node for node in line.nodes if not is_bookmark(node))
+
+
+def _words(text: str) -> list[str]:
+    return regex.findall(r"\w+", text.lower())

@@ -1,0 +1,74 @@
+"""What a file says about its verse from outside it: notes, selections and authorship."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from poems.formats.tei.base_walk import at_place
+from poems.formats.tei.building import Element
+from poems.formats.tei.parsing import pointers, text_of
+from poems.formats.tei.source import Source
+from poems.variorum.edition import READER, Annotation
+from poems.variorum.lines import Place
+from scoring.authorship import MODEL, PERSON, UNKNOWN, Span
+
+Places = dict[Element, Place]
+
+
+def outside_annotations(source: Source, places: Places, texts: list[str]) -> Iterator[Annotation]:
+    for element in source.document.iter("annotation", "note"):
+        targets = (source.by_id.get(name) for name in pointers(element, "target"))
+        is_inside = any(each.tag == "body" for each in element.iterancestors())
+        parent = element.getparent()
+        kind = "" if parent is None else parent.get("type", "")
+        for target in (each for each in targets if each is not None and not is_inside):
+            holder = next(
+                (each for each in (target, *target.iterancestors("app")) if each in places), None
+            )
+            if holder is None or kind == "editor-decision":
+                continue
+            if kind != "reader-selection":
+                yield _note(element, at_place(Annotation(0, ""), places[holder], texts))
+            elif word := text_of(element.find(".//mentioned")) or text_of(target) * (
+                target.tag == "rdg"
+            ):
+                yield at_place(Annotation(0, word, READER), places[holder], texts)
+
+
+def _note(element: Element, placed: Annotation) -> Annotation:
+    lemma, text, by = (
+        element.find(f"note[@type='{name}']") for name in ("lemma", "text", "author")
+    )
+    column = "" if lemma is None else lemma.get("n", "")
+    return Annotation(
+        placed.line,
+        text_of(element if text is None else text),
+        lemma=text_of(lemma) or placed.lemma,
+        column=int(column) if column.isdecimal() and len(column) < 7 else placed.column,
+        by=text_of(by),
+    )
+
+
+def authorship(source: Source, places: Places, text: str) -> tuple[Span, ...]:
+    """White space between two spans goes with the first, so that the spans cover the text."""
+    rows = text.split("\n")
+    offsets = accumulate((len(row) + 1 for row in rows), initial=0)
+    starts = [offset for offset, row in zip(offsets, rows, strict=False) if row.strip()]
+    spans: list[Span] = []
+    for element in source.document.iterfind(".//span[@type='authorship']"):
+        first, meaning = (
+            source.by_id.get(next(iter(pointers(element, name)), "")) for name in ("from", "ana")
+        )
+        if first is None or first not in places or meaning is None:
+            continue
+        start = starts[places[first].line - 1] + places[first].start if spans else 0
+        if spans and not spans[-1]["start"] < start < len(text):
+            continue
+        by = meaning.get("n", "")
+        if spans:
+            spans[-1]["end"] = start
+        spans.append(
+            {"start": start, "end": len(text), "by": by if by in (PERSON, MODEL) else UNKNOWN}
+        )
+        if name := text_of(element):
+            spans[-1]["model"] = name
+    return tuple(spans)

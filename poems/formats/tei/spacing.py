@@ -1,0 +1,61 @@
+"""Telling a line's real spaces from the white space that only lays out the XML."""
+
+import regex
+
+from poems.variorum.transcription import DELETED, Letter, Marked, Node, Nodes, letters, reading
+
+# None of these can occur in the text of a parsed line.
+BREAK = Letter("\n")
+"""White space with a line end in it: a space, unless punctuation shows that none was meant."""
+SPACE = Letter("\x01")
+"""A space that merges with its neighbours."""
+GLUE = Letter("\x02")
+"""Takes away the white space on either side."""
+
+BOOKMARK = "@"
+"""Starts the kind of a `Marked` that takes no room and only remembers a place."""
+
+_WHITE = regex.compile(r"([ \t\r\n]+)")
+_CLOSING, _OPENING = ",.;:!?)]}”’»…", "([{“‘«¿¡"
+
+
+def characters(text: str, italic: bool, keeps_spaces: bool) -> list[Node]:
+    nodes: list[Node] = []
+    for at, part in enumerate(_WHITE.split(regex.sub("[\x85\u2028\u2029]", "\n", text))):
+        if at % 2 == 0 or (keeps_spaces and "\n" not in part and "\r" not in part):
+            nodes += letters(part, italic)
+        else:
+            nodes.append(BREAK if "\n" in part else SPACE)
+    return nodes
+
+
+def settled(nodes: list[Node]) -> Nodes:
+    """With each run of uncertain white space made one space or none, and none at either end."""
+    made: list[Node] = []
+    waiting: set[Node] = set()
+    last = ""
+    for node in nodes:
+        if node in (BREAK, SPACE, GLUE):
+            waiting.add(node)
+            continue
+        if not is_bookmark(node):
+            text = reading((node,)) or "x"
+            is_layout = BREAK in waiting and (text[0] in _CLOSING or last in _OPENING)
+            if waiting and last.strip() and GLUE not in waiting and not is_layout:
+                made.append(Letter(" "))
+            waiting, last = set(), text[-1]
+        made.append(node)
+    return tuple(made)
+
+
+def enclosed(kind: str, nodes: list[Node]) -> list[Node]:
+    """A mark around `nodes`. White space at their edges goes outside, unless it is deleted too."""
+    edges = [[each for each in edge if each in (BREAK, SPACE)] for edge in (nodes[:1], nodes[-1:])]
+    if kind != DELETED:
+        return [*edges[0], Marked(kind, settled(nodes)), *edges[1]]
+    before, after = (letters(" " * (SPACE in edge)) for edge in edges)
+    return [Marked(kind, before + settled(nodes) + after)]
+
+
+def is_bookmark(node: Node) -> bool:
+    return isinstance(node, Marked) and node.kind.startswith(BOOKMARK)

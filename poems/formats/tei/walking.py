@@ -1,0 +1,213 @@
+"""One way through a poem's elements, taking at each `app` the reading of one text."""
+
+from dataclasses import dataclass, field
+
+import regex
+
+from poems.formats.tei.building import XML, Element
+from poems.formats.tei.parsing import pointers
+from poems.formats.tei.source import Source
+from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmark, settled
+from poems.variorum.transcription import Node, Nodes, letters, reading
+
+GROUPS = frozenset(["lg", "sp", "body", "div", *(f"div{level}" for level in range(8))])
+# Their text is no part of the verse, even inside a line.
+ASIDES = frozenset(
+    """note witDetail wit metamark fw stage speaker figure desc certainty index head label epigraph
+    argument opener closer trailer byline dateline signed castList listWit front back""".split()
+)
+_HOLD_NO_TEXT = frozenset(["subst", "choice", "rdgGrp"])
+_ITALIC = regex.compile(r"ital|\bit?\b|cursiv")
+_INDENT = regex.compile(r"(?<!no-?|un)indent(?:ed)?\D{0,3}([0-9]{1,2})?|\bti-([0-9])")
+_INDENT_SPACES = 4
+
+
+@dataclass
+class FoundLine:
+    nodes: Nodes
+    element: Element
+    blanks: list[str] = field(default_factory=list)
+    is_heading: bool = False
+
+
+def readings_in(app: Element) -> list[Element]:
+    found = []
+    for child in app:
+        found += (
+            readings_in(child) if child.tag == "rdgGrp" else [child] * (child.tag in ("lem", "rdg"))
+        )
+    return found
+
+
+def inherited(element: Element, attribute: str) -> list[str]:
+    """A reading's pointers, or else those of its `rdgGrp`."""
+    parent = element.getparent()
+    if element.get(attribute) or parent is None or parent.tag != "rdgGrp":
+        return pointers(element, attribute)
+    return inherited(parent, attribute)
+
+
+def holds_lines(element: Element) -> bool:
+    return next(element.iterdescendants("l"), None) is not None
+
+
+class Walk:
+    """Subclasses say what becomes of an apparatus, of revisions and of asides."""
+
+    def __init__(self, source: Source, poem: Element, skipped: set[Element]) -> None:
+        self.source, self._poem, self._skipped = source, poem, skipped
+        self.lines: list[FoundLine] = []
+        self.nodes: list[Node] | None = None
+        """The open line's, if one is open."""
+        self._line = poem
+        self._blanks: list[str] = []
+        self._italic = self._is_tokenised = self._is_copying = False
+        spaces = (each.get(f"{XML}space") for each in (poem, *poem.iterancestors()))
+        self._keeps_spaces = next(filter(None, spaces), "") == "preserve"
+        # Without any `l`, verse is taken to be paragraphs broken by `lb`.
+        self._line_tags = ("l",) if holds_lines(poem) else ("p", "ab", "lg")
+
+    def run(self) -> None:
+        self.visit(self._poem)
+
+    def visit(self, element: Element) -> None:
+        self.source.allowance.spend(1)
+        if element in self._skipped:
+            return
+        tag, look = str(element.tag), self.source.look_of(element) if element.attrib else ""
+        outer = self._italic, self._keeps_spaces
+        self._italic |= bool(_ITALIC.search(look)) or (tag in ("emph", "hi") and not look.strip())
+        self._keeps_spaces = element.get(f"{XML}space", "preserve" * outer[1]) == "preserve"
+        self.enter(element)
+        if tag in ASIDES:
+            self.aside(element)
+        elif tag in self._line_tags and (tag == "l" or next(element.iter("lb"), None) is not None):
+            self.stanza_break(tag != "l")
+            self.line(element)
+        elif tag in GROUPS:
+            self.stanza_break()
+            self.content(element)
+            self.stanza_break()
+        elif tag == "app":
+            self.apparatus(element)
+        elif not self.special(element, look):
+            self._plain(element)
+        self.leave(element)
+        self._italic, self._keeps_spaces = outer
+
+    def content(self, element: Element) -> None:
+        is_bare = element.tag in _HOLD_NO_TEXT
+        self._text(element.text, is_bare, element)
+        for child in element:
+            self.visit(child)
+            following = child.getnext()
+            touches = not child.tail and following is not None and following.tag == child.tag == "w"
+            if touches and not child.get("part") and not self._is_tokenised:
+                self.add([SPACE])
+            self._text(child.tail, is_bare, element)
+
+    def collected(self, element: Element) -> list[Node]:
+        """The element's content, kept out of the open line."""
+        outer, self.nodes = self.nodes, []
+        self.content(element)
+        found, self.nodes = self.nodes or [], outer
+        return found
+
+    def add(self, nodes: list[Node]) -> None:
+        if self.nodes is not None:
+            self.nodes += nodes
+
+    def stanza_break(self, when: bool = True) -> None:
+        if when and not self._blanks:
+            self._blanks = [""]
+
+    def line(self, element: Element, is_heading: bool = False) -> None:
+        original = self.source.by_id.get(next(iter(pointers(element, "copyOf")), ""))
+        is_copy = original is not None and not self._is_copying and not len(element)
+        was_open, outer = self.nodes is not None, self._line
+        self._end_line()
+        self.nodes, self._line = [], element
+        self._is_tokenised = any(each.text == " " for each in element.iter("c"))
+        self._is_copying, was_copying = self._is_copying or is_copy, self._is_copying
+        self.content(original if is_copy and original is not None else element)
+        self._is_copying = was_copying
+        self._end_line(is_heading)
+        self.nodes, self._line = [] if was_open else None, outer
+
+    def _end_line(self, is_heading: bool = False) -> None:
+        nodes = settled(self.nodes or [])
+        if any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes):
+            found = _INDENT.search(self.source.look_of(self._line))
+            depth = (
+                min(int(found[1] or found[2] or 1), 10)
+                if found and reading(nodes)[:1].strip()
+                else 0
+            )
+            nodes = letters(" " * _INDENT_SPACES * depth) + nodes
+            blanks = self._blanks if self.lines else []
+            self.lines.append(FoundLine(nodes, self._line, blanks, is_heading))
+            self._blanks = []
+        elif nodes:
+            self.empty_line(nodes)
+        self.nodes = None if self.nodes is None else []
+
+    def _text(self, text: str | None, is_bare: bool, parent: Element) -> None:
+        if not text or (is_bare and not text.strip()):
+            return
+        self.source.allowance.spend(len(text))
+        if self.nodes is None:
+            if text.strip():
+                self.prose(parent)
+        elif text.strip() or not self._is_tokenised or parent.tag == "c":
+            self.add(characters(text, self._italic, self._keeps_spaces))
+
+    def _plain(self, element: Element) -> None:
+        quantity = element.get("quantity") or element.get("extent") or ""
+        count = min(int(quantity), 100) if regex.fullmatch("[0-9]{1,4}", quantity) else 1
+        if element.tag == "space" and element.get("dim") == "vertical":
+            rows = element.get("n", "").split("\n")
+            self._blanks = (
+                rows if len(rows) == count and not "".join(rows).strip() else [""] * count
+            )
+        elif element.tag == "space":
+            self.add(list(letters(" " * count)) if quantity else [SPACE])
+        elif element.tag == "milestone":
+            self.stanza_break(element.get("unit") == "stanza")
+        elif element.tag == "lb" and "l" not in self._line_tags:
+            self._end_line()
+        elif element.tag in ("lb", "pb", "cb"):
+            joins = element.get("break") in ("no", "maybe")
+            self.add([GLUE] if joins else [BREAK] * (element.tag == "lb"))
+        else:
+            join = element.get("join")
+            self.add([GLUE] * (join in ("left", "both")))
+            self.content(element)
+            self.add([GLUE] * (join in ("right", "both")))
+
+    def apparatus(self, app: Element) -> None:
+        raise NotImplementedError
+
+    def special(self, element: Element, look: str) -> bool:
+        """Deal with a revision, a gap or a choice. False for any other element."""
+        raise NotImplementedError
+
+    def aside(self, element: Element) -> None:
+        """One of `ASIDES`."""
+
+    def prose(self, element: Element) -> None:
+        """The element has text outside any line."""
+
+    def empty_line(self, nodes: Nodes) -> None:
+        """A line that has nothing to show in this text."""
+
+    def enter(self, element: Element) -> None:
+        """Before any element."""
+
+    def leave(self, element: Element) -> None:
+        """After it."""
+
+
+def preferred(choice: Element) -> Element | None:
+    """Errors are corrected and abbreviations expanded, but the poet's spelling stays."""
+    rank = {"corr": 0, "expan": 0, "orig": 0, "sic": 2, "abbr": 2, "reg": 2}
+    return min(choice, key=lambda child: rank.get(str(child.tag), 1), default=None)

@@ -1,0 +1,133 @@
+"""What one witness reads, with its revisions, and where it is extant."""
+
+from bisect import bisect_right
+
+from poems.formats.tei.building import Element
+from poems.formats.tei.parsing import pointers, text_of
+from poems.formats.tei.source import Source
+from poems.formats.tei.spacing import BREAK, SPACE, enclosed, settled
+from poems.formats.tei.walking import Walk, holds_lines, inherited, preferred, readings_in
+from poems.variorum.transcription import (
+    ADDED,
+    DELETED,
+    GAP,
+    UNCLEAR,
+    UNDERLINED,
+    Alternatives,
+    Marked,
+    Node,
+    letters,
+    stripped,
+)
+
+_PRESENCE = {"witStart": True, "lacunaEnd": True, "witEnd": False, "lacunaStart": False}
+_MARKS = {"del": DELETED, "add": ADDED, "unclear": UNCLEAR, "damage": UNCLEAR}
+
+
+class WitnessWalk(Walk):
+    def __init__(
+        self,
+        source: Source,
+        poem: Element,
+        skipped: set[Element],
+        name: str,
+        is_extant: bool = True,
+    ) -> None:
+        super().__init__(source, poem, skipped)
+        self._names, self._is_extant, self._at_first = source.names_of(name), is_extant, is_extant
+        self._name, self._has_lost_text = name, False
+        self.changes: list[tuple[int, bool]] = []
+        """Where in the file the witness starts or stops being extant."""
+
+    def covers(self, line: Element) -> bool:
+        order = self.source.order
+        first, last = order.get(line, 0), max(order.get(each, 0) for each in line.iter())
+        before = bisect_right(self.changes, first, key=lambda change: change[0])
+        at_start = self.changes[before - 1][1] if before else self._at_first
+        return at_start or any(starts for at, starts in self.changes[before:] if at <= last)
+
+    def add(self, nodes: list[Node]) -> None:
+        if self._is_extant:
+            super().add(nodes)
+        elif self.nodes is not None:
+            self._has_lost_text |= any(node not in (BREAK, SPACE) for node in nodes)
+
+    def enter(self, element: Element) -> None:
+        self._has_lost_text &= element.tag != "l"
+
+    def apparatus(self, app: Element) -> None:
+        readings = readings_in(app)
+        own = [each for each in readings if self._names & set(inherited(each, "wit"))]
+        own = [each for each in own if self._name in inherited(each, "wit")] or own
+        own.sort(key=lambda each: each.get("varSeq", "").zfill(6))
+        # Only those that differ are named in a negative apparatus.
+        own = own or [each for each in readings if each.tag == "lem"][:1]
+        if len(own) > 1 and self.nodes is not None and not any(map(holds_lines, own)):
+            self._alternatives(own)
+        elif own and own[0].get("type") in ("lac", "lacuna") and not len(own[0]):
+            self.add([Marked(GAP, ())])
+        elif own:
+            self.source.left_out["second readings of whole lines in one witness"] += len(own) > 1
+            self.visit(own[0])
+
+    def _alternatives(self, elements: list[Element]) -> None:
+        found = [self.collected(each) for each in elements]
+        options = tuple(filter(None, (stripped(settled(nodes)) for nodes in found)))
+        written = next((nodes for nodes in found if stripped(settled(nodes))), [])
+        if len(options) < 2:
+            self.add(written)
+        else:
+            before, after = (
+                [n for n in edge if n in (BREAK, SPACE)] for edge in (written[:1], written[-1:])
+            )
+            self.add([*before, Alternatives(options), *after])
+
+    def aside(self, element: Element) -> None:
+        if element.tag == "label" and element.get("type") == "heading" and self.nodes is None:
+            self.line(element, is_heading=True)
+
+    def special(self, element: Element, look: str) -> bool:
+        tag = str(element.tag)
+        kind = UNDERLINED if tag == "hi" and "underl" in look else _MARKS.get(tag)
+        if tag in _PRESENCE:
+            if not element.get("wit") or self._names & set(pointers(element, "wit")):
+                self._change(element, _PRESENCE[tag])
+        elif tag in ("gap", "supplied"):
+            description = "".join(element.findtext("desc") or "")
+            reason = description if self.source.is_ours else text_of(element.find("desc"))
+            if tag == "supplied":
+                reason = f"the editor supplies {text_of(element)}"
+            self.add(
+                [Marked(GAP, letters(" ".join((reason or element.get("reason", "")).splitlines())))]
+            )
+        elif (
+            tag == "choice"
+            and len(element) > 1
+            and all(c.tag in ("seg", "unclear") for c in element)
+        ):
+            self._alternatives(list(element))
+        elif tag == "choice" and (chosen := preferred(element)) is not None:
+            self.source.left_out["other forms in a witness’s choice elements"] += 1
+            self.visit(chosen)
+        elif kind and self.nodes is not None and not holds_lines(element):
+            self.add(enclosed(kind, self.collected(element)))
+        else:
+            return False
+        return True
+
+    def _change(self, element: Element, starts: bool) -> None:
+        self.changes.append((self.source.order[element], starts))
+        is_mid_line = self._has_lost_text if starts else bool(settled(self.nodes or []))
+        self._is_extant = True
+        self.add([SPACE, Marked(GAP, ()), SPACE] * is_mid_line)
+        self._is_extant = starts
+
+
+def walk_witness(source: Source, poem: Element, skipped: set[Element], name: str) -> WitnessWalk:
+    """A witness whose first mark is a beginning is not extant before it."""
+    walk = WitnessWalk(source, poem, skipped, name)
+    walk.run()
+    if walk.changes and walk.changes[0][1]:
+        walk = WitnessWalk(source, poem, skipped, name, is_extant=False)
+        walk.run()
+    return walk

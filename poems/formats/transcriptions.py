@@ -1,0 +1,105 @@
+"""From lines of nodes back to what an editor types: a transcription, or a published text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import regex
+
+from poems.formats.runs import Run, marked_lines
+from poems.variorum.transcription import (
+    DELETED,
+    GAP,
+    GAP_SIGN,
+    Alternatives,
+    Letter,
+    Line,
+    Nodes,
+    letters,
+    parse,
+)
+from scoring.text import normalise
+
+_SIGN = regex.compile(r"[\\{}\[\]/]")
+_DELETION = Letter("")
+
+
+def write_transcription(lines: Iterable[Line]) -> str:
+    rows: list[str] = []
+    for line in lines:
+        # Brackets and braces are escaped only in a line where they would be misread.
+        row = typed(line.nodes, line.is_heading)
+        if [each.nodes for each in parse(row)] != [line.nodes]:
+            row = typed(line.nodes, line.is_heading, escaping=True)
+        rows += [*[""] * line.blanks, row]
+    return normalise("\n".join(rows))
+
+
+def write_text(lines: Iterable[tuple[Nodes, Sequence[str], bool]]) -> str:
+    """Each line comes with the blank lines before it, and whether it is a heading."""
+    rows: list[str] = []
+    after_heading = False
+    for nodes, blanks, is_heading in lines:
+        rows += [""] if is_heading or after_heading else blanks
+        rows.append(typed(nodes, is_heading))
+        after_heading = is_heading
+    return normalise("\n".join(rows))
+
+
+def as_left(transcription: str, italics: bool = True) -> str:
+    """The text as its writer left it: no deletions or marks, but any standing alternatives."""
+    lines = [
+        (
+            tuple(_closed_up(list(_standing(line.nodes)), italics)),
+            [""] * line.blanks,
+            line.is_heading,
+        )
+        for line in parse(transcription)
+    ]
+    return write_text(line for line in lines if any(each.text.strip() for each in line[0]))
+
+
+def _standing(nodes: Nodes) -> Iterator[Letter]:
+    for node in nodes:
+        if isinstance(node, Letter):
+            yield node
+        elif isinstance(node, Alternatives):
+            for at, option in enumerate(node.options):
+                yield from _standing(letters(" / " if at else "[") + option)
+            yield Letter("]")
+        elif node.kind == DELETED:
+            yield _DELETION
+        else:
+            yield from _standing(letters(GAP_SIGN) if node.kind == GAP else node.nodes)
+
+
+def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
+    """Without the space that a deleted word leaves behind."""
+    before, is_after_deletion = " ", False
+    for each in characters:
+        if each is _DELETION:
+            is_after_deletion = True
+        elif not (is_after_deletion and each.text == before == " "):
+            yield each if italics else Letter(each.text)
+            before, is_after_deletion = each.text, False
+
+
+def typed(nodes: Nodes, is_heading: bool = False, escaping: bool = False) -> str:
+    # The stand-in for a heading's sign keeps a # in its text from being escaped.
+    row = marked_lines([("- " * is_heading, False), *_runs(nodes, escaping)])[0]
+    return "#" + row[1:] if is_heading else row
+
+
+def _runs(nodes: Nodes, escaping: bool) -> Iterator[Run]:
+    for node in nodes:
+        if isinstance(node, Letter):
+            yield "\\" * bool(escaping and _SIGN.match(node.text)) + node.text, node.italic
+        elif isinstance(node, Alternatives):
+            for at, option in enumerate(node.options):
+                yield " / " if at else "[", False
+                yield from _runs(option, escaping)
+            yield "]", False
+        elif node.kind == GAP and not node.nodes:
+            yield "{gap}", False
+        else:
+            yield f"{{{node.kind}: ", False
+            yield from _runs(node.nodes, escaping)
+            yield "}", False

@@ -1,0 +1,1 @@
+"""Witnesses, their collation against the published text, and the apparatus. No Django here."""

@@ -1,0 +1,41 @@
+"""What must hold of witnesses and annotations before a poem is published."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from poems.variorum import transcription
+from poems.variorum.collation import check_corrections
+from poems.variorum.edition import NOTE, Annotation, Witness
+from poems.variorum.guidance import parse_extent
+from poems.variorum.lines import locate, published_lines
+from scoring.errors import TextError
+from scoring.markup import Body
+
+Fault = tuple[str, str]
+"""A field, and what is wrong with it."""
+
+
+def witness_faults(witness: Witness, body: Body, earlier: list[Witness]) -> Iterator[Fault]:
+    if any(witness.siglum == other.siglum for other in earlier):
+        yield "siglum", f"Another witness is already called {witness.siglum}."
+    checks: dict[str, Callable[[], object]] = {
+        "transcription": partial(transcription.check, witness.transcription),
+        "extent": partial(parse_extent, witness.extent, len(published_lines(body))),
+        "corrections": partial(check_corrections, body, witness),
+    }
+    for field, check in checks.items():
+        try:
+            check()
+        except TextError as error:
+            yield field, str(error)
+
+
+def annotation_faults(annotation: Annotation, body: Body) -> Iterator[Fault]:
+    lines = published_lines(body)
+    if locate(annotation, lines) is None:
+        if annotation.lemma:
+            yield "lemma", f"“{annotation.lemma}” is in no line of the poem."
+        else:
+            yield "line", f"The poem has lines 1 to {len(lines)}."
+    if not annotation.text and (annotation.kind == NOTE or not annotation.lemma):
+        yield "text", "Write the note or the reading."

@@ -1,0 +1,131 @@
+"""One version of a poem with all that is known about its words, as plain data."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from scoring.authorship import Span
+from scoring.document import COMPOSED, MODEL, WITNESS, Document
+from scoring.markup import Body, parse
+
+NOTE, CONJECTURE, READER = "note", "conjecture", "reader"
+ACCIDENTALS, SCORES, EDITOR, AUTHORSHIP = "accidentals", "scores", "editor", "authorship"
+
+LAYERS = {
+    WITNESS: "Witnesses’ readings",
+    ACCIDENTALS: "Case and punctuation",
+    COMPOSED: "The poet’s own alternatives",
+    CONJECTURE: "Editors’ conjectures",
+    MODEL: "A model’s proposals",
+    SCORES: "Scores and shares",
+    READER: "A reader’s selections",
+    EDITOR: "The editor’s pins and vetoes",
+    NOTE: "Notes",
+    AUTHORSHIP: "Who wrote which words",
+}
+
+MAX_WITNESSES = 200
+MAX_SIGLUM_LENGTH = 40
+MAX_ANNOTATIONS = 1000
+
+
+@dataclass(frozen=True)
+class Witness:
+    siglum: str
+    transcription: str
+    title: str = ""
+    description: str = ""
+    date: str = ""
+    repository: str = ""
+    extent: str = ""
+    """The published lines that it covers, as `1-4, 9`; empty for all."""
+    corrections: str = ""
+    image_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """A note on a line, or a reading there that no witness attests. `kind` is its layer."""
+
+    line: int
+    text: str
+    kind: str = NOTE
+    lemma: str = ""
+    column: int = 0
+    """Tells apart two occurrences of the lemma in its line."""
+    by: str = ""
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """What a poem has besides its title, its poet and its text."""
+
+    language: str = ""
+    composed: bool = False
+    source: str = ""
+    rights: str = ""
+    date: str = ""
+    dedication: str = ""
+    epigraph: str = ""
+    note: str = ""
+    poets: tuple[str, ...] = ()
+    translators: tuple[str, ...] = ()
+    witnesses: tuple[Witness, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
+    authorship: tuple[Span, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Particulars":
+        values: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in fields.items()
+        }
+        values["witnesses"] = tuple(Witness(**each) for each in fields["witnesses"])
+        values["annotations"] = tuple(Annotation(**each) for each in fields["annotations"])
+        return cls(**values)
+
+
+@dataclass(frozen=True)
+class Edition:
+    title: str
+    published_text: str
+    about: Particulars = field(default_factory=Particulars)
+    title_origin: str = "poet"
+    attribution: str = ""
+    publisher: str = ""
+    address: str = ""
+    document: Document | None = None
+    """As readers are served it: masked, and labelled with sigla."""
+    choices: tuple[int, ...] | None = None
+    """A saved remix's."""
+    left_out: frozenset[str] = frozenset()
+
+    @property
+    def body(self) -> Body:
+        return parse(self.published_text)
+
+    @property
+    def model(self) -> str:
+        """The one that made its table, if it has a table."""
+        return str(self.document["recipe"].get("model", "")) if self.document else ""
+
+    def has(self, layer: str) -> bool:
+        return layer not in self.left_out
+
+    def narrowed(
+        self, left_out: Collection[str], sigla: Collection[str] | None = None
+    ) -> "Edition":
+        """The edition without some layers and, if `sigla` are given, with those witnesses alone."""
+        about = self.about
+        witnesses = [each for each in about.witnesses if sigla is None or each.siglum in sigla]
+        about = replace(
+            about,
+            witnesses=() if WITNESS in left_out else tuple(witnesses),
+            annotations=tuple(each for each in about.annotations if each.kind not in left_out),
+            authorship=() if AUTHORSHIP in left_out else about.authorship,
+        )
+        choices = None if READER in left_out else self.choices
+        return replace(self, about=about, choices=choices, left_out=frozenset(left_out))

@@ -1,0 +1,76 @@
+"""The published text as numbered lines, and the places in them that annotations point at."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+
+from poems.variorum.edition import Annotation
+from poems.variorum.transcription import Nodes, slanted
+from scoring.markup import Body
+
+
+@dataclass(frozen=True)
+class PublishedLine:
+    number: int
+    """From 1, as the page numbers it: blank lines are not counted."""
+    start: int
+    text: str
+    nodes: Nodes
+    """One for each character."""
+    blanks: tuple[str, ...]
+    """The blank lines before it, which may hold no-break spaces."""
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    line: int
+    start: int
+    end: int
+
+
+@lru_cache(maxsize=16)
+def published_lines(body: Body) -> tuple[PublishedLine, ...]:
+    characters = slanted(body.text, body.italics)
+    lines: list[PublishedLine] = []
+    blanks: list[str] = []
+    start = 0
+    for row in body.text.split("\n"):
+        if row.strip():
+            nodes = tuple(characters[start : start + len(row)])
+            lines.append(PublishedLine(len(lines) + 1, start, row, nodes, tuple(blanks)))
+        blanks = [] if row.strip() else [*blanks, row]
+        start += len(row) + 1
+    return tuple(lines)
+
+
+def place_of(lines: Sequence[PublishedLine], start: int, end: int) -> Place:
+    """A span of the whole text, as far as it lies in the line where it starts."""
+    line = lines[bisect_right(lines, start, key=lambda each: each.start) - 1]
+    return Place(line.number, start - line.start, min(end - line.start, len(line.text)))
+
+
+def locate(annotation: Annotation, lines: Sequence[PublishedLine]) -> Place | None:
+    """A lemma is looked for in the nearest lines, so that an annotation follows an edit."""
+    if not annotation.lemma:
+        if not 0 < annotation.line <= len(lines):
+            return None
+        column = min(annotation.column, len(lines[annotation.line - 1].text))
+        return Place(annotation.line, column, column)
+    holding = (line for line in lines if annotation.lemma in line.text)
+    line = min(holding, key=lambda each: abs(each.number - annotation.line), default=None)
+    if line is None:
+        return None
+    start = find_words_in(line.text, annotation.lemma, annotation.column)
+    return Place(line.number, start, start + len(annotation.lemma))
+
+
+def find_words_in(text: str, words: str, near: int = 0) -> int:
+    """Where `words` start in `text`, or -1: at `near`, or as whole words, or else anywhere."""
+    if near and text.startswith(words, near):
+        return near
+    whole = regex.finditer(rf"(?<!\w){regex.escape(words)}(?!\w)", text)
+    starts = [found.start() for found in whole]
+    return min(starts, key=lambda start: abs(start - near), default=text.find(words))

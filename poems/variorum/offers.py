@@ -1,0 +1,74 @@
+"""An edition's menus, and the readings that annotations add, each at its place in a line."""
+
+from dataclasses import dataclass, field
+
+from poems.variorum.edition import NOTE, SCORES, Annotation, Edition
+from poems.variorum.lines import Place, locate, place_of, published_lines
+from scoring.arithmetic import Weight, weights_as_published
+from scoring.composed import find_brackets
+from scoring.document import MODEL, PUBLISHED, WITNESS, all_menus
+from scoring.selection import published_choice
+
+
+@dataclass(frozen=True)
+class Offered:
+    """A word with one origin. An option that has two origins is offered twice."""
+
+    text: str
+    origin: str
+    by: str = ""
+    weight: Weight | None = None
+    is_imported: bool = False
+    """It is an annotation, and in no table of this site."""
+
+
+@dataclass
+class Offer:
+    place: Place
+    words: list[Offered] = field(default_factory=list)
+    selected: str | None = None
+    """What a saved remix has here; empty if that has been withdrawn."""
+    withdrawn: int = 0
+
+    def of(self, *origins: str) -> list[Offered]:
+        return [each for each in self.words if each.origin in origins]
+
+
+def offers_of(edition: Edition) -> list[Offer]:
+    """In poem order, without the layers that are left out."""
+    lines, document = published_lines(edition.body), edition.document
+    offers: dict[Place, Offer] = {}
+    brackets = find_brackets(edition.body.text) if edition.about.composed else []
+    weights = weights_as_published(document) if document and edition.has(SCORES) else {}
+    for number, menu in enumerate(all_menus(document) if document else brackets):
+        place = place_of(lines, menu["start"], menu["end"])
+        offer = offers[place] = Offer(place)
+        for at, option in enumerate(menu["options"]):
+            if "withdrawn" in option:
+                offer.withdrawn += MODEL in option["origins"]
+                continue
+            weight = weights[menu["start"]][at] if menu["start"] in weights else None
+            offer.words += [
+                Offered(option["text"], origin, edition.model * (origin == MODEL), weight)
+                for origin in option["origins"]
+                if edition.has(origin)
+            ]
+        if edition.choices and edition.choices[number] != published_choice(menu):
+            offer.selected = menu["options"][edition.choices[number]]["text"]
+    for found, annotation in placed_annotations(edition):
+        if annotation.kind != NOTE:
+            offered = Offered(annotation.text, annotation.kind, annotation.by, is_imported=True)
+            offers.setdefault(found, Offer(found)).words.append(offered)
+    return [offers[place] for place in sorted(offers) if _says_something(offers[place])]
+
+
+def placed_annotations(edition: Edition) -> list[tuple[Place, Annotation]]:
+    lines = published_lines(edition.body)
+    placed = ((locate(each, lines), each) for each in edition.about.annotations)
+    return sorted(((place, each) for place, each in placed if place), key=lambda pair: pair[0])
+
+
+def _says_something(offer: Offer) -> bool:
+    plain = offer.of(PUBLISHED, WITNESS)
+    is_weighed = any(each.weight for each in offer.of(WITNESS)) and len({w.text for w in plain}) > 1
+    return offer.selected is not None or len(plain) < len(offer.words) or is_weighed

@@ -1,0 +1,83 @@
+"""A published line cut for parallel segmentation, in which variants may nest but never cross."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from poems.variorum.offers import Offer
+from poems.variorum.transcription import Nodes
+from poems.variorum.word_alignment import Difference, apply
+
+
+@dataclass(frozen=True)
+class Segment:
+    start: int
+    end: int
+    readings: dict[str, Nodes]
+    """By siglum, for the witnesses that leave the published text here."""
+    agreeing: list[str]
+    """The witnesses that stay with it, but for what `inner` says."""
+    offers: list[Offer]
+    inner: list["Segment"]
+
+
+class _Claim(NamedTuple):
+    start: int
+    end: int
+    siglum: str | None
+    """None for an offer."""
+    number: int
+
+
+def segment(
+    nodes: Nodes, differences: Mapping[str, Sequence[Difference]], offers: Sequence[Offer]
+) -> list[Segment]:
+    """A variant within a wider one goes inside its lemma; those that cross are widened to agree."""
+    claims = [
+        *(
+            _Claim(each.start, each.end, siglum, number)
+            for siglum, found in differences.items()
+            for number, each in enumerate(found)
+        ),
+        *(_Claim(each.place.start, each.place.end, None, n) for n, each in enumerate(offers)),
+    ]
+    segments = []
+    for cluster in _clusters(claims):
+        start, end = cluster[0].start, max(claim.end for claim in cluster)
+        outer = [claim for claim in cluster if not any(_is_within(claim, each) for each in cluster)]
+        own: dict[str, list[Difference]] = {siglum: [] for siglum in differences}
+        for claim in cluster:
+            if claim.siglum is not None:
+                own[claim.siglum].append(differences[claim.siglum][claim.number])
+        leaving = [siglum for siglum in own if any(claim.siglum == siglum for claim in outer)]
+        readings = {siglum: apply(nodes, start, end, own.pop(siglum)) for siglum in leaving}
+        # Offers that cross each other cannot nest, and are widened too.
+        offered = [claim for claim in cluster if claim.siglum is None]
+        here = [
+            claim
+            for claim in offered
+            if (claim.start, claim.end) == (start, end) or (not leaving and claim in outer)
+        ]
+        within = [offers[claim.number] for claim in offered if claim not in here]
+        taken = [offers[claim.number] for claim in here]
+        segments.append(
+            Segment(start, end, readings, list(own), taken, segment(nodes, own, within))
+        )
+    return segments
+
+
+def _clusters(claims: list[_Claim]) -> list[list[_Claim]]:
+    """Groups that overlap. An insertion at another variant's edge stands apart from it."""
+    clusters: list[list[_Claim]] = []
+    reach = -1
+    for claim in sorted(claims, key=lambda each: (each.start, each.end)):
+        same_point = clusters and clusters[-1][0][:2] == claim[:2]
+        if claim.start >= reach and not same_point:
+            clusters.append([])
+        clusters[-1].append(claim)
+        reach = max(reach, claim.end)
+    return clusters
+
+
+def _is_within(claim: _Claim, other: _Claim) -> bool:
+    return claim[:2] != other[:2] and other.start <= claim.start and claim.end <= other.end

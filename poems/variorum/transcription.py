@@ -1,0 +1,177 @@
+"""A witness's transcription: a poem's marks, `[standing / alternatives]` and `{del: revisions}`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from scoring.errors import TextError
+from scoring.markup import unmark
+from scoring.text import normalise
+
+DELETED, ADDED, UNCLEAR, UNDERLINED, GAP = "del", "add", "unclear", "underline", "gap"
+MAX_DEPTH = 12
+GAP_SIGN = "[…]"
+
+HEADING = regex.compile(r"#{1,6} +(?=\S)")
+_SIGN = regex.compile(
+    r"\\(?P<escaped>[\\{}\[\]/])|\{(?P<kind>del|add|unclear|underline|gap): ?|(?P<gap>\{gap\})"
+    r"|(?P<slash> / )|[\[\]}]"
+)
+
+
+class Letter(NamedTuple):
+    """Any one character."""
+
+    text: str
+    italic: bool = False
+
+
+class Marked(NamedTuple):
+    """The nodes of a gap give its reason."""
+
+    kind: str
+    nodes: "Nodes"
+
+
+class Alternatives(NamedTuple):
+    options: tuple["Nodes", ...]
+
+
+Node = Letter | Marked | Alternatives
+Nodes = tuple[Node, ...]
+
+
+class Line(NamedTuple):
+    nodes: Nodes
+    blanks: int = 0
+    """Blank lines before it."""
+    is_heading: bool = False
+
+
+def letters(text: str, italic: bool = False) -> Nodes:
+    return tuple(Letter(each, italic and not each.isspace()) for each in text)
+
+
+def slanted(text: str, italics: Sequence[tuple[int, int]]) -> list[Letter]:
+    found = [Letter(each) for each in text]
+    for start, end in italics:
+        found[start:end] = [Letter(each, not each.isspace()) for each in text[start:end]]
+    return found
+
+
+@lru_cache(maxsize=64)
+def parse(source: str) -> tuple[Line, ...]:
+    """A mark that is not closed is taken as plain text; `check` reports it."""
+    return tuple(line for line, _ in _lines(source))
+
+
+def check(source: str) -> None:
+    for number, (_, fault) in enumerate(_lines(source), 1):
+        if fault:
+            raise TextError(f"In line {number}, not counting blank lines, {fault}.")
+
+
+def reading(nodes: Nodes, gap: str = GAP_SIGN) -> str:
+    """The text as it was left: nothing deleted, and the first of any alternatives."""
+    parts = []
+    for node in nodes:
+        if isinstance(node, Letter):
+            parts.append(node.text)
+        elif isinstance(node, Alternatives):
+            parts.append(reading(node.options[0], gap))
+        elif node.kind != DELETED:
+            parts.append(gap if node.kind == GAP else reading(node.nodes, gap))
+    return "".join(parts)
+
+
+def walk(nodes: Nodes) -> Iterator[Marked | Alternatives]:
+    for node in nodes:
+        if not isinstance(node, Letter):
+            yield node
+            for inner in node.options if isinstance(node, Alternatives) else [node.nodes]:
+                yield from walk(inner)
+
+
+def stripped(nodes: Nodes) -> Nodes:
+    written = [
+        at for at, node in enumerate(nodes) if not isinstance(node, Letter) or node.text.strip()
+    ]
+    return nodes[written[0] : written[-1] + 1] if written else ()
+
+
+def _lines(source: str) -> Iterator[tuple[Line, str]]:
+    source = normalise(source)
+    text, italics = unmark(source)
+    characters, start, blanks = slanted(text, italics), 0, 0
+    for typed, row in zip(source.split("\n"), text.split("\n"), strict=True):
+        if row.strip():
+            skip = len(heading[0]) if (heading := HEADING.match(typed)) else 0
+            reader = _LineReader(row[skip:], characters[start + skip : start + len(row)])
+            yield Line(reader.read(), blanks, bool(heading)), reader.fault
+        blanks = 0 if row.strip() else blanks + 1
+        start += len(row) + 1
+
+
+@dataclass
+class _Open:
+    """A brace or bracket that is not closed yet. `signs` are its opening and its slashes."""
+
+    kind: str
+    signs: list[Sequence[Node]]
+    parts: list[list[Node]] = field(default_factory=lambda: [[]])
+
+    def as_text(self) -> list[Node]:
+        pairs = zip(self.signs, self.parts, strict=True)
+        return [node for sign, part in pairs for node in (*sign, *part)]
+
+
+class _LineReader:
+    def __init__(self, text: str, characters: list[Letter]) -> None:
+        self._text, self._characters = text, characters
+        self._open = [_Open("", [()])]
+        self.fault = ""
+
+    def read(self) -> Nodes:
+        at = 0
+        for sign in _SIGN.finditer(self._text):
+            self._add(self._characters[at : sign.start()])
+            at = sign.end()
+            self._take(sign, self._characters[sign.start() : at])
+        self._add(self._characters[at:])
+        while len(self._open) > 1:
+            if (kind := self._open[-1].kind) != "[":
+                self.fault = f"“{{{kind}:” is not closed. Close it with }} on the same line"
+            self._add(self._open.pop().as_text())
+        return tuple(self._open[0].parts[0])
+
+    def _take(self, sign: regex.Match[str], typed: list[Letter]) -> None:
+        top = self._open[-1]
+        if sign["escaped"]:
+            self._add(typed[1:])
+        elif sign["gap"]:
+            self._add([Marked(GAP, ())])
+        elif (sign["kind"] or sign[0] == "[") and len(self._open) <= MAX_DEPTH:
+            self._open.append(_Open(sign["kind"] or "[", [typed]))
+        elif sign["slash"] and top.kind == "[":
+            top.signs.append(typed)
+            top.parts.append([])
+        elif sign[0] == "]" and top.kind == "[":
+            self._open.pop()
+            options = tuple(stripped(tuple(part)) for part in top.parts)
+            is_menu = len(options) > 1 and all(options)
+            self._add([Alternatives(options)] if is_menu else [*top.as_text(), *typed])
+        elif sign[0] == "}" and any(each.kind != "[" for each in self._open[1:]):
+            while (top := self._open.pop()).kind == "[":
+                self._add(top.as_text())
+            inner = tuple(top.parts[0])
+            self._add([Marked(top.kind, letters(reading(inner)) if top.kind == GAP else inner)])
+        else:
+            if sign["kind"]:
+                self.fault = f"marks are nested more than {MAX_DEPTH} deep"
+            self._add(typed)
+
+    def _add(self, nodes: Sequence[Node]) -> None:
+        self._open[-1].parts[-1] += nodes

@@ -1,0 +1,166 @@
+"""Where one line of a witness differs from its published line, word by word."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from poems.variorum.line_alignment import letter_pairs, likeness
+from poems.variorum.lines import find_words_in
+from poems.variorum.transcription import (
+    ADDED,
+    DELETED,
+    GAP,
+    Alternatives,
+    Letter,
+    Marked,
+    Nodes,
+    reading,
+    walk,
+)
+from scoring.words import Word, find_words, fold
+
+SUBSTANTIVE, CASE, PUNCTUATION, TYPOGRAPHY = "substantive", "case", "punctuation", "typography"
+
+_ALIKE = 0.5
+_GAP_WORD = "ǁ"  # A letter, so that a gap is paired with the word that it hides.
+
+_Cut = tuple[int, int]
+"""A place in the published line and the place that answers to it in the witness's."""
+
+
+class Difference(NamedTuple):
+    """The witness has `nodes` where the published line has the characters `start` to `end`."""
+
+    start: int
+    end: int
+    nodes: Nodes
+
+
+def compare(
+    published: Nodes, witness: Nodes, fixed: Sequence[tuple[str, str]] = ()
+) -> list[Difference]:
+    """Applied to `published`, the differences give `witness` exactly. No mark is ever split."""
+    if published == witness:
+        return []
+    texts = [reading((node,), _GAP_WORD) for node in witness]
+    offsets = [0, *accumulate(map(len, texts))]
+    # A deletion takes no room, so several nodes may start at one offset. It goes with its word.
+    latest = {offset: at for at, offset in enumerate(offsets)}
+    earliest = {offset: at for at, offset in reversed(list(enumerate(offsets)))}
+    cuts: list[_Cut] = [(0, 0)]
+    for one, other in _paired_words(reading(published), "".join(texts), fixed):
+        for column, at in (
+            (one.start, earliest.get(other.start)),
+            (one.end, latest.get(other.end)),
+        ):
+            if at is not None:
+                cuts.append((column, max(at, cuts[-1][1])))
+    cuts.append((len(published), len(witness)))
+
+    found: list[Difference] = []
+    for (start, at), (end, until) in pairwise(cuts):
+        if published[start:end] != witness[at:until]:
+            new = _trimmed(published, Difference(start, end, witness[at:until]))
+            if found and _belong_together(found[-1], new):
+                last = found.pop()
+                new = Difference(last.start, new.end, last.nodes + new.nodes)
+            found.append(new)
+    return found
+
+
+def apply(published: Nodes, start: int, end: int, differences: Sequence[Difference]) -> Nodes:
+    """The witness's nodes for a stretch that holds `differences`."""
+    nodes: Nodes = ()
+    for each in differences:
+        nodes += published[start : each.start] + each.nodes
+        start = each.end
+    return nodes + published[start:end]
+
+
+def kind_of(lemma: Nodes, variant: Nodes) -> str:
+    """Other words, or a trace of other words, are substantive. The rest are accidentals."""
+    texts = reading(lemma), reading(variant)
+    one, other = ([word.text.replace("’", "'") for word in find_words(each)] for each in texts)
+    traces = any(
+        isinstance(node, Alternatives)
+        or node.kind == GAP
+        or (node.kind in (DELETED, ADDED) and find_words(reading(node.nodes)))
+        for node in walk(variant)
+    )
+    if traces or list(map(fold, one)) != list(map(fold, other)):
+        return SUBSTANTIVE
+    if one != other:
+        return CASE
+    return TYPOGRAPHY if texts[0].split() == texts[1].split() else PUNCTUATION
+
+
+def _paired_words(
+    published: str, witness: str, fixed: Sequence[tuple[str, str]]
+) -> Iterator[tuple[Word, Word]]:
+    """Pairs in the order of both lines. A fixed pair may be of several words."""
+    places = sorted(
+        (find_words_in(published, lemma), find_words_in(witness, variant), lemma, variant)
+        for lemma, variant in fixed
+    )
+    start = at = 0
+    for left, right, lemma, variant in places:
+        if left >= start and right >= at:
+            yield from _matched(_within(published, start, left), _within(witness, at, right))
+            start, at = left + len(lemma), right + len(variant)
+            yield Word(left, start, lemma), Word(right, at, variant)
+    yield from _matched(_within(published, start, None), _within(witness, at, None))
+
+
+def _within(text: str, start: int, end: int | None) -> list[Word]:
+    words = find_words(text[start:end])
+    return [Word(start + word.start, start + word.end, fold(word.text)) for word in words]
+
+
+def _matched(lefts: list[Word], rights: list[Word]) -> Iterator[tuple[Word, Word]]:
+    matcher = SequenceMatcher(None, [word.text for word in lefts], [word.text for word in rights])
+    for _, i, i_end, j, j_end in matcher.get_opcodes():
+        ones, others = lefts[i:i_end], rights[j:j_end]
+        if len(ones) == len(others):
+            yield from zip(ones, others, strict=True)
+            continue
+        # Of unequal runs, only other spellings at either end are paired.
+        head = _alike_from_start(ones, others)
+        tail = _alike_from_start(ones[head:][::-1], others[head:][::-1])
+        yield from zip(ones[:head], others[:head], strict=True)
+        yield from zip(ones[len(ones) - tail :], others[len(others) - tail :], strict=True)
+
+
+def _alike_from_start(ones: list[Word], others: list[Word]) -> int:
+    # "a base" and "abase" are one variant, not an omission and a respelling.
+    if "".join(word.text for word in ones) == "".join(word.text for word in others):
+        return 0
+    for count, (one, other) in enumerate(zip(ones, others, strict=False)):
+        if likeness(letter_pairs(one.text), letter_pairs(other.text)) < _ALIKE:
+            return count
+    return min(len(ones), len(others))
+
+
+def _trimmed(published: Nodes, difference: Difference) -> Difference:
+    """Without the spaces and punctuation that both have at either end."""
+    start, end, nodes = difference
+
+    def shared(column: int, at: int) -> bool:
+        node = nodes[at]
+        in_word = not isinstance(node, Letter) or node.text.isalnum() or node.text in "'’"
+        return node == published[column] and not in_word
+
+    first, last = 0, len(nodes)
+    while start < end and first < last and shared(start, first):
+        start, first = start + 1, first + 1
+    while start < end and first < last and shared(end - 1, last - 1):
+        end, last = end - 1, last - 1
+    return Difference(start, end, nodes[first:last])
+
+
+def _belong_together(one: Difference, other: Difference) -> bool:
+    """Two insertions at one point, or a deletion and the addition that replaced it."""
+    if one.end != other.start or one.start != one.end:
+        return False
+    replaces = any(isinstance(node, Marked) and node.kind == ADDED for node in other.nodes[:1])
+    return other.start == other.end or (replaces and not reading(one.nodes).strip())

@@ -1,0 +1,39 @@
+"""Files of a poem, a cited version, a saved remix or a collection."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from poems.editions import cited_edition, page_edition
+from poems.exporting import corpus_response, export_response
+from poems.models import CollectionPage, PoemPage
+from poems.models.poem import public_poems
+from poems.serving import remix_of
+from poems.variorum.edition import Edition
+from poems.views.saved import open_selection
+from poems.views.variorum import open_version
+
+
+def export(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    return _if_allowed(request, page, page_edition(page, remix_of(page)), page.slug)
+
+
+def export_version(request: HttpRequest, token: str) -> HttpResponse:
+    version = open_version(request, token)
+    return _if_allowed(request, version.page, cited_edition(version), version.page.slug)
+
+
+def export_selection(request: HttpRequest, token: str) -> HttpResponse:
+    selection, edition = open_selection(request, token)
+    return _if_allowed(request, selection.page, edition, f"{selection.page.slug}-remix")
+
+
+def export_collection(request: HttpRequest, collection: CollectionPage) -> HttpResponse:
+    ids = collection.poem_ids()
+    poems = public_poems().filter(allow_downloads=True).in_bulk(ids)
+    editions = [page_edition(poems[pk], remix_of(poems[pk])) for pk in ids if pk in poems]
+    return corpus_response(request, collection.title, editions, collection.slug)
+
+
+def _if_allowed(request: HttpRequest, page: PoemPage, edition: Edition, name: str) -> HttpResponse:
+    if not page.allow_downloads:
+        raise Http404("This poem may not be downloaded.")
+    return export_response(request, edition, name)

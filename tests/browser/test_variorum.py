@@ -1,0 +1,52 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_accessibility import needs_axe, problems
+from tests.editions import DRAFT, PROOF, TEXT
+from tests.pages import give_table, make_poem
+from tests.poems.test_variorum import MENUS, witnesses
+
+
+@pytest.fixture
+def poem(site):
+    page = make_poem(TEXT, poet="The Poet", witnesses=witnesses(A=DRAFT, B=PROOF, C=TEXT))
+    give_table(page, MENUS)
+    return page
+
+
+def test_a_scholar_filters_by_keyboard_and_downloads_what_is_shown(visit, poem):
+    scholar = visit(poem.url)
+    scholar.tab.get_by_role("link", name="Variorum").click()
+    expect(scholar(".entries")).to_contain_text("walking] running B")
+    expect(scholar("#line-2 mark.substantive")).to_have_text(["[snow / sleet]", "running"])
+    box = scholar.tab.get_by_label("A model’s proposals")
+    box.focus()
+    scholar.tab.keyboard.press("Space")
+    expect(scholar(".entries")).not_to_contain_text("falling")
+    expect(box).to_be_focused()
+    scholar.tab.get_by_label("B", exact=True).uncheck()
+    expect(scholar("thead .siglum")).to_have_text(["A", "C"])
+    with scholar.tab.expect_download() as download:
+        scholar.tab.get_by_role("link", name="TEI").click()
+    xml = download.value.path().read_text()
+    assert [word in xml for word in ("sleet", "running", "falling")] == [True, False, False]
+
+
+def test_a_menu_labels_a_witnesss_reading_by_siglum(reader):
+    assert [(word, origin) for word, origin, _ in reader.menu(0)] == [
+        ("cools", "the poet’s word and the reading of B, C"),
+        ("waits", "the reading of A and the model’s proposal"),
+        ("hums", "the model’s proposal"),
+    ]
+
+
+@needs_axe
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
+def test_the_variorum_is_accessible_and_fits_a_printed_page(visit, poem, scheme, width):
+    scholar = visit(f"{poem.url}variorum/", width=width, color_scheme=scheme)
+    assert problems(scholar) == []
+    scholar.tab.set_viewport_size({"width": 640, "height": 900})
+    scholar.tab.emulate_media(media="print")
+    assert scholar(".collation").evaluate("table => table.scrollWidth <= table.clientWidth")
+    expect(scholar("#citation")).to_be_visible()
+    expect(scholar("#filters")).to_be_hidden()

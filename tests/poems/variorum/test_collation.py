@@ -1,0 +1,134 @@
+import pytest
+
+from poems.formats.apparatus_files import write_apparatus_text
+from poems.variorum.apparatus import apparatus_of
+from poems.variorum.checks import witness_faults
+from poems.variorum.edition import Annotation, Witness
+from scoring.markup import parse
+from tests.editions import DRAFT, PROOF, TEXT, edition_of
+
+FOUR = "One for the morning\nTwo for a stone\nThree when it rains\nFour by the gate"
+
+
+def apparatus(edition):
+    text = write_apparatus_text(edition).decode()
+    return (
+        text.split("Apparatus\n")[1].split("\n\n")[0].strip().splitlines()
+        if apparatus_of(edition)
+        else []
+    )
+
+
+def test_words_and_lines_are_collated():
+    assert apparatus(edition_of(TEXT, DRAFT, PROOF)) == [
+        "1 cools] {del: sings}{add: waits} A",
+        "1 door,] ~ A",
+        "2 rain] [snow / sleet] A",
+        "2 walking] running B",
+        "2 hill] Hill A",
+        "3 line omitted B",
+        "4 adds after line 4: I stay awake. B",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("witness", "entries", "kind"),
+    [
+        ("When we see;", ["1 For] When A"], "substantive"),
+        ("For We see;", ["1 we] We A"], "case"),
+        ("For we see -", ["1 see;] ~ - A"], "punctuation"),
+        ('For "We" see;', ['1 we] "We" A'], "case"),
+        ("For we *see*;", ["1 see] *see* A"], "typography"),
+        ("  For we see;", ["1 For] other indent A"], "typography"),
+        ("For we all see;", ["1 we] ~ all A"], "substantive"),
+        ("O For we see;", ["1 For] O ~ A"], "substantive"),
+        ("For see;", ["1 we] omitted A"], "substantive"),
+        ("For {gap} see;", ["1 we] {gap} A"], "substantive"),
+        ("For {del: I} we see;", ["1 For] ~ {del: I} A"], "substantive"),
+        ("For {del: I} {add: we} see;", ["1 we] {del: I} {add: we} A"], "substantive"),
+        ("Forwe see;", ["1 For we] Forwe A"], "substantive"),
+    ],
+)
+def test_substantive_variants_are_told_from_accidentals(witness, entries, kind):
+    edition = edition_of("For we see;", witness)
+    assert apparatus(edition) == entries
+    assert apparatus_of(edition)[0].variants[0].kind == kind
+    assert bool(apparatus_of(edition.narrowed({"accidentals"}))) == (kind == "substantive")
+
+
+def test_witnesses_that_agree_share_a_reading():
+    assert apparatus(edition_of("For we see", "When we see", "If we see", "When we see")) == [
+        "1 For] When A C | If B"
+    ]
+
+
+def test_a_moved_line_keeps_its_own_variants():
+    moved = "Two for a stone\nThree when it rains\nOne for the evening\nFour by the gate"
+    assert apparatus(edition_of(FOUR, moved)) == [
+        "1 line stands after line 3 A",
+        "1 morning] evening A",
+    ]
+
+
+def test_a_fragment_is_not_an_omission():
+    scrap = "Two for a bone\nThree when it rains"
+    assert apparatus(edition_of(FOUR, Witness("F", scrap, extent="lines 2–3"))) == [
+        "2 stone] bone F"
+    ]
+    assert apparatus(edition_of(FOUR, scrap)) == [
+        "1 line omitted A",
+        "2 stone] bone A",
+        "4 line omitted A",
+    ]
+
+
+def test_a_scholar_corrects_lines_and_words():
+    rewritten = FOUR.replace("Two for a stone", "Nothing alike")
+    assert apparatus(edition_of(FOUR, rewritten)) == ["2 Two for a stone] Nothing alike A"]
+    assert apparatus(edition_of(FOUR, Witness("A", rewritten, corrections="2 = none"))) == [
+        "1 adds after line 1: Nothing alike A",
+        "2 line omitted A",
+    ]
+    assert apparatus(
+        edition_of(FOUR, Witness("A", rewritten, corrections="2 Two for a] Nothing"))
+    ) == [
+        "2 Two for a] Nothing A",
+        "2 stone] alike A",
+    ]
+    assert "4 line stands after line 1 A" in apparatus(
+        edition_of(FOUR, Witness("A", rewritten, corrections="2 = 4"))
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"extent": "3-9"}, "has lines 1 to 4"),
+        ({"extent": "the start"}, "no range of lines"),
+        ({"corrections": "swap them"}, "is no correction"),
+        ({"corrections": "9 = 1"}, "has no line 9"),
+        ({"corrections": "1 = 2\n3 = 2"}, "given twice"),
+        ({"corrections": "1 = 7"}, "outside the extent"),
+        ({"corrections": "1 evening] morning"}, "not in published line 1"),
+        ({"corrections": "1 morning] evening"}, "not in the witness"),
+    ],
+)
+def test_guidance_that_does_not_fit_is_reported(fields, message):
+    ((field, said),) = witness_faults(Witness("A", FOUR, **fields), parse(FOUR), [])
+    assert field in fields
+    assert message in said
+
+
+def test_a_note_follows_its_words_to_another_line():
+    note = Annotation(2, "A boundary stone.", lemma="stone")
+    assert apparatus(edition_of("A new line\n" + FOUR, annotations=(note,))) == [
+        "3 stone] A boundary stone. (note)"
+    ]
+
+
+def test_a_long_poem_with_every_line_respelt_is_still_aligned():
+    lines = [f"the {n} herons of {n * 7} stand by pool {n * 13}" for n in range(600)]
+    witness = [line.replace("herons", "hernes") for line in lines[:40] + lines[45:]]
+    entries = apparatus(edition_of("\n".join(lines), "\n".join(witness)))
+    assert sum(entry.endswith("herons] hernes A") for entry in entries) == 595
+    assert len(entries) == 600
