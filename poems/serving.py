@@ -1,13 +1,24 @@
 """What may be seen of a poem's results. Results are shared; these checks are made per page."""
 
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from poems.models import Job, ModelProposal, PoemPage, ReaderSelection, SiteSettings, Withdrawal
+from poems.models import (
+    Approval,
+    Job,
+    ModelProposal,
+    PoemPage,
+    ReaderSelection,
+    SiteSettings,
+    StallMap,
+    Withdrawal,
+)
 from poems.models.steering import vetoes
 from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import Witness
@@ -67,6 +78,26 @@ def _without_table(page: PoemPage) -> tuple[str, str]:
     if job is None or job.is_active:
         return SCORING, "This poem is being scored. Remix Mode opens when that is done."
     return CLOSED, "Remix Mode is not available for this poem at present."
+
+
+def public_map(page: PoemPage) -> StallMap | None:
+    """A map shows a model's words, so where proposals wait for approval, it waits with them."""
+    site = SiteSettings.load()
+    is_held = site.hold_for_approval and not released(page, site, page.model_proposals).exists()
+    return page.stall_map if page.stall_map_is_public and not is_held else None
+
+
+def with_public_maps(poems: QuerySet[PoemPage]) -> QuerySet[PoemPage]:
+    """Those whose maps' figures may be shown. They are shown without the rejected words."""
+    language = "^({})(-|$)".format("|".join(map(re.escape, settings.REMIXCMS_MODEL_LANGUAGES)))
+    poems = poems.filter(
+        Q(score_any_language=True) | Q(language__regex=language),
+        remix_enabled=True,
+        stall_map_is_public=True,
+    ).exclude(consent=PoemPage.Consent.REFUSED)
+    if SiteSettings.load().hold_for_approval:
+        return poems.filter(pk__in=Approval.objects.values("page_id"))
+    return poems
 
 
 def selection_document(selection: ReaderSelection) -> Document | None:

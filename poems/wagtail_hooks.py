@@ -48,6 +48,11 @@ def import_item() -> MenuItem:
     return GuardedMenuItem("Import poems", "import", may_import, icon_name="upload", order=150)
 
 
+@hooks.register("register_admin_menu_item")
+def text_maps_item() -> MenuItem:
+    return GuardedMenuItem("Stall maps", "text_maps", may_see_reports, icon_name="view", order=160)
+
+
 @hooks.register("register_reports_menu_item")
 def scoring_report_item() -> MenuItem:
     return GuardedMenuItem(
@@ -66,7 +71,11 @@ def choices_report_item() -> MenuItem:
 @hooks.register("register_page_header_buttons")
 def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
     items = {
-        PoemPage: [("Menus", "menus", "list-ul"), ("Export", "export", "download")],
+        PoemPage: [
+            ("Menus", "menus", "list-ul"),
+            ("Stall map", "draft_map", "view"),
+            ("Export", "export", "download"),
+        ],
         CollectionPage: [("Export", "export", "download")],
     }.get(page.specific_class, [])
     if items and not page.alias_of_id and page.permissions_for_user(user).can_edit():

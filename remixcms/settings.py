@@ -24,6 +24,7 @@ REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replac
 # What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
     "scoring": "poems.actions.run_scoring.ScoringRun",
+    "stall-map": "poems.actions.run_mapping.MappingRun",
     "loom": "poems.loom.actions.run_growth.GrowthRun",
 }
 

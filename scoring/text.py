@@ -25,12 +25,11 @@ def normalise(text: str) -> str:
     return "\n".join(lines[written[0] : written[-1] + 1]) if written else ""
 
 
-def validate(text: str) -> None:
+def validate(text: str, limit: int = MAX_CHARACTERS) -> None:
     """Raise `TextError` if a normalised text is too long or holds a control character."""
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > limit:
         raise TextError(
-            f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. "
-            "Publish it in parts."
+            f"The text has {len(text):,} characters; the limit is {limit:,}. Divide it into parts."
         )
     if found := _UNSTORABLE.search(text):
         raise TextError(

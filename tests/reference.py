@@ -45,3 +45,12 @@ def largest_error(document):
     (table,) = document["passages"]
     expected = [plain_score(document["recipe"], each) for each in readings(document["text"], table)]
     return max(abs(a - b) for a, b in zip(expected, table["scores"], strict=True))
+
+
+def plain_rows(recipe, ids):
+    """Log-probabilities over the vocabulary before each of a body's tokens, and after the last."""
+    tokenizer, model = _load(recipe["model"])
+    frame = tokenizer(recipe["frame"], add_special_tokens=False)["input_ids"]
+    with torch.no_grad():
+        logits = model(torch.tensor([frame + ids]), use_cache=False).logits
+    return logits[0, len(frame) - 1 :].log_softmax(-1)

@@ -1,15 +1,19 @@
 """A poem's scoring as a job that a worker runs in slices."""
 
 import time
+from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import F
 
+from poems.actions.run_mapping import map_text
 from poems.actions.store_results import DatabaseStore, store_proposal
 from poems.models import Job, SiteSettings
 from poems.models.jobs import STAGE_PRIORITY
+from scoring.composed import Resolution
 from scoring.document import Document
-from scoring.progress import TABLE
+from scoring.progress import STALL_MAP, TABLE, Progress
+from scoring.recipe import Request
 
 if TYPE_CHECKING:
     from scoring.engine.model import Models
@@ -22,9 +26,16 @@ class ScoringRun:
         self._scoring = Scoring(
             job.scoring_request, models, DatabaseStore(), SiteSettings.load().blocked
         )
-        self._steps = self._scoring.run()
+        self._steps = self._map_and_score(job.scoring_request, models)
         self._evaluated = 0
         self._document: Document | None = None
+
+    def _map_and_score(
+        self, request: Request, models: "Models"
+    ) -> Generator[Progress, None, Document]:
+        for _ in map_text(Resolution(request.text, request.composed).text, models):
+            yield Progress(STALL_MAP, 0, 1, 0)
+        return (yield from self._scoring.run())
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         """Run until time is up or a less urgent stage begins."""

@@ -13,13 +13,14 @@ from wagtail.admin.viewsets.pages import PageViewSet
 from poems.actions.cancel_scoring import cancel_scoring
 from poems.actions.retry_scoring import retry_scoring
 from poems.admin.access import editable_poem
+from poems.admin.map_pages import panel_map
 from poems.admin.state import ScoringState, scoring_state
 from poems.models import PoemPage
 from poems.wording import origin_of
 from scoring.recipe import digest
 
 STATUS_MEDIA = forms.Media(
-    css={"all": ["poems/admin/admin.css"]},
+    css={"all": ["poems/scale.css", "poems/admin/admin.css"]},
     js=[forms.Script("poems/admin/scoring_status.js", type="module")],  # type: ignore[list-item]
 )
 
@@ -74,6 +75,7 @@ def scoring_status(request: HttpRequest, page_id: int) -> JsonResponse:
         {
             **{name: getattr(state, name) for name in told},
             "menus": menus,
+            "map": panel_map(draft),
             "version": version_of(state),
         }
     )

@@ -2,10 +2,12 @@ from django.urls import path
 
 from poems.admin.export_page import ExportView
 from poems.admin.import_page import ImportView
+from poems.admin.map_pages import draft_map, revision_maps
 from poems.admin.menus_page import MenusView
 from poems.admin.paste import paste
 from poems.admin.reports import ChoicesReport, ScoringReport
 from poems.admin.scoring_panel import scoring_status
+from poems.admin.text_maps import TextMapsView, text_map
 
 app_name = "poems_admin"
 
@@ -14,6 +16,10 @@ urlpatterns = [
     path("paste/", paste, name="paste"),
     path("<int:page_id>/menus/", MenusView.as_view(), name="menus"),
     path("<int:page_id>/export/", ExportView.as_view(), name="export"),
+    path("<int:page_id>/stalls/", draft_map, name="draft_map"),
+    path("<int:page_id>/stalls/revisions/", revision_maps, name="revision_maps"),
+    path("stalls/", TextMapsView.as_view(), name="text_maps"),
+    path("stalls/<int:pk>/", text_map, name="text_map"),
     path("<int:page_id>/scoring/", scoring_status, name="scoring"),
     *(
         path(

@@ -11,7 +11,7 @@ def as_text(value: Any) -> Any:
     return "'" + value if is_formula else value
 
 
-def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
+def write_csv(*parts: Iterable[Sequence[object]]) -> bytes:
     file = io.StringIO()
-    csv.writer(file).writerows([as_text(value) for value in row] for row in rows)
+    csv.writer(file).writerows([as_text(value) for value in row] for rows in parts for row in rows)
     return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads Windows-1252.

@@ -28,6 +28,8 @@ class JobWatch:
         elif running and (page := running.pages.first()):
             activity = f"“{page.draft_title}”: {running.activity.lower()}"
             self._display.show(activity, running.fraction, running.seconds_left)
+        elif running and running.kind == Job.MAPPING:
+            self._display.show("Mapping a text", running.fraction, running.seconds_left)
         elif not now:
             self._display.hide()
 

@@ -2,6 +2,7 @@ from poems.models.citations import CitedVersion
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
 from poems.models.editorial import Approval, ProofLink, Withdrawal
 from poems.models.jobs import Job, Worker
+from poems.models.maps import MapSection, StallMap, TextMap
 from poems.models.poem import Contributor, PoemIndexPage, PoemPage
 from poems.models.poets import PoetIndexPage, PoetPage
 from poems.models.proposals import Checkpoint, ModelProposal, PrecisionCheck, ScoreChunk
@@ -21,6 +22,7 @@ __all__ = [
     "Contributor",
     "HomePage",
     "Job",
+    "MapSection",
     "ModelProposal",
     "PoemIndexPage",
     "PoemPage",
@@ -32,6 +34,8 @@ __all__ = [
     "ScoreChunk",
     "SiteSettings",
     "Snapshot",
+    "StallMap",
+    "TextMap",
     "Withdrawal",
     "Witness",
     "Worker",

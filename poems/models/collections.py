@@ -2,13 +2,12 @@ from typing import Any, ClassVar
 
 from django.db import models
 from django.http import HttpRequest, HttpResponse
-from django.utils.module_loading import import_string
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import MultipleChooserPanel
 from wagtail.contrib.routable_page.models import RoutablePageMixin, path
 from wagtail.models import Orderable
 
-from poems.models.listing import ListingPage
+from poems.models.listing import ListingPage, serve_by
 from poems.models.poem import PoemPage, public_poems
 
 
@@ -54,10 +53,11 @@ class CollectionPage(RoutablePageMixin, ListingPage):
 
     @path("tei/")
     def tei(self, request: HttpRequest) -> HttpResponse:
-        response: HttpResponse = import_string("poems.views.exports.export_collection")(
-            request, self
-        )
-        return response
+        return serve_by("exports.export_collection", request, self)
+
+    @path("stalls/")
+    def stalls(self, request: HttpRequest) -> HttpResponse:
+        return serve_by("stalls.side_by_side", request, self)
 
     def neighbours_of(self, poem: PoemPage) -> tuple[PoemPage | None, PoemPage | None]:
         """The public poems before and after `poem`."""

@@ -31,7 +31,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 class Job(models.Model):
     """A piece of work for a model. Most score one request, for every page that wants it."""
 
-    SCORING = "scoring"
+    SCORING, MAPPING = "scoring", "stall-map"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -43,7 +43,7 @@ class Job(models.Model):
     ACTIVE = (State.QUEUED, State.RUNNING)
 
     class Stage(models.TextChoices):
-        READING = STALL_MAP, "Reading the poem"
+        READING = STALL_MAP, "Reading the text"
         CHOOSING = MENUS, "Choosing words to open"
         SCORING = TABLE, "Scoring every combination"
 

@@ -2,7 +2,6 @@ from typing import Any, ClassVar
 
 from django.db import models
 from django.http import HttpRequest, HttpResponse
-from django.utils.module_loading import import_string
 from django.utils.text import get_text_list
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import FieldPanel, InlinePanel, MultiFieldPanel
@@ -11,13 +10,18 @@ from wagtail.models import Orderable, Page
 from wagtail.search import index
 
 from poems.models.fields import VerseEditor, VerseField
-from poems.models.listing import ListingPage
+from poems.models.listing import ListingPage, serve_by
 from poems.models.poem_form import PoemForm, SteeringPanel
 from poems.models.remixable import RemixablePage
 from poems.variorum.edition import MAX_ANNOTATIONS, MAX_WITNESSES, Particulars
 from scoring.authorship import Span, carried_over
 
-_VIEWS = {"variorum": "variorum.variorum", "tei": "exports.export", "export": "exports.export"}
+_VIEWS = {
+    "stalls": "stalls.stalls",
+    "variorum": "variorum.variorum",
+    "tei": "exports.export",
+    "export": "exports.export",
+}
 
 
 class PoemPage(RoutablePageMixin, RemixablePage):
@@ -78,6 +82,7 @@ class PoemPage(RoutablePageMixin, RemixablePage):
                 "composed_alternatives",
                 "budget",
                 "score_any_language",
+                "stall_map_is_public",
                 SteeringPanel(),
             ],
             heading="Menus and scoring",
@@ -166,14 +171,13 @@ class PoemPage(RoutablePageMixin, RemixablePage):
             authorship=tuple(self.authorship_spans),
         )
 
-    # Sub-routes obey the page's privacy, which ordinary addresses do not. Their views are named,
-    # not imported, because views import models.
+    # Sub-routes obey the page's privacy, which ordinary addresses do not.
 
     @path("")
     def index_route(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._view("poem", request)
 
-    @re_path(r"^(?P<name>remix|status|save|embed|download|variorum|tei|export)/$")
+    @re_path(r"^(?P<name>remix|status|save|embed|download|variorum|stalls|tei|export)/$")
     def part(self, request: HttpRequest, name: str) -> HttpResponse:
         return self._view(name, request)
 
@@ -181,9 +185,7 @@ class PoemPage(RoutablePageMixin, RemixablePage):
         return self._view(mode_name or "poem", request)
 
     def _view(self, name: str, request: HttpRequest) -> HttpResponse:
-        view = import_string("poems.views." + _VIEWS.get(name, f"poem.{name}"))
-        response: HttpResponse = view(request, self)
-        return response
+        return serve_by(_VIEWS.get(name, f"poem.{name}"), request, self)
 
 
 class Contributor(Orderable):

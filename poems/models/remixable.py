@@ -9,10 +9,11 @@ from wagtail.models import Page
 from poems.languages import language_name, model_is_set_up_for, validate_tag
 from poems.models import steering
 from poems.models.fields import VerseField
+from poems.models.maps import StallMap
 from poems.models.proposals import ModelProposal
 from poems.variorum.attestation import readings_for
 from poems.variorum.edition import Witness
-from scoring.composed import check_brackets
+from scoring.composed import Resolution, check_brackets
 from scoring.errors import TextError
 from scoring.markup import Body, parse
 from scoring.recipe import AUTOMATIC, Request
@@ -53,6 +54,11 @@ class RemixablePage(Page):
         "score it in any language",
         default=False,
         help_text="Score this poem even if the model is not set up for its language.",
+    )
+    stall_map_is_public = models.BooleanField(
+        "show the stall map",
+        default=True,
+        help_text="Let readers see where the poem surprises the models, and what they expected.",
     )
     steering = models.JSONField(default=dict, blank=True, editable=False)
     consent = models.CharField(max_length=20, choices=Consent, default=Consent.UNRECORDED)
@@ -140,6 +146,18 @@ class RemixablePage(Page):
     @property
     def current_proposal(self) -> ModelProposal | None:
         return self.best_of(self.model_proposals)
+
+    @property
+    def mapped_text(self) -> str:
+        """The text as a model sees it, with the first option of each of the poet's brackets."""
+        return Resolution(self.text, self.composed_alternatives).text
+
+    @property
+    def stall_map(self) -> StallMap | None:
+        """The newest for this text, if a model may see it."""
+        if not self.admits_model or self.why_unscored:
+            return None
+        return StallMap.objects.complete().filter(checksum=checksum(self.mapped_text)).first()
 
     def best_of(self, proposals: models.QuerySet[ModelProposal]) -> ModelProposal | None:
         """The newest result for this request or, until there is one, for the same text."""

@@ -17,6 +17,11 @@ register.filter("percent", percent)
 
 
 @register.filter
+def whole_percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
 def italics(text: str) -> SafeString:
     return inline(parse(text))
 

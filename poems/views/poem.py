@@ -16,7 +16,7 @@ from poems.actions.save_selection import save_selection
 from poems.models import CollectionPage, PoemPage
 from poems.offline import offline_assets
 from poems.rate_limit import SAVES_A_MINUTE, is_over_limit
-from poems.serving import READY, remix_of
+from poems.serving import READY, public_map, remix_of
 from poems.typesetting import Mark, typeset
 from poems.wording import disclosure
 
@@ -31,6 +31,7 @@ def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
         **poem_context(request, page, getattr(request, "is_preview", False)),
         "shelves": shelves,
         "view": "poem",
+        "has_map": public_map(page) is not None,
     }
     return TemplateResponse(request, "poems/poem_page.html", context)
 

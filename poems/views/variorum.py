@@ -14,7 +14,7 @@ from poems.exporting import narrowed_by, refusal
 from poems.formats.exports import EXPORTS, table_of
 from poems.formats.imported import FormatError
 from poems.models import CitedVersion, PoemPage
-from poems.serving import is_open_to, remix_of
+from poems.serving import is_open_to, public_map, remix_of
 from poems.variorum.apparatus import KEY, apparatus_of, described, layers_in, provenance
 from poems.variorum.edition import LAYERS, Edition
 from poems.variorum_markup import side_by_side
@@ -78,6 +78,7 @@ def _render(
     address_of = _image_addresses(version)
     context |= {
         "page": page,
+        "has_map": public_map(page) is not None,
         "edition": edition,
         "version": version,
         "cited_address": version and request.build_absolute_uri(version.get_absolute_url()),

@@ -41,6 +41,17 @@ class Codec:
         """Tokens for texts that a user wrote: `<|im_end|>` in them is ten ordinary characters."""
         return self._encode(texts, split_special_tokens=True)
 
+    def encode_with_offsets(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """A user's text's tokens, and where each starts and ends in it."""
+        encoded = self._tokenizer(
+            text,
+            add_special_tokens=False,
+            split_special_tokens=True,
+            return_offsets_mapping=True,
+            verbose=False,
+        )
+        return encoded["input_ids"], encoded["offset_mapping"]
+
     def encode_own(self, text: str) -> list[int]:
         """Tokens for a rendered template, in which special tokens are meant."""
         return self._encode([text], split_special_tokens=False)[0]

@@ -1,4 +1,4 @@
-"""A poem through all three stages, as a generator that can be paused, dropped and resumed.
+"""A poem from its words to its tables, as a generator that can be paused, dropped and resumed.
 
 Inside, offsets are those of the text as a model sees it, with the poet's brackets resolved.
 """
@@ -14,7 +14,7 @@ from scoring.engine.framing import FramedPassage, cut_for, passage_limits
 from scoring.engine.menus import choose_menus, rank_menus, spoil_each_other
 from scoring.engine.model import Models
 from scoring.engine.shortlist import survey_shortlist
-from scoring.engine.stalls import map_stalls
+from scoring.engine.spreads import measure_spreads
 from scoring.engine.survey import Candidate, Survey
 from scoring.engine.table import score_table, table_cost
 from scoring.engine.work import Work
@@ -150,7 +150,7 @@ class Scoring:
             unlimited = len(part.framed.published) * (MAX_READINGS // 3 + 6 * len(here))
             part.expected = int(min(self._tokens, unlimited))
         for part in self._parts:
-            yield from self._map_stalls(part)
+            yield from self._measure_spreads(part)
         for part in self._parts:
             self._choose_menus(part, (yield from self._survey(part)))
             yield self._progress(MENUS)
@@ -167,15 +167,14 @@ class Scoring:
             raise TextError("A menu lies across the break between two passages of this long poem.")
         return (yield from self._score_tables(self._scoring_recipe))
 
-    def _map_stalls(self, part: _Part) -> Reporting[None]:
-        lexicon = lexicon_for(self._request.language)
-        spent = 0
-        for model in (self._models.draft, self._models.target):
-            framed = FramedPassage(model, part.framed.passage)
-            begin = partial(map_stalls, framed, part.positions, lexicon)
-            work = self._remember(STALL_MAP, framed, part.positions, None, begin)
-            part.spreads = (yield from self._report(STALL_MAP, part, work))["spreads"]
-            part.done = spent = spent + len(framed.published)
+    def _measure_spreads(self, part: _Part) -> Reporting[None]:
+        lexicon, framed = lexicon_for(self._request.language), part.framed
+        begin = partial(measure_spreads, framed, part.positions, lexicon)
+        work = self._remember(STALL_MAP, framed, part.positions, None, begin)
+        part.spreads = (yield from self._report(STALL_MAP, part, work))["spreads"]
+        # The budget allows for a pass of each model, as the stall map takes.
+        draft = FramedPassage(self._models.draft, framed.passage)
+        part.done = len(framed.published) + len(draft.published)
 
     def _survey(self, part: _Part) -> Reporting[dict[Word, list[Candidate]]]:
         """The shortlist is the same whatever the editor has chosen, so a change finds it stored."""

@@ -153,6 +153,23 @@ class Scorer:
         yield from self._walk(tree, base, predict_chunk)
         return torch.cat(parts)[torch.from_numpy(inverse.reshape(columns.shape))]
 
+    def read(self, tokens: Tokens, first: int) -> Work[Callable[[int, int], Tensor]]:
+        """One pass, after which the predictions from `tokens[first]` on can be had in blocks.
+
+        The function returned takes the start and stop of a block, counted from `first`.
+        """
+        network = self.network
+        if network is None or len(tokens) > self.reach:
+            yield len(tokens)
+            rows = plain_distributions(self.stock, [tokens])[0, first:]
+            return lambda start, stop: rows[start:stop]
+        chunks: dict[int, Tensor] = {}
+        yield from self._walk(
+            PrefixTree([tokens]), NO_TRUNK, lambda _, start, states: chunks.update({start: states})
+        )
+        states = torch.cat(list(chunks.values()))[first:]
+        return lambda start, stop: network.distributions(states[start:stop])
+
     def _out_of_reach(self, sequences: Sequence[Tokens], base: Trunk) -> bool:
         return max(map(len, (base.tokens, *sequences))) > self.reach
 

@@ -7,7 +7,7 @@ from statistics import mean
 from scoring.engine.framing import cut_for, passage_limits
 from scoring.engine.model import load_model
 from scoring.engine.shortlist import survey_shortlist
-from scoring.engine.stalls import map_stalls
+from scoring.engine.spreads import measure_spreads
 from scoring.engine.survey import Survey, menu_entropy
 from scoring.engine.work import finish
 from scoring.lexicon import lexicon_for
@@ -30,7 +30,7 @@ def surveys(model, text):
     lexicon = lexicon_for("en")
     framed = cut_for(model, text, passage_limits(model))[0]
     positions = find_positions(text, lexicon)
-    spreads = finish(map_stalls(framed, positions, lexicon))["spreads"]
+    spreads = finish(measure_spreads(framed, positions, lexicon))["spreads"]
     stored = {}
 
     def remember(name, begin):

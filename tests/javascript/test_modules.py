@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 
@@ -22,6 +23,7 @@ def node(expression, given):
         import * as arithmetic from "{MODULES}/arithmetic.js";
         import {{ readAddress }} from "{MODULES}/address.js";
         import {{ Remix }} from "{MODULES}/remix.js";
+        import {{ fates }} from "{MODULES}/sampler.js";
         import {{ descendants, growTree }} from "{MODULES}/tree_layout.js";
         import {{ percent }} from "{MODULES}/wording.js";
         import {{ createHash }} from "node:crypto";
@@ -107,3 +109,35 @@ def test_the_tree_counts_samples_and_keeps_a_marked_path_that_none_took():
         ["10", 1],
         ["12", 2],
     ]
+
+
+def test_the_sampler_cuts_what_transformers_would(tiny):
+    import torch
+    from transformers import TemperatureLogitsWarper, TopKLogitsWarper, TopPLogitsWarper
+
+    from scoring.stall_map import TEMPERATURES
+    from tests.reference import plain_rows
+    from tests.scoring.engine.test_stall_mapper import sections
+
+    tokens = sections("The rain is falling on the hill", tiny.pair())[0].tokens["draft"]
+    rows = plain_rows(tiny.load().recipe, [token.id for token in tokens])
+    cases, expected = [], []
+    for token, row in zip(tokens, rows, strict=False):
+        told = {**token._asdict(), "leading": [{"log": log} for _, log, _ in token.leading]}
+        for (step, temperature), k, p in product(
+            enumerate(TEMPERATURES), (0, 1, 4, 10), (0.1, 0.6, 0.95, 1)
+        ):
+            scores = TemperatureLogitsWarper(temperature)(None, row[None])
+            scores = TopKLogitsWarper(k)(None, scores) if k else scores
+            kept = (TopPLogitsWarper(p)(None, scores) if p < 1 else scores)[0].isfinite()
+            cases.append([told, {"step": step, "temperature": temperature, "topK": k, "topP": p}])
+            expected.append(
+                kept[torch.cat([row.topk(10).indices, torch.tensor([token.id])])].tolist()
+            )
+    found = node(
+        """given.map(([token, settings]) => fates(token, {...settings, topK: settings.topK || Infinity}))
+            .map(({leading, own}) => [...leading, own].map(({cut}) => !cut))""",
+        cases,
+    )
+    assert found == expected
+    assert {each[-1] for each in found} == {True, False}

@@ -5,7 +5,7 @@ import { askAdmin } from "./requests.js";
 
 /**
  * @typedef {{name: string, label: string, detail: string, fraction: number | null, warning: string,
- *   can_cancel: boolean, can_retry: boolean, version: string,
+ *   can_cancel: boolean, can_retry: boolean, version: string, map: [string, number][][],
  *   menus: {text: string, origin: string}[][]}} State
  */
 
@@ -16,6 +16,7 @@ const address = panel.dataset.address ?? "";
 /** @param {string} name */
 const part = (name) => find(`.scoring-status [data-part="${name}"]`);
 let shownVersion = "";
+let shownMap = "";
 
 /** @param {string} name @param {string} text */
 function say(name, text) {
@@ -34,6 +35,8 @@ function show(state) {
   part("progress").hidden = state.fraction === null;
   part("progress").setAttribute("value", String(state.fraction ?? 0));
 
+  showMap(state.map);
+
   // The page of menus is drawn by the server; the side panel lists them itself.
   if (panel.dataset.version) {
     const choosing = document.querySelector(".steering input:checked");
@@ -42,6 +45,16 @@ function show(state) {
     shownVersion = state.version;
     part("menus").replaceChildren(...state.menus.map(menuItem));
   }
+}
+
+/** @param {State["map"]} lines */
+function showMap(lines) {
+  const section = document.querySelector(".scoring-panel__map");
+  if (!(section instanceof HTMLElement) || shownMap === JSON.stringify(lines)) return;
+  shownMap = JSON.stringify(lines);
+  section.hidden = !lines.length;
+  const rows = lines.map((line) => element("p", {}, ...line.map(([text, step]) => element("span", { class: `step${step}` }, text))));
+  find(".scoring-panel__map > div").replaceChildren(...rows);
 }
 
 /** @param {State["menus"][number]} options */

@@ -1,7 +1,6 @@
-"""Stage 1: one pass over a passage, giving each token's surprisal and each word's spread."""
+"""How open each word of a passage looks from one pass, which orders the shortlist."""
 
 from collections.abc import Sequence
-from typing import TypedDict
 
 import numpy as np
 
@@ -15,16 +14,10 @@ from scoring.positions import Position
 from scoring.recipe import MENU_SIZE
 
 
-class StallMap(TypedDict):
-    tokens: list[int]
-    surprisals: list[float]
-    spreads: list[float]
-    """For each position, the entropy of its own first token and the four leading other words."""
-
-
-def map_stalls(
+def measure_spreads(
     framed: FramedPassage, positions: Sequence[Position], lexicon: Lexicon
-) -> Work[StallMap]:
+) -> Work[dict[str, list[float]]]:
+    """For each position, the entropy of its own first token and the four leading other words."""
     tokens = framed.published[framed.first :]
     rows = (yield from framed.model.scorer.predict([framed.published[:-1]], last=len(tokens)))[0]
     predictions = rows.numpy()
@@ -38,9 +31,4 @@ def map_stalls(
         others = predictions[at, whole_words[lead][whole_words[lead] != tokens[at]]]
         leading = np.sort(others)[-(MENU_SIZE - 1) :]
         spreads.append(round(entropy([predictions[at, tokens[at]], *leading]), 4))
-    surprisals = -predictions[np.arange(len(tokens)), tokens]
-    return {
-        "tokens": tokens,
-        "surprisals": [round(value, 4) for value in surprisals.tolist()],
-        "spreads": spreads,
-    }
+    return {"spreads": spreads}

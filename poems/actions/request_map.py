@@ -1,0 +1,74 @@
+"""Queue a stall map of a text that is not being scored: a pasted one, or an old revision's."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+
+from poems.actions.wake_worker import wake_worker
+from poems.models import Job, ModelProposal, StallMap, TextMap
+from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+from scoring.errors import TextError
+from scoring.stall_map import MAX_CHARACTERS
+from scoring.text import checksum, normalise, validate
+
+SHORT_TEXT = 10_000
+"""A text of more characters is bulk work, so that a novel never holds up a poem."""
+MOST_WAITING = 20
+
+
+@transaction.atomic
+def request_map(text: str) -> None:
+    """With the worker's present models, even if other models have mapped the text."""
+    priority = STAGE_PRIORITY[Job.Stage.READING] if len(text) <= SHORT_TEXT else BULK_PRIORITY
+    fields = {"kind": Job.MAPPING, "request": {"text": text}, "priority": priority}
+    job, _ = Job.objects.get_or_create(
+        request_key=StallMap.job_key(checksum(text)), defaults=fields
+    )
+    Job.objects.filter(pk=job.pk).exclude(state__in=Job.ACTIVE).update(
+        **fields, state=Job.State.QUEUED, turn=F("turn") + 1, crashes=0, error=""
+    )
+    wake_worker()
+
+
+@transaction.atomic
+def request_text_map(text: str, title: str, user: Any) -> TextMap:
+    """Raises `ValidationError` for a text that cannot be mapped."""
+    text = normalise(text)
+    try:
+        validate(text, MAX_CHARACTERS)
+    except TextError as error:
+        raise ValidationError(str(error)) from error
+    if not text:
+        raise ValidationError("There is no text to map.")
+    own = TextMap.objects.filter(owner=user).values_list("checksum", flat=True)
+    waiting = Job.objects.filter(kind=Job.MAPPING, state__in=Job.ACTIVE)
+    if (
+        len(set(waiting.values_list("request_key", flat=True)) & set(map(StallMap.job_key, own)))
+        >= MOST_WAITING
+    ):
+        raise ValidationError(
+            f"You have {MOST_WAITING} texts waiting. Let some finish, or delete them."
+        )
+    title = " ".join(title.split()) or " ".join(text[:60].partition("\n")[0].split())
+    found = TextMap.objects.filter(owner=user, checksum=checksum(text), title=title[:255]).first()
+    request_map(text)
+    return found or TextMap.objects.create(
+        owner=user, title=title[:255], text=text, checksum=checksum(text)
+    )
+
+
+@transaction.atomic
+def delete_text_map(text_map: TextMap) -> None:
+    """Its map goes too, unless someone else, or a poem, has the same text."""
+    key = text_map.checksum
+    text_map.delete()
+    if not TextMap.objects.filter(checksum=key).exists():
+        Job.objects.filter(request_key=StallMap.job_key(key)).delete()
+        is_a_poems = (
+            ModelProposal.objects.filter(checksum=key).exists()
+            or Job.objects.filter(kind=Job.SCORING, request__text=text_map.text).exists()
+        )
+        if not is_a_poems:
+            StallMap.objects.filter(checksum=key).delete()

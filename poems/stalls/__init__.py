@@ -1,0 +1,1 @@
+"""Showing stall maps: one text's, its rejected words, and several side by side."""

@@ -1,0 +1,129 @@
+"""A map's pieces laid out in lines, for a page, a table or a terminal."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring.stall_map import ACCEPTANCE, BREAK, DIFFERENCE, STEPS, WORD, Piece, step_of
+
+BREAK_SIGN = "↵"
+_FULL_BAR = {**dict.fromkeys(STEPS, 15.0), DIFFERENCE: 5.0, ACCEPTANCE: 1.0}
+_CLASSES = dict(zip(STEPS, "dtfa", strict=True))
+
+
+@dataclass
+class MapLine:
+    number: int
+    """Blank lines are not counted."""
+    opens_stanza: bool
+    parts: list[tuple[str, Piece | None]] = field(default_factory=list)
+    """The line's text in order; the spaces between pieces have none."""
+    italics: Sequence[int] = ()
+    """The edges of the poem's italic spans."""
+
+    @property
+    def bars(self) -> list[tuple[str, str, str]]:
+        """For each measure, the mean over the line's words, and its bar's length out of 100."""
+        bars = []
+        for measure, full in _FULL_BAR.items():
+            figures = [
+                piece.figure(measure) for _, piece in self.parts if piece and piece.kind == WORD
+            ]
+            if known := [each for each in figures if each is not None]:
+                mean = fmean(known)
+                length = f"{100 * min(1, max(0, mean / full)):.0f}"
+                bars.append(
+                    (measure, f"{mean:.0%}" if measure == ACCEPTANCE else f"{mean:.1f}", length)
+                )
+        return bars
+
+    @property
+    def html(self) -> SafeString:
+        return mark_safe("".join(self._part(text, piece) for text, piece in self.parts))
+
+    def _part(self, text: str, piece: Piece | None) -> str:
+        if piece is None:
+            return escape(text)
+        steps = (
+            f"{letter}{step_of(name, piece.figure(name))}" for name, letter in _CLASSES.items()
+        )
+        slant = " italic" * (bisect_right(self.italics, piece.start) % 2)
+        said = f"draft {piece.draft:.1f}, target {piece.target:.1f} nats"
+        if piece.acceptance is not None:
+            said += f"; acceptance {piece.acceptance:.0%}"
+        return (
+            f'<span class="piece is-{piece.kind} {" ".join(steps)}{slant}" data-at="{piece.start}" '
+            f'title="{said}">{escape(text)}</span>'
+        )
+
+
+def lay_out(
+    text: str, pieces: Iterable[Piece], start: int = 0, number: int = 1, italics: Sequence[int] = ()
+) -> Iterator[MapLine]:
+    """`pieces` are those from `start` on, which is in the line of this `number`."""
+    line, at = MapLine(number, False, italics=italics), start
+    for piece in pieces:
+        line.parts += [(text[at : piece.start], None)] * (at < piece.start)
+        first, *rest = text[piece.start : piece.end].split("\n")
+        line.parts.append((BREAK_SIGN if piece.kind == BREAK else first, piece))
+        if rest:  # A line break, or a word that is broken over one.
+            yield line
+            line = MapLine(line.number + 1, len(rest) > 1, italics=italics)
+            word = rest[-1].lstrip()
+            line.parts += [(rest[-1].removesuffix(word), None)] + [(word, piece)] * bool(word)
+        at = piece.end
+    if any(piece for _, piece in line.parts):
+        yield line
+
+
+def table_rows(text: str, lines: Iterable[MapLine]) -> Iterator[tuple[int, str, Piece]]:
+    """Each piece once, with its line's number and its text."""
+    last = None
+    for line in lines:
+        for shown, piece in line.parts:
+            if piece and piece is not last:
+                yield (
+                    line.number,
+                    shown if piece.kind == BREAK else text[piece.start : piece.end],
+                    piece,
+                )
+                last = piece
+
+
+CSV_HEADING = (
+    "line start end text kind draft_surprisal target_surprisal difference acceptance".split()
+)
+
+
+def csv_rows(text: str, lines: Iterable[MapLine]) -> Iterator[list[object]]:
+    for number, shown, piece in table_rows(text, lines):
+        figures = (piece.figure(measure) for measure in STEPS)
+        yield [number, piece.start, piece.end, shown, piece.kind, *figures]
+
+
+def legends(has_acceptance: bool) -> list[dict[str, object]]:
+    names = {
+        "draft": ("Draft model", "Surprisal under the draft model, in nats"),
+        "target": ("Target model", "Surprisal under the target model, in nats"),
+        DIFFERENCE: ("Difference", "By how many nats the target foresaw it better than the draft"),
+        ACCEPTANCE: ("Acceptance", "How often the target would accept the draft’s guesses here"),
+    }
+    found: list[dict[str, object]] = []
+    for measure, edges in STEPS.items():
+        shown = [f"{edge:.0%}" if measure == ACCEPTANCE else f"{edge:g}" for edge in edges]
+        low, high = ("above", "below") if measure == ACCEPTANCE else ("under", "over")
+        steps = [f"{low} {shown[0]}", *map("{}–{}".format, shown, shown[1:]), f"{high} {shown[-1]}"]
+        if has_acceptance or measure != ACCEPTANCE:
+            found.append(
+                {
+                    "measure": measure,
+                    "name": names[measure][0],
+                    "meaning": names[measure][1],
+                    "steps": steps,
+                }
+            )
+    return found

@@ -1,0 +1,49 @@
+"""The tokens that a model would have written in a word's place."""
+
+import json
+from typing import Any
+
+from poems.models import StallMap
+from scoring.masks import Mask
+from scoring.stall_map import TEMPERATURES, Token
+from scoring.word_ends import Span, share_out
+from scoring.words import fold
+
+
+def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[str, Any] | None:
+    """For the piece that starts at `start`, if one does. A barred word's text is null."""
+    section = stall_map.sections.filter(start__lte=start, end__gt=start).first()
+    pieces = section.as_pieces() if section else []
+    index = next((at for at, piece in enumerate(pieces) if piece.start == start), None)
+    if section is None or index is None:
+        return None
+    piece, spans = pieces[index], [Span(each.start, each.end, each.kind) for each in pieces]
+    word = text[piece.start : piece.end]
+
+    def told(token: Token) -> dict[str, Any]:
+        # A token in mid-word is judged as the word that it would complete.
+        stem = text[piece.start : max(piece.start, token.start)]
+        leading = []
+        for rank, (option, log, is_fragment) in enumerate(token.leading, 1):
+            goes_on = option[:1].isalpha() and text[: token.start][-1:].isalpha()
+            whole = (stem * goes_on + option).strip()
+            is_barred = rank != token.rank and fold(whole) != fold(word) and mask.bars(word, whole)
+            leading.append(
+                {
+                    "text": None if is_barred else option,
+                    "log": log,
+                    "fragment": is_fragment,
+                    "goesOn": goes_on,
+                }
+            )
+        fields = {
+            name: getattr(token, name) for name in ("text", "surprisal", "rank", "totals", "ahead")
+        }
+        return {**fields, "leading": leading}
+
+    tokens = {}
+    for model, rows in json.loads(section.tokens).items():
+        found = [Token(*row) for row in rows]
+        owned = share_out(spans, [(each.start, each.end) for each in found])[index]
+        tokens[model] = [told(found[at]) for at, _ in owned]
+    return {**piece._asdict(), "text": word, "tokens": tokens, "temperatures": TEMPERATURES}

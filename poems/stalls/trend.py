@@ -1,0 +1,60 @@
+"""Stalls and acceptance from text to text, as the coordinates of two small charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import linear_regression
+
+from scoring.stall_map import Summary
+
+WIDTH, HEIGHT = 400, 120
+
+
+@dataclass(frozen=True)
+class Series:
+    kind: str
+    name: str
+    points: list[tuple[str, str, str]]
+    """Each one's x, y and description."""
+    trend: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    top: str
+    series: list[Series]
+
+
+def charts_of(texts: Sequence[tuple[str, Summary]]) -> list[Chart]:
+    if len(texts) < 2:
+        return []
+    titles, summaries = [title for title, _ in texts], [summary for _, summary in texts]
+    stalls = {
+        "draft": [each.draft_stalls for each in summaries],
+        "target": [each.target_stalls for each in summaries],
+    }
+    top = next(each for each in (0.1, 0.2, 0.4, 0.6, 1.0) if each >= max(map(max, stalls.values())))
+    series = [
+        _series(kind, f"{kind.title()} model", titles, each, top) for kind, each in stalls.items()
+    ]
+    charts = [Chart("Words that are stalls", f"{top:.0%}", series)]
+    accepted = [each.acceptance for each in summaries if each.acceptance is not None]
+    if len(accepted) == len(texts):
+        series = [_series("acceptance", "Acceptance", titles, accepted, 1)]
+        charts.append(Chart("The draft’s guesses that the target accepts", "100%", series))
+    return charts
+
+
+def _series(kind: str, name: str, titles: list[str], values: list[float], top: float) -> Series:
+    points = [
+        (
+            f"{WIDTH * (at + 0.5) / len(values):.1f}",
+            f"{HEIGHT * (1 - value / top):.1f}",
+            f"{title}: {value:.0%}",
+        )
+        for at, (title, value) in enumerate(zip(titles, values, strict=True))
+    ]
+    change = 100 * linear_regression(range(len(values)), values).slope * (len(values) - 1)
+    size = f"{abs(change):.0f} point{'s' * (round(abs(change)) != 1)}"
+    trend = "level" if abs(change) < 0.5 else f"{'up' if change > 0 else 'down'} {size}"
+    return Series(kind, name, points, trend)

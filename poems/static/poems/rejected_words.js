@@ -1,0 +1,112 @@
+// The panel that shows what a model expected in a word's place.
+
+import { element, find } from "./elements.js";
+import { fates } from "./sampler.js";
+import { figure, percent } from "./wording.js";
+
+/**
+ * @typedef {import("./sampler.js").Token} Token
+ * @typedef {{text: string, kind: string, draft: number, target: number, acceptance: number | null,
+ *   temperatures: number[], tokens: Record<string, Token[]>}} Piece
+ */
+
+/** @param {string} id */
+const slider = (id) => find(`#${id}`, HTMLInputElement);
+
+/** A token with its white space made visible. @param {string} text */
+const visible = (text) =>
+  text.replaceAll(" ", "·").replaceAll("\n", "↵").replaceAll("\t", "⇥").replace(/\p{Cc}/gu, "␦") || "∅";
+
+/** @param {number} probability */
+const chance = (probability) =>
+  probability < 0.001 && probability > 1e-12 ? `1 in ${figure(Number((1 / probability).toPrecision(2)))}` : percent(probability);
+
+export class RejectedWords {
+  /** @type {Piece | null} */
+  #piece = null;
+  #token = 0;
+
+  constructor() {
+    find("#rejected").addEventListener("input", () => this.#draw());
+  }
+
+  /** @param {Piece | null} piece */
+  show(piece) {
+    this.#piece = piece;
+    this.#token = 0;
+    find("#rejected").hidden = !piece;
+    if (!piece) return;
+    const name = piece.kind === "break" ? "A line break" : piece.text;
+    find("#rejected-word").replaceChildren(element("bdi", {}, name));
+    const accepted = piece.acceptance === null ? "" : ` Acceptance ${Math.round(100 * piece.acceptance)}%.`;
+    find("#word-figures").replaceChildren(
+      element("span", { class: "unseen" }, `${name}: `),
+      `${piece.draft.toFixed(1)} nats under the draft model, ${piece.target.toFixed(1)} under the target.${accepted}`,
+    );
+    this.#draw();
+  }
+
+  /** @param {Piece} piece */
+  #settings(piece) {
+    const step = slider("temperature").valueAsNumber;
+    const topK = slider("top-k").value === slider("top-k").max ? Infinity : slider("top-k").valueAsNumber;
+    const settings = { step, temperature: piece.temperatures[step], topK, topP: slider("top-p").valueAsNumber };
+    const said = {
+      temperature: settings.temperature,
+      "top-k": Number.isFinite(topK) ? topK : "off",
+      "top-p": settings.topP < 1 ? settings.topP : "off",
+    };
+    for (const [id, value] of Object.entries(said)) {
+      slider(id).ariaValueText = find(`#${id} + span`).textContent = String(value);
+    }
+    return settings;
+  }
+
+  #draw() {
+    if (!this.#piece) return;
+    const tokens = this.#piece.tokens[find("#models :checked", HTMLInputElement).value];
+    this.#token = Math.min(this.#token, Math.max(0, tokens.length - 1));
+    find("#tokens").replaceChildren(...(tokens.length > 1 ? tokens.map((token, at) => this.#button(token, at)) : []));
+    const token = tokens[this.#token];
+    const shared = element("tr", {}, element("td", { colspan: 4 }, "It is one token with the word beside it."));
+    find("#rejected tbody").replaceChildren(...(token ? rows(token, this.#settings(this.#piece)) : [shared]));
+  }
+
+  /** @param {Token} token @param {number} at */
+  #button(token, at) {
+    const button = element("button", { type: "button", "aria-pressed": at === this.#token }, visible(token.text));
+    button.addEventListener("click", () => {
+      this.#token = at;
+      this.#draw();
+      find("#tokens [aria-pressed='true']").focus();
+    });
+    return button;
+  }
+}
+
+/** @param {Token} token @param {import("./sampler.js").Settings} settings */
+function rows(token, settings) {
+  const { leading, own, rest } = fates(token, settings);
+  const made = token.leading.map(({ text, fragment, goesOn }, at) => {
+    const label = text === null ? "withheld" : `${goesOn ? "…" : ""}${visible(text)}${fragment && !goesOn ? "…" : ""}`;
+    return row(at + 1, label, leading[at], at + 1 === token.rank, text === null);
+  });
+  const others = element("th", { scope: "row" }, "all other tokens");
+  made.push(element("tr", { class: "rest" }, element("td"), others, element("td", {}, percent(rest)), element("td")));
+  return token.rank > leading.length ? [...made, row(token.rank, visible(token.text), own, true, false)] : made;
+}
+
+/** @param {number} rank @param {string} label @param {import("./sampler.js").Fate} fate @param {boolean} isOwn @param {boolean} isWithheld */
+function row(rank, label, { probability, cut }, isOwn, isWithheld) {
+  const name = element("th", { scope: "row" }, element(isWithheld ? "i" : "bdi", {}, label));
+  if (isOwn) name.append(" ", element("small", {}, "the text’s own"));
+  name.style.setProperty("--share", `${100 * probability}%`);
+  return element(
+    "tr",
+    { class: `${isOwn ? "own" : ""} ${cut ? "cut" : ""}` },
+    element("td", {}, figure(rank)),
+    name,
+    element("td", {}, chance(probability)),
+    element("td", {}, cut ? `cut: ${cut}` : "kept"),
+  );
+}

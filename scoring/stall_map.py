@@ -1,0 +1,136 @@
+"""A stall map: how unlikely two models found each word, and what they expected instead."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypedDict
+
+FORMAT = 1
+MAX_CHARACTERS = 4_000_000
+
+DRAFT, TARGET, DIFFERENCE, ACCEPTANCE = "draft", "target", "difference", "acceptance"
+WORD, PUNCTUATION, BREAK = "word", "punctuation", "break"
+
+STALL = 9.0
+"""From this surprisal, in nats, a word is a stall: about one chance in eight thousand."""
+
+LEADING = 10
+TEMPERATURES = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
+"""Those at which enough is stored to say exactly what a sampler would cut."""
+
+# One scale of six steps for every text, so that any two maps can be compared.
+STEPS = {
+    DRAFT: (3.0, 6.0, 9.0, 12.0, 15.0),
+    TARGET: (3.0, 6.0, 9.0, 12.0, 15.0),
+    DIFFERENCE: (0.5, 1.0, 2.0, 3.0, 5.0),
+    ACCEPTANCE: (0.8, 0.65, 0.5, 0.35, 0.2),
+}
+
+
+class Token(NamedTuple):
+    """One token of the text under one model. Offsets are those of the whole text."""
+
+    id: int
+    start: int
+    end: int
+    text: str
+    surprisal: float
+    rank: int
+    leading: list[tuple[str, float, bool]]
+    """The likeliest tokens here: each one's text, log-probability, and whether it is a fragment."""
+    totals: list[float]
+    """At each of `TEMPERATURES`, the log of the sum over the vocabulary of p to the 1/T."""
+    ahead: list[float]
+    """At each, the probability of all the tokens that are likelier than this one."""
+
+
+class Piece(NamedTuple):
+    """A word, a run of punctuation or a line break, with its surprisals in nats."""
+
+    start: int
+    end: int
+    kind: str
+    draft: float
+    target: float
+    acceptance: float | None
+    """None where the models' tokenizers differ."""
+
+    def figure(self, measure: str) -> float | None:
+        figures = {DRAFT: self.draft, TARGET: self.target, ACCEPTANCE: self.acceptance}
+        return figures.get(measure, round(self.draft - self.target, 4))
+
+
+class Tally(TypedDict):
+    """Sums over a text's words, and over its tokens for `accepted`."""
+
+    words: int
+    draft: float
+    target: float
+    draft_stalls: int
+    target_stalls: int
+    tokens: int
+    """Those that have an acceptance."""
+    accepted: float
+
+
+class Section(NamedTuple):
+    """What one window of the text adds to its map."""
+
+    start: int
+    end: int
+    pieces: list[Piece]
+    tokens: dict[str, list[Token]]
+    """Under `DRAFT` and under `TARGET`."""
+    tally: Tally
+
+
+def step_of(measure: str, figure: float | None) -> int:
+    """From 0, where the text was foreseen, to 5."""
+    if figure is None:
+        return 0
+    if measure == ACCEPTANCE:
+        return sum(figure < edge for edge in STEPS[measure])
+    return bisect_right(STEPS[measure], figure)
+
+
+def tally_of(pieces: Iterable[Piece], acceptances: list[float]) -> Tally:
+    words = [piece for piece in pieces if piece.kind == WORD]
+    return {
+        "words": len(words),
+        "draft": sum(word.draft for word in words),
+        "target": sum(word.target for word in words),
+        "draft_stalls": sum(word.draft >= STALL for word in words),
+        "target_stalls": sum(word.target >= STALL for word in words),
+        "tokens": len(acceptances),
+        "accepted": sum(acceptances),
+    }
+
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    sums: Any = tally_of([], [])
+    for tally in tallies:
+        sums = {name: sums[name] + value for name, value in tally.items()}
+    result: Tally = sums
+    return result
+
+
+class Summary(NamedTuple):
+    """Mean surprisals of words, shares of words that are stalls, and mean acceptance of tokens."""
+
+    words: int
+    draft: float
+    target: float
+    draft_stalls: float
+    target_stalls: float
+    acceptance: float | None
+
+
+def summary_of(tally: Tally) -> Summary:
+    words = tally["words"] or 1
+    return Summary(
+        tally["words"],
+        tally["draft"] / words,
+        tally["target"] / words,
+        tally["draft_stalls"] / words,
+        tally["target_stalls"] / words,
+        tally["accepted"] / tally["tokens"] if tally["tokens"] else None,
+    )
