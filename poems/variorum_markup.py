@@ -23,7 +23,7 @@ from poems.variorum.transcription import (
     Nodes,
     reading,
 )
-from poems.variorum.word_alignment import SUBSTANTIVE, Difference, kind_of
+from poems.variorum.word_alignment import SUBSTANTIVE, Difference, is_same_bracket, kind_of
 
 _MARKS = {
     DELETED: '<del><span class="unseen">deleted: </span>{}</del>',
@@ -120,7 +120,7 @@ def _marked(published: Nodes, differences: Sequence[Difference], accidentals: bo
         parts.append(nodes_html(published[at:start]))
         lemma, html, at = reading(published[start:end]).strip(), nodes_html(nodes), end
         is_substantive = kind_of(published[start:end], nodes) == SUBSTANTIVE
-        if is_substantive or accidentals:
+        if (is_substantive or accidentals) and not is_same_bracket(published[start:end], nodes):
             if lemma and not html.strip():
                 html = format_html(
                     '{}<span class="caret" role="img" aria-label="without {}"></span>', html, lemma

@@ -131,7 +131,7 @@ MARKED = st.recursive(
     ),
     max_leaves=3,
 )
-LINES = st.lists(WORDS, min_size=1, max_size=6)
+LINES = st.lists(WORDS | st.just("[rain / hill]"), min_size=1, max_size=6)
 
 
 @st.composite

@@ -31,7 +31,8 @@ _MOST_CONTRIBUTORS = 50
 
 def import_key(poem: ImportedPoem) -> str:
     """Names a poem as its file has it, so that it is recognised after an editor has changed it."""
-    return digest(poem.title, poem.poet, poem.text)
+    sigla = [each.siglum for each in poem.about.witnesses]
+    return digest(poem.title, poem.poet, poem.text, *sigla)
 
 
 def find_imported(poem: ImportedPoem, key: str = "") -> PoemPage | None:

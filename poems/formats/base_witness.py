@@ -13,8 +13,12 @@ from scoring.markup import parse
 
 
 def possible_bases(poem: ImportedPoem) -> list[Witness]:
-    """A fragment cannot be one."""
-    return [each for each in poem.about.witnesses if poem.base_witness and not each.extent]
+    """A fragment cannot be one, nor a witness in which all is deleted."""
+    return [
+        each
+        for each in poem.about.witnesses
+        if poem.base_witness and not each.extent and as_left(each.transcription)
+    ]
 
 
 def with_base(poem: ImportedPoem, siglum: str) -> ImportedPoem:

@@ -1,6 +1,7 @@
 """The files that an edition can be written as."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 
 from poems.formats.apparatus_files import write_apparatus_csv, write_apparatus_text
@@ -8,8 +9,10 @@ from poems.formats.imported import FormatError
 from poems.formats.latex import write_latex
 from poems.formats.readings_table import write_readings_csv, write_readings_json
 from poems.formats.tei.writer import write_tei
+from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import SCORES, Edition
 from scoring.document import MODEL, Document
+from scoring.masks import Mask
 
 TEI = "tei"
 
@@ -31,6 +34,8 @@ def table_of(edition: Edition) -> Document | None:
 def _of_table(write: Callable[[Document], bytes]) -> Callable[[Edition], bytes]:
     def write_table(edition: Edition) -> bytes:
         if document := table_of(edition):
+            document = deepcopy(document)
+            label_witnesses(document, edition.about.witnesses, Mask(blocked=()))
             return write(document)
         raise FormatError("The poem has no table of readings, or its scores were left out.")
 

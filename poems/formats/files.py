@@ -123,13 +123,15 @@ class Intake:
             self.poems.append((name, read_text(text)))
 
     def _add_tei(self, name: str, data: bytes) -> None:
-        found = read_tei(data, self.split)
+        found = read_tei(data, self.split, self.base_witness)
         self.poems += [(name, self._based(name, each)) for each in found.poems]
         self.remarks += [f"{name}: {remark}" for remark in found.remarks]
         self.problems += [f"{name}, {problem}" for problem in found.problems]
 
     def _based(self, name: str, found: ImportedPoem) -> ImportedPoem:
         bases = [each.siglum for each in possible_bases(found)]
+        if found.has_lemma and self.base_witness == found.base_witness:
+            return found
         if self.base_witness and bases:
             return with_base(found, self.base_witness)
         if self.base_witness:
@@ -141,7 +143,8 @@ class Intake:
             )
         elif bases:
             self.remarks.append(
-                f"{name}: It has no lemma, so the base witness is {bases[0]}, the first declared. "
+                f"{name}: It has no lemma, so the base witness is {bases[0]}, the first declared "
+                "that has the whole poem. "
                 f"You may choose another: {', '.join(bases[1:])}."
             )
             return with_base(found, bases[0])

@@ -21,8 +21,8 @@ from poems.variorum.transcription import (
 )
 from scoring.document import WITNESS
 
-_PREAMBLE = r"""% Run pdflatex or lualatex three times. Scripts other than Latin need lualatex,
-% and a \setmainfont that has them: look for "Missing character" in its output.
+_PREAMBLE = r"""% Run lualatex three times; pdflatex will do for everyday Latin letters.
+% If it reports a missing character, name a \setmainfont that has it.
 \documentclass[11pt]{article}
 \usepackage{iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}
@@ -31,10 +31,10 @@ _PREAMBLE = r"""% Run pdflatex or lualatex three times. Scripts other than Latin
 \fi
 \tracinglostchars=2
 \usepackage[series={A,B,C},nofamiliar,noend,noeledsec,noledgroup]{reledmac}
-% Series A is what witnesses attest, B what none does, and C the notes.
+% Series A is what witnesses attest, B what editors, models and readers offer, and C the notes.
 \Xarrangement[A]{paragraph}\Xarrangement[B]{paragraph}
 \Xnumberonlyfirstinline\Xsymlinenum{$\parallel$}
-\Xtxtbeforenotes[B]{\textsc{Attested by no witness.} }
+\Xtxtbeforenotes[B]{\textsc{Conjectures and proposals.} }
 \firstlinenum{5}\linenumincrement{5}
 \setlength{\parindent}{0pt}
 \newcommand{\deleted}[1]{[\![#1]\!]}

@@ -1,5 +1,6 @@
 """The line-numbered apparatus: `2 For] When A660`."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,9 +9,16 @@ from poems.variorum.edition import ACCIDENTALS, CONJECTURE, LAYERS, NOTE, READER
 from poems.variorum.lines import Place, PublishedLine, published_lines
 from poems.variorum.offers import Offer, offers_of, placed_annotations
 from poems.variorum.transcription import Nodes, letters, reading, stripped
-from poems.variorum.word_alignment import SUBSTANTIVE, TYPOGRAPHY, Difference, kind_of
+from poems.variorum.word_alignment import (
+    SUBSTANTIVE,
+    TYPOGRAPHY,
+    Difference,
+    is_same_bracket,
+    kind_of,
+)
+from scoring.authorship import PERSON, UNKNOWN
 from scoring.document import COMPOSED, MODEL, WITNESS
-from scoring.words import find_words, fold
+from scoring.words import fold
 
 SAME_WORD = "~"
 LINEATION = "lineation"
@@ -98,10 +106,20 @@ def provenance(edition: Edition) -> list[str]:
     """Sentences on where the lemmas and the proposals come from."""
     source, model = edition.about.source, edition.model
     said = [f"The published text: {source.removesuffix('.')}."] * bool(source)
+    spans = [span for span in edition.about.authorship if span["by"] != PERSON]
+    if any(span["by"] == UNKNOWN for span in spans):
+        said.append("It is not known who wrote some of the published words.")
+    if writers := sorted(
+        {span.get("model", "not named") for span in spans if span["by"] != UNKNOWN}
+    ):
+        said.append(
+            f"A language model ({', '.join(writers)}) wrote some of the published words. The "
+            "poem’s page and its TEI say which."
+        )
     if model and edition.has(MODEL):
         said.append(
-            f"The proposals are those of the language model {model}. No witness attests a "
-            "proposal, and it is no evidence of the poet’s drafts or intentions."
+            f"The proposals are those of the language model {model}. A proposal is no evidence of "
+            "the poet’s drafts or intentions, even where a witness happens to have the same word."
         )
     return said
 
@@ -184,6 +202,8 @@ def _joined(line: PublishedLine, differences: Sequence[Difference]) -> list[Diff
     """Accidentals that touch make one entry: a word's capital with its quotation marks."""
     joined: list[Difference] = []
     for each in differences:
+        if is_same_bracket(line.nodes[each.start : each.end], each.nodes):
+            continue
         pair = (*joined[-1:], each)
         kinds = [kind_of(line.nodes[start:end], nodes) for start, end, nodes in pair]
         if joined and joined[-1].end == each.start and SUBSTANTIVE not in kinds:
@@ -198,20 +218,19 @@ def _variant(line: PublishedLine, difference: Difference) -> tuple[Place, Varian
     start, end, nodes = difference
     kind = kind_of(line.nodes[start:end], nodes)
     remark = ""
-    words = find_words(line.text)
-    before = [word for word in words if word.end <= start]
-    after = [word for word in words if word.start >= end]
-    if len(before) + len(after) < len(words) or not words:
+    words = line.words
+    before = bisect_right(words, start, key=lambda word: word.end)
+    if not words or (before < len(words) and words[before].start < end):
         remark = "" if stripped(nodes) else "omitted"
     else:
         if not stripped(nodes) and not line.text[start:end].strip():
             remark = "other spacing" if line.text[:start].strip() else "other indent"
         if before:
-            nodes = (*letters(SAME_WORD), *line.nodes[before[-1].end : start], *nodes)
-            start = before[-1].start
+            nodes = (*letters(SAME_WORD), *line.nodes[words[before - 1].end : start], *nodes)
+            start = words[before - 1].start
         else:
-            nodes = (*nodes, *line.nodes[end : after[0].start], *letters(SAME_WORD))
-            end = after[0].end
+            nodes = (*nodes, *line.nodes[end : words[0].start], *letters(SAME_WORD))
+            end = words[0].end
     lemma = line.text[start:end]
     start, end = start + len(lemma) - len(lemma.lstrip()), start + len(lemma.rstrip())
     variant = Variant(() if remark else stripped(nodes), WITNESS, kind, remark)

@@ -92,13 +92,14 @@ def label_witnesses(document: Document, witnesses: Sequence[Witness], mask: Mask
             continue
         attested = attested_at(body, witnesses, menu["start"], menu["end"]) if witnesses else {}
         for index, option in enumerate(menu["options"]):
+            option.pop("sigla", None)
             others = [origin for origin in option["origins"] if origin != WITNESS]
             if found := attested.get(fold(option["text"])):
                 _attest(
                     option, others, found[1], mask.bars(menu["options"][0]["text"], option["text"])
                 )
-            elif others:
-                option["origins"] = others
+            elif others or "withdrawn" in option:
+                option["origins"] = others or option["origins"]
             else:
                 withdraw(document, menu, index, WITNESS)
 

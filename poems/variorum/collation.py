@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from poems.variorum import transcription
-from poems.variorum.edition import Witness
+from poems.variorum.edition import MAX_WITNESSES, Witness
 from poems.variorum.guidance import parse_corrections, parse_extent
 from poems.variorum.line_alignment import align_lines, in_place
 from poems.variorum.lines import published_lines
@@ -49,7 +49,8 @@ class Collation:
         return found
 
 
-@lru_cache(maxsize=64)
+# Room for all of one poem's, which are asked for over and over in turn.
+@lru_cache(maxsize=2 * MAX_WITNESSES)
 def collate(body: Body, witness: Witness) -> Collation:
     """Guidance that does not fit the texts, as in a draft, is passed over."""
     published = published_lines(body)

@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import regex
 
 from poems.variorum.edition import Annotation
 from poems.variorum.transcription import Nodes, slanted
 from scoring.markup import Body
+from scoring.words import Word, find_words
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class PublishedLine:
     """One for each character."""
     blanks: tuple[str, ...]
     """The blank lines before it, which may hold no-break spaces."""
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return find_words(self.text)
 
 
 @dataclass(frozen=True, order=True)

@@ -51,12 +51,16 @@ class Line(NamedTuple):
     is_heading: bool = False
 
 
+_upright = lru_cache(maxsize=4096)(Letter)
+"""Most of a transcription's size is its letters, so equal ones are one object."""
+
+
 def letters(text: str, italic: bool = False) -> Nodes:
     return tuple(Letter(each, italic and not each.isspace()) for each in text)
 
 
 def slanted(text: str, italics: Sequence[tuple[int, int]]) -> list[Letter]:
-    found = [Letter(each) for each in text]
+    found = list(map(_upright, text))
     for start, end in italics:
         found[start:end] = [Letter(each, not each.isspace()) for each in text[start:end]]
     return found

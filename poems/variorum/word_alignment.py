@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import regex
+
 from poems.variorum.line_alignment import letter_pairs, likeness
 from poems.variorum.lines import find_words_in
 from poems.variorum.transcription import (
@@ -23,6 +25,7 @@ from scoring.words import Word, find_words, fold
 SUBSTANTIVE, CASE, PUNCTUATION, TYPOGRAPHY = "substantive", "case", "punctuation", "typography"
 
 _ALIKE = 0.5
+_BRACKET = regex.compile(r"\[[^\[\]/]* / [^\[\]]*\]")
 _GAP_WORD = "ǁ"  # A letter, so that a gap is paired with the word that it hides.
 
 _Cut = tuple[int, int]
@@ -43,7 +46,14 @@ def compare(
     """Applied to `published`, the differences give `witness` exactly. No mark is ever split."""
     if published == witness:
         return []
-    texts = [reading((node,), _GAP_WORD) for node in witness]
+    # Against a line that has brackets of its own, alternatives are compared as a whole bracket.
+    whole = bool(_BRACKET.search(reading(published)))
+    texts = [
+        _as_written((node,))
+        if whole and isinstance(node, Alternatives)
+        else reading((node,), _GAP_WORD)
+        for node in witness
+    ]
     offsets = [0, *accumulate(map(len, texts))]
     # A deletion takes no room, so several nodes may start at one offset. It goes with its word.
     latest = {offset: at for at, offset in enumerate(offsets)}
@@ -78,8 +88,28 @@ def apply(published: Nodes, start: int, end: int, differences: Sequence[Differen
     return nodes + published[start:end]
 
 
+def is_same_bracket(lemma: Nodes, variant: Nodes) -> bool:
+    """Whether the witness leaves standing just the alternatives that the published text prints."""
+    return (
+        any(isinstance(node, Alternatives) for node in variant)
+        and _as_written(variant) == reading(lemma)
+        and all(isinstance(node, Alternatives) for node in walk(variant))
+    )
+
+
+def _as_written(nodes: Nodes) -> str:
+    return "".join(
+        f"[{' / '.join(map(_as_written, node.options))}]"
+        if isinstance(node, Alternatives)
+        else reading((node,))
+        for node in nodes
+    )
+
+
 def kind_of(lemma: Nodes, variant: Nodes) -> str:
     """Other words, or a trace of other words, are substantive. The rest are accidentals."""
+    if is_same_bracket(lemma, variant):
+        return TYPOGRAPHY
     texts = reading(lemma), reading(variant)
     one, other = ([word.text.replace("’", "'") for word in find_words(each)] for each in texts)
     traces = any(
@@ -113,8 +143,9 @@ def _paired_words(
 
 
 def _within(text: str, start: int, end: int | None) -> list[Word]:
-    words = find_words(text[start:end])
-    return [Word(start + word.start, start + word.end, fold(word.text)) for word in words]
+    part = text[start:end]
+    words = find_words(_BRACKET.sub(lambda bracket: "x" * len(bracket[0]), part))
+    return [Word(start + w.start, start + w.end, fold(part[w.start : w.end])) for w in words]
 
 
 def _matched(lefts: list[Word], rights: list[Word]) -> Iterator[tuple[Word, Word]]:

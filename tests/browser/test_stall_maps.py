@@ -75,14 +75,16 @@ def test_a_click_shows_either_models_expectations_and_the_table_has_every_piece(
 
 
 def test_maps_stand_side_by_side_and_are_reached_by_keyboard(visit, collection):
-    writer = visit(collection.url, width=500)
+    writer = visit(collection.url)
     writer.tab.get_by_role("link", name="Their stall maps side by side").click()
     expect(writer(".columns h2 a")).to_have_text(["Kettle", "Rain"])
     expect(writer(".charts circle")).to_have_count(6)
+    first, second = (each.bounding_box() for each in writer(".columns section").all())
+    assert first["y"] == second["y"]
+    by_draft = colours(writer)
     writer.tab.get_by_label("Draft model").focus()
-    writer.tab.keyboard.press("Tab")
     writer.tab.keyboard.press("ArrowRight")
-    writer.tab.wait_for_function("() => document.querySelector('.columns').scrollLeft > 0")
+    assert colours(writer) != by_draft
     for key in ("Tab", "Tab", "Enter"):
         writer.tab.keyboard.press(key)
     expect(writer("h1")).to_have_text("Rain")

@@ -162,7 +162,7 @@ def test_a_long_upload_shows_progress_resumes_and_is_its_owners_alone(site, tiny
     assert "Novel" in editor.get(TEXT_MAPS).text
     assert log_in("Moderators").get(address).status_code == 404
     editor.post(address, {"action": "delete"})
-    assert not (TextMap.objects.exists() or MapSection.objects.exists() or Job.objects.exists())
+    assert [each.objects.count() for each in (TextMap, MapSection, Job)] == [0, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,7 @@ def test_filters_choose_origins_and_witnesses(poem, client):
     assert shown("") == ["sleet", "running", "falling"]
     assert shown("without=model") == ["sleet", "running"]
     assert shown("offered=witness,model&layer=model") == ["falling"]
+    assert "witness A" not in client.get(f"{poem.url}export/?format=readings-csv&witness=B").text
     assert shown("witness=B") == ["running", "falling"]
     for query in ("variorum/?without=nothing", "tei/?without=nothing", "export/?format=pdf"):
         refusal = client.get(poem.url + query)
@@ -241,4 +242,5 @@ def test_who_wrote_which_words_is_disclosed_and_follows_an_edit(site, client):
     assert '<span class="by-model">rain</span>' in html
     assert "cold</span>" not in html
     assert "the language model small/model" in html
+    assert "small/model) wrote some" in client.get(f"{page.url}variorum/").text
     assert b'ana="#by-model"' in client.get(f"{page.url}tei/").content

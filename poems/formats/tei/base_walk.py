@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from poems.formats.tei.building import Element
 from poems.formats.tei.line import READING_TYPES
-from poems.formats.tei.parsing import id_of, pointers, text_of
+from poems.formats.tei.parsing import id_of, pointers, preferred, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BOOKMARK, is_bookmark, settled
-from poems.formats.tei.walking import Walk, holds_lines, inherited, preferred, readings_in
+from poems.formats.tei.walking import ITALIC, Walk, holds_lines, inherited, readings_in
 from poems.variorum.edition import CONJECTURE, NOTE, Annotation
 from poems.variorum.lines import Place
 from poems.variorum.transcription import GAP_SIGN, Marked, Nodes, letters, reading
@@ -128,7 +128,7 @@ class BaseWalk(Walk):
 
     def special(self, element: Element, look: str) -> bool:
         tag = element.tag
-        if tag == "del" and not holds_lines(element):
+        if tag == "del":
             if self.nodes is None:
                 self.prose(element)
             elif text := text_of(element):
@@ -143,8 +143,17 @@ class BaseWalk(Walk):
         else:
             if tag == "supplied" and self.nodes is not None:
                 self._say(element, "Supplied by the source’s editor.")
-            is_styled = tag == "hi" and look.strip() and "ital" not in look
-            if self.nodes is not None and (is_styled or tag in ("add", "unclear", "del")):
+            if self.nodes is not None and (
+                tag in ("q", "said") or (tag == "g" and not element.text)
+            ):
+                name = (
+                    "glyphs that have no text"
+                    if tag == "g"
+                    else "quotation marks that a tag implies"
+                )
+                self.source.left_out[name] += 1
+            is_styled = tag == "hi" and look.strip() and not ITALIC.search(look)
+            if self.nodes is not None and (is_styled or tag in ("add", "unclear")):
                 marks = "marks of addition, doubt and emphasis other than italics (the words are)"
                 self.source.left_out[marks] += 1
             return False

@@ -22,7 +22,7 @@ _DECLARATION = (
     "is named in no reading of an app, it is not extant there. A rdg of type composed is an "
     "alternative that the poet wrote into the published text. A rdg of type conjecture is an "
     "editor’s.",
-    "A rdg of type model-proposal was computed by a language model. No witness attests it, and it "
+    "A rdg of type model-proposal was computed by a language model. It never has wit, and it "
     "is no evidence of the poet’s drafts or intentions. Where a witness has the same word, that "
     "is a rdg of its own.",
     "A score is the log-probability, in nats, of the passage with that one word changed. A share "

@@ -24,6 +24,11 @@ _ENTITY = regex.compile(r"""<!ENTITY\s++([^\s%]\S*+)\s++(?:"([^"]*+)"|'([^']*+)'
 _REFERENCE = regex.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#\w++;|(?P<name>[\w.\-]++);)?", regex.DOTALL
 )
+_BLOCKS = frozenset(["p", "l", "lb", "item", "addrLine"])
+_FIELDS = frozenset(
+    """forename surname nameLink genName roleName addName title author editor date publisher
+    pubPlace imprint settlement repository idno""".split()
+)
 
 
 def parse_xml(data: bytes) -> tuple[Element, list[str]]:
@@ -106,5 +111,22 @@ def text_of(element: Element | None) -> str:
     """With its spaces collapsed, unless the element itself asks to keep them."""
     if element is None:
         return ""
-    text = "".join(map(str, element.itertext()))
+    text = _all_text(element)
     return text if element.get(f"{XML}space") == "preserve" else " ".join(text.split())
+
+
+def _all_text(element: Element) -> str:
+    if element.tag in ("choice", "app"):
+        chosen = preferred(element)
+        return "" if chosen is None else _all_text(chosen)
+    parts = [element.text or ""]
+    for child in element:
+        is_apart = child.tag in _BLOCKS or (child.tag in _FIELDS and not parts[-1])
+        parts += [" " * is_apart, _all_text(child), child.tail or ""]
+    return "".join(parts)
+
+
+def preferred(choice: Element) -> Element | None:
+    """Errors are corrected and abbreviations expanded, but the poet's spelling stays."""
+    rank = {"lem": 0, "corr": 0, "expan": 0, "orig": 0, "sic": 2, "abbr": 2, "reg": 2}
+    return min(choice, key=lambda child: rank.get(str(child.tag), 1), default=None)

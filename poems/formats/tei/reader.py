@@ -48,7 +48,8 @@ class TeiFile:
     problems: list[str] = field(default_factory=list)
 
 
-def read_tei(data: bytes, split: bool = True) -> TeiFile:
+def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
+    """`base` is the siglum of the witness to follow where an `app` has no lemma."""
     root, unknown = parse_xml(data)
     documents = [each for each in root.iter(*_ROOTS) if each.find("text") is not None]
     if not documents:
@@ -65,7 +66,7 @@ def read_tei(data: bytes, split: bool = True) -> TeiFile:
         for number, piece in enumerate(pieces, 1):
             reader = _PoemReader(source, piece, set(pieces) - {piece}, number * (len(pieces) > 1))
             try:
-                result.poems += reader.read()
+                result.poems += reader.read(base)
             except TextError as error:
                 result.problems.append(f"{reader.title or f'Poem {number}'}: {error}")
             result.remarks += reader.remarks
@@ -97,13 +98,24 @@ def _poems_in(element: Element) -> list[Element]:
         is_poem = any(_POEM.fullmatch(child.get(name, "")) for name in ("type", "subtype"))
         if child.tag in GROUPS and holds_lines(child):
             found += [child] if is_poem else _poems_in(child)
-    return found
+    # A song among the stanzas of a longer poem is part of it.
+    has_own_verse = any(
+        each.tag in ("l", "lg", "sp") and each not in found and not _poems_below(each, found)
+        for each in element
+    )
+    return [each for each in found if each.tag != "lg" or not has_own_verse]
+
+
+def _poems_below(element: Element, poems: list[Element]) -> bool:
+    return element.tag == "lg" and any(each in poems for each in element)
 
 
 def _remarks(source: Source) -> list[str]:
     for path, name in _UNKEPT.items():
         if not (source.is_ours and path.startswith("text/")):
             source.left_out[name] += len(source.document.findall(path))
+    unused = (app for app in source.document.iter("app") if app not in source.used)
+    source.left_out["apparatus entries outside the verse"] += sum(1 for _ in unused)
     remarks = []
     if counts := [f"{name} ({count})" for name, count in source.left_out.items() if count]:
         remarks.append(f"Not kept: {'; '.join(counts)}.")
@@ -125,13 +137,15 @@ class _PoemReader:
         self.title = ""
         self.remarks: list[str] = []
 
-    def read(self) -> list[ImportedPoem]:
+    def read(self, base: str) -> list[ImportedPoem]:
         source = self._source
-        first = next(iter(source.witnesses), "")
-        walk = BaseWalk(source, self._piece, self._others, first)
-        walk.run()
-        verse = [line for line in walk.lines if not line.is_heading]
-        if not verse:
+        names = sorted(source.witnesses, key=lambda name: source.witnesses[name].siglum != base)
+        for first in names or [""]:  # The first witness may lack this poem.
+            walk = BaseWalk(source, self._piece, self._others, first)
+            walk.run()
+            if verse := [line for line in walk.lines if not line.is_heading]:
+                break
+        else:
             return []
         origin = self._take_title(walk.lines)
         text = write_text(
@@ -156,11 +170,11 @@ class _PoemReader:
             annotations=tuple(sorted(annotations, key=lambda each: each.line)[:MAX_ANNOTATIONS]),
             authorship=authorship(source, places, parse(text).text),
         )
-        base = source.witnesses[first].siglum if walk.lacks_lemma else ""
+        followed = source.witnesses[first].siglum if walk.lacks_lemma else ""
         if walk.has_lemma and about.witnesses and not source.is_ours:
             self.remarks.append("A witness that an app does not name is taken to read its lemma.")
         made = poem(self.title, next(iter(about.poets), ""), text, origin)
-        return [replace(made, about=about, base_witness=base, has_lemma=walk.has_lemma)]
+        return [replace(made, about=about, base_witness=followed, has_lemma=walk.has_lemma)]
 
     def _header(self, *paths: str) -> str:
         found = (self._source.document.find(f"teiHeader//{path}") for path in paths)
@@ -244,7 +258,14 @@ class _PoemReader:
                 continue
             validate(transcription := write_transcription(lines))
             extent = format_extent(covered, len(verse))
-            found.append(replace(witness, transcription=transcription, extent=extent))
+            found.append(
+                replace(
+                    witness,
+                    title=witness.title or walk.title,
+                    transcription=transcription,
+                    extent=extent,
+                )
+            )
         return tuple(found)
 
 

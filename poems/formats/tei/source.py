@@ -9,7 +9,9 @@ from lxml import etree
 from poems.formats.imported import FormatError
 from poems.formats.tei.building import Element
 from poems.formats.tei.header import APPLICATION
+from poems.formats.tei.linked_apparatus import bring_inline
 from poems.formats.tei.parsing import id_of, pointers, text_of
+from poems.formats.tei.tidying import tidy
 from poems.variorum.edition import MAX_SIGLUM_LENGTH, MAX_WITNESSES, Witness
 
 MAX_STEPS = 6_000_000
@@ -29,16 +31,19 @@ class Allowance:
 class Source:
     def __init__(self, document: Element, allowance: Allowance) -> None:
         self.document, self.allowance = document, allowance
+        self.left_out: Counter[str] = Counter()
+        tidy(document, self.left_out, allowance.spend)
+        bring_inline(document)
         self.order = {element: at for at, element in enumerate(document.iter())}
         self.by_id = {id_of(each): each for each in reversed(self.order) if id_of(each)}
-        self.left_out: Counter[str] = Counter()
+        self.used: set[Element] = set()
+        """The `app` elements that a walk has taken a reading from."""
         self.is_ours = document.find(f"teiHeader//application[@ident='{APPLICATION}']") is not None
         self.witnesses: dict[str, Witness] = {}
         """By the name that `wit` uses, in the order declared; without transcriptions."""
         self.undeclared: list[str] = []
         self._groups: dict[str, set[str]] = {}
         self._declare()
-        self._bring_in_stand_off_apparatus()
 
     def names_of(self, witness: str) -> set[str]:
         """Its own name, and those of the groups that it is in."""
@@ -103,42 +108,3 @@ class Source:
             repository=part(".//repository", "orgName[@type='repository']"),
             corrections=part("note[@type='corrections']"),
         )
-
-    def _bring_in_stand_off_apparatus(self) -> None:
-        """Turn each `app` that points at its lemma into one that holds it."""
-        for app in [each for each in self.document.iter("app") if each.get("from")]:
-            first = self.by_id.get(pointers(app, "from")[0] if pointers(app, "from") else "")
-            last = next((self.by_id.get(name) for name in pointers(app, "to")), first)
-            parent = None if first is None else first.getparent()
-            if not app.get("to") and parent is not None and app.getparent() is parent:
-                last = app.getprevious() if first is not None and first.tag == "anchor" else first
-            if first is not None and first.tag == "l" and first is last:
-                holder = etree.Element("seg")
-                holder.text, first.text = first.text, None
-                holder.extend(first)
-                first.append(holder)
-                parent, first, last = first, holder, holder
-            in_line = parent is not None and (
-                parent.tag == "l" or any(True for _ in parent.iterancestors("l"))
-            )
-            if (
-                parent is None
-                or first is None
-                or last is None
-                or not in_line
-                or last.getparent() is not parent
-            ):
-                continue
-            covered = list(parent)[parent.index(first) : parent.index(last) + 1]
-            if covered and not any(app is each for one in covered for each in one.iter("app")):
-                self._wrap(parent, covered, app)
-
-    def _wrap(self, parent: Element, covered: list[Element], app: Element) -> None:
-        inline = etree.Element("app")
-        parent.insert(parent.index(covered[0]), inline)
-        inline.tail, covered[-1].tail = covered[-1].tail, None
-        etree.SubElement(inline, "lem").extend(covered)
-        inline.extend(each for each in list(app) if each.tag != "lem")
-        app.text = None
-        etree.strip_elements(app, "lem")
-        app.tag = "anchor"

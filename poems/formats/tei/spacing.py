@@ -1,5 +1,7 @@
 """Telling a line's real spaces from the white space that only lays out the XML."""
 
+import unicodedata
+
 import regex
 
 from poems.variorum.transcription import DELETED, Letter, Marked, Node, Nodes, letters, reading
@@ -21,6 +23,7 @@ _CLOSING, _OPENING = ",.;:!?)]}”’»…", "([{“‘«¿¡"
 
 def characters(text: str, italic: bool, keeps_spaces: bool) -> list[Node]:
     nodes: list[Node] = []
+    text = unicodedata.normalize("NFC", text)
     for at, part in enumerate(_WHITE.split(regex.sub("[\x85\u2028\u2029]", "\n", text))):
         if at % 2 == 0 or (keeps_spaces and "\n" not in part and "\r" not in part):
             nodes += letters(part, italic)

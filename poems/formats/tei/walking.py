@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import regex
 
 from poems.formats.tei.building import XML, Element
-from poems.formats.tei.parsing import pointers
+from poems.formats.tei.parsing import pointers, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmark, settled
 from poems.variorum.transcription import Node, Nodes, letters, reading
@@ -17,8 +17,12 @@ ASIDES = frozenset(
     argument opener closer trailer byline dateline signed castList listWit front back""".split()
 )
 _HOLD_NO_TEXT = frozenset(["subst", "choice", "rdgGrp"])
-_ITALIC = regex.compile(r"ital|\bit?\b|cursiv")
-_INDENT = regex.compile(r"(?<!no-?|un)indent(?:ed)?\D{0,3}([0-9]{1,2})?|\bti-([0-9])")
+ITALIC = regex.compile(r"(?<![a-z])(?:ital|it?\b|cursiv)")
+_INDENT = regex.compile(
+    r"(?:(?<!no-?|un)indent(?:ed)?|margin-left|\bti(?=-[0-9]))[\s(:=_-]*+"
+    r"(?:(?P<none>(?<=[\s(:=]-)[0-9]|none|no\b)|(?P<size>[0-9]{1,3})[0-9.]*(?P<unit>px|pt|%|r?em)?)?"
+)
+_STEPS_A_UNIT = {"px": 1 / 32, "pt": 1 / 24, "%": 1 / 6, "em": 1 / 2, "rem": 1 / 2}
 _INDENT_SPACES = 4
 
 
@@ -61,7 +65,7 @@ class Walk:
         """The open line's, if one is open."""
         self._line = poem
         self._blanks: list[str] = []
-        self._italic = self._is_tokenised = self._is_copying = False
+        self._italic = self._is_tokenised = self._is_after_token = False
         spaces = (each.get(f"{XML}space") for each in (poem, *poem.iterancestors()))
         self._keeps_spaces = next(filter(None, spaces), "") == "preserve"
         # Without any `l`, verse is taken to be paragraphs broken by `lb`.
@@ -76,7 +80,7 @@ class Walk:
             return
         tag, look = str(element.tag), self.source.look_of(element) if element.attrib else ""
         outer = self._italic, self._keeps_spaces
-        self._italic |= bool(_ITALIC.search(look)) or (tag in ("emph", "hi") and not look.strip())
+        self._italic |= bool(ITALIC.search(look)) or (tag in ("emph", "hi") and not look.strip())
         self._keeps_spaces = element.get(f"{XML}space", "preserve" * outer[1]) == "preserve"
         self.enter(element)
         if tag in ASIDES:
@@ -89,6 +93,8 @@ class Walk:
             self.content(element)
             self.stanza_break()
         elif tag == "app":
+            if self.nodes is not None or holds_lines(element) or self.source.is_ours:
+                self.source.used.add(element)
             self.apparatus(element)
         elif not self.special(element, look):
             self._plain(element)
@@ -100,10 +106,6 @@ class Walk:
         self._text(element.text, is_bare, element)
         for child in element:
             self.visit(child)
-            following = child.getnext()
-            touches = not child.tail and following is not None and following.tag == child.tag == "w"
-            if touches and not child.get("part") and not self._is_tokenised:
-                self.add([SPACE])
             self._text(child.tail, is_bare, element)
 
     def collected(self, element: Element) -> list[Node]:
@@ -122,28 +124,23 @@ class Walk:
             self._blanks = [""]
 
     def line(self, element: Element, is_heading: bool = False) -> None:
-        original = self.source.by_id.get(next(iter(pointers(element, "copyOf")), ""))
-        is_copy = original is not None and not self._is_copying and not len(element)
         was_open, outer = self.nodes is not None, self._line
         self._end_line()
         self.nodes, self._line = [], element
         self._is_tokenised = any(each.text == " " for each in element.iter("c"))
-        self._is_copying, was_copying = self._is_copying or is_copy, self._is_copying
-        self.content(original if is_copy and original is not None else element)
-        self._is_copying = was_copying
+        self._is_after_token = False
+        self.content(element)
         self._end_line(is_heading)
         self.nodes, self._line = [] if was_open else None, outer
 
     def _end_line(self, is_heading: bool = False) -> None:
         nodes = settled(self.nodes or [])
         if any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes):
-            found = _INDENT.search(self.source.look_of(self._line))
-            depth = (
-                min(int(found[1] or found[2] or 1), 10)
-                if found and reading(nodes)[:1].strip()
-                else 0
-            )
-            nodes = letters(" " * _INDENT_SPACES * depth) + nodes
+            if reading(nodes)[:1].strip() and not is_heading:
+                holders = (self._line, *self._line.iterancestors("lg"))
+                nodes = (
+                    letters(" " * sum(_indent_of(self.source.look_of(e)) for e in holders)) + nodes
+                )
             blanks = self._blanks if self.lines else []
             self.lines.append(FoundLine(nodes, self._line, blanks, is_heading))
             self._blanks = []
@@ -159,6 +156,7 @@ class Walk:
             if text.strip():
                 self.prose(parent)
         elif text.strip() or not self._is_tokenised or parent.tag == "c":
+            self._is_after_token = False
             self.add(characters(text, self._italic, self._keeps_spaces))
 
     def _plain(self, element: Element) -> None:
@@ -181,7 +179,15 @@ class Walk:
         else:
             join = element.get("join")
             self.add([GLUE] * (join in ("left", "both")))
+            # Some files that mark each word have no space between the marks.
+            is_word = element.tag == "w" and next(element.iterancestors("w"), None) is None
+            self.add([SPACE] * (is_word and self._is_after_token and not self._is_tokenised))
             self.content(element)
+            if is_word or element.tag == "pc":
+                is_closing = text_of(element) in tuple(",.;:!?)")
+                self._is_after_token = is_closing or (
+                    is_word and element.get("part") not in ("I", "M")
+                )
             self.add([GLUE] * (join in ("right", "both")))
 
     def apparatus(self, app: Element) -> None:
@@ -207,7 +213,10 @@ class Walk:
         """After it."""
 
 
-def preferred(choice: Element) -> Element | None:
-    """Errors are corrected and abbreviations expanded, but the poet's spelling stays."""
-    rank = {"corr": 0, "expan": 0, "orig": 0, "sic": 2, "abbr": 2, "reg": 2}
-    return min(choice, key=lambda child: rank.get(str(child.tag), 1), default=None)
+def _indent_of(look: str) -> int:
+    """In spaces."""
+    found = _INDENT.search(look)
+    if not found or found["none"] or int(found["size"] or 1) == 0:
+        return 0
+    steps = int(found["size"] or 1) * _STEPS_A_UNIT.get(found["unit"], 1)
+    return _INDENT_SPACES * min(max(1, round(steps)), 10)

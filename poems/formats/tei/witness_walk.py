@@ -3,10 +3,10 @@
 from bisect import bisect_right
 
 from poems.formats.tei.building import Element
-from poems.formats.tei.parsing import pointers, text_of
+from poems.formats.tei.parsing import pointers, preferred, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, SPACE, enclosed, settled
-from poems.formats.tei.walking import Walk, holds_lines, inherited, preferred, readings_in
+from poems.formats.tei.walking import Walk, holds_lines, inherited, readings_in
 from poems.variorum.transcription import (
     ADDED,
     DELETED,
@@ -17,6 +17,7 @@ from poems.variorum.transcription import (
     Marked,
     Node,
     letters,
+    reading,
     stripped,
 )
 
@@ -36,6 +37,8 @@ class WitnessWalk(Walk):
         super().__init__(source, poem, skipped)
         self._names, self._is_extant, self._at_first = source.names_of(name), is_extant, is_extant
         self._name, self._has_lost_text = name, False
+        self.title = ""
+        """Its own, where the poem's heading has variants."""
         self.changes: list[tuple[int, bool]] = []
         """Where in the file the witness starts or stops being extant."""
 
@@ -85,6 +88,8 @@ class WitnessWalk(Walk):
     def aside(self, element: Element) -> None:
         if element.tag == "label" and element.get("type") == "heading" and self.nodes is None:
             self.line(element, is_heading=True)
+        elif element.tag == "head" and not self.lines and element.find(".//app") is not None:
+            self.title = self.title or reading(settled(self.collected(element)))
 
     def special(self, element: Element, look: str) -> bool:
         tag = str(element.tag)
@@ -109,7 +114,7 @@ class WitnessWalk(Walk):
         elif tag == "choice" and (chosen := preferred(element)) is not None:
             self.source.left_out["other forms in a witness’s choice elements"] += 1
             self.visit(chosen)
-        elif kind and self.nodes is not None and not holds_lines(element):
+        elif kind and self.nodes is not None:
             self.add(enclosed(kind, self.collected(element)))
         else:
             return False

@@ -67,6 +67,10 @@ class Command(SiteCommand):
             language=options["language"] or poem.about.language or guess_language(poem.text),
             remix_enabled=not options["no_remix"],
         )
+        if poem.about.witnesses and not is_new:
+            self.tell(
+                f"“{page.title}” has a page already. The file’s witnesses are not added to it."
+            )
         if bulk and is_new:
             treat_as_bulk([page])
         if page.remix_enabled and page.why_unscored:

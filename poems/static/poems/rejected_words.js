@@ -69,7 +69,7 @@ export class RejectedWords {
     find("#tokens").replaceChildren(...(tokens.length > 1 ? tokens.map((token, at) => this.#button(token, at)) : []));
     const token = tokens[this.#token];
     const shared = element("tr", {}, element("td", { colspan: 4 }, "It is one token with the word beside it."));
-    find("#rejected tbody").replaceChildren(...(token ? rows(token, this.#settings(this.#piece)) : [shared]));
+    find("#rejected tbody").replaceChildren(...(token ? rows(token, this.#settings(this.#piece), this.#token < tokens.length - 1) : [shared]));
   }
 
   /** @param {Token} token @param {number} at */
@@ -84,8 +84,8 @@ export class RejectedWords {
   }
 }
 
-/** @param {Token} token @param {import("./sampler.js").Settings} settings */
-function rows(token, settings) {
+/** @param {Token} token @param {import("./sampler.js").Settings} settings @param {boolean} isFragment */
+function rows(token, settings, isFragment) {
   const { leading, own, rest } = fates(token, settings);
   const made = token.leading.map(({ text, fragment, goesOn }, at) => {
     const label = text === null ? "withheld" : `${goesOn ? "…" : ""}${visible(text)}${fragment && !goesOn ? "…" : ""}`;
@@ -93,7 +93,7 @@ function rows(token, settings) {
   });
   const others = element("th", { scope: "row" }, "all other tokens");
   made.push(element("tr", { class: "rest" }, element("td"), others, element("td", {}, percent(rest)), element("td")));
-  return token.rank > leading.length ? [...made, row(token.rank, visible(token.text), own, true, false)] : made;
+  return token.rank > leading.length ? [...made, row(token.rank, visible(token.text) + (isFragment ? "…" : ""), own, true, false)] : made;
 }
 
 /** @param {number} rank @param {string} label @param {import("./sampler.js").Fate} fate @param {boolean} isOwn @param {boolean} isWithheld */

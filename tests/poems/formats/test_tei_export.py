@@ -269,7 +269,7 @@ def test_the_latex_compiles_with_the_apparatus_at_its_lines(tmp_path, engine, ex
     assert "[50%] & #_{x} \\input{y}" in page
     assert "walking ] running 1891" in page or "walking] running 1891" in page
     assert "6 line omitted A660" in page
-    assert "Attested by no witness." in page
+    assert "Conjectures and proposals." in page
 
 
 def test_csv_keeps_origins_apart_and_text_as_text():

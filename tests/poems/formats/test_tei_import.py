@@ -139,9 +139,7 @@ def test_a_reading_without_a_witness_is_a_conjecture_and_never_a_models():
 
 
 def test_several_poems_in_a_file_lose_no_line():
-    body = (
-        '<div type="poem"><head>One</head><l>a</l></div><l>stray</l><lg type="sonnet"><l>b</l></lg>'
-    )
+    body = '<div type="poem"><head>One</head><l>a</l></div><l>stray</l><div type="sonnet"><l>b</l></div>'
     found = [(poem.title, poem.text) for poem in poems_in("p.xml", tei(body))]
     assert found == [("One", "a"), ("Rain 2", "b"), ("Rain 3", "stray")]
     assert len(poems_in("p.xml", tei(body), split=False)) == 1
@@ -191,3 +189,87 @@ LAUGHS = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 10}">' for n in range(8))
 )
 def test_a_bad_file_is_refused_with_its_cause(data, message):
     assert re.search(message, problem_with("p.xml", data))
+
+
+B_READS = '<lem>cold</lem><rdg wit="#B">warm</rdg>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<l n="1">The cold night <app loc="1">{B_READS}</app></l>',
+        f'<l n="1">The cold night</l><listApp><app loc="1">{B_READS}</app></listApp>',
+        f'<l xml:id="x">The <name>cold</name> night</l><p><app from="#x">{B_READS}</app></p>',
+        '<l xml:id="x">The cold<app from="#x"><rdg wit="#B">The warm</rdg></app> night</l>',
+        '<l>The <anchor xml:id="x"/>cold<app from="#x"><rdg wit="#B">warm</rdg></app> night</l>',
+        '<l>The <app from="#x"><lem xml:id="x">cold</lem><rdg wit="#B">warm</rdg></app> night</l>',
+        '<l xml:id="x">The cold night</l><app from="#x"><rdg wit="#B">The warm night</rdg></app>',
+        "<l>The <app><lem>cold</lem><wit>A</wit><rdg>warm</rdg><wit>B</wit></app> night</l>",
+        '<l>The <app><rdg><app><rdg wit="#A">cold</rdg><rdg wit="#B">warm</rdg></app> night</rdg></app></l>',
+        '<l><w>The</w><app><lem><w>cold</w></lem><rdg wit="#B"><w>warm</w></rdg></app><w>night</w></l>',
+    ],
+)
+def test_one_variant_encoded_in_many_ways(body):
+    poem = read(body, WITNESSES)
+    assert (poem.text, texts(poem)) == (
+        "The cold night",
+        {"A": "The cold night", "B": "The warm night"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "text", "notes"),
+    [
+        ("<l>one</l><del><l>two</l></del>", "one", [("", "Deleted in the source: “two”.")]),
+        (
+            '<l>cold<ref target="#n">1</ref></l></body><body><note xml:id="n"><p>a</p><p>b</p></note>',
+            "cold",
+            [("", "a b")],
+        ),
+        ('<l><sic corr="the">teh</sic></l>', "the", [("the", "The source also has “teh” (sic).")]),
+        (
+            "<l>e&#x301;e&#x301; <app><lem>cold</lem><rdg>warm</rdg></app></l>",
+            "éé cold",
+            [("cold", "warm")],
+        ),
+        (
+            '<lg xml:id="r"><l>a</l></lg><lg type="song"><l>b</l></lg><lg type="song"><l>c</l></lg><lg copyOf="#r"/>',
+            "a\n\nb\n\nc\n\na",
+            [],
+        ),
+        (
+            '<l><w>cold</w><pc>,</pc><w>sea</w><pc>-</pc><w>fog</w> <hi rend="small-capitals">O</hi></l>',
+            "cold, sea-fog O",
+            [],
+        ),
+        (
+            '<l rend="indent(-1)">a</l><l style="text-indent: 20px">b</l><l rend="indent-none">c</l><lg rend="ti-2"><l>d</l></lg>',
+            "a\n    b\nc\n\n        d",
+            [],
+        ),
+    ],
+)
+def test_nothing_is_silently_changed(body, text, notes):
+    poem = read(body)
+    assert (poem.text, [(each.lemma, each.text) for each in poem.about.annotations]) == (
+        text,
+        notes,
+    )
+
+
+def test_a_base_witness_yields_to_a_lemma_and_to_a_poem_that_it_lacks():
+    body = '<l><app><lem>mended</lem><rdg wit="#A #B">torn</rdg></app> <app><rdg wit="#A">x</rdg><rdg wit="#B">y</rdg></app></l>'
+    assert read(body, WITNESSES, base_witness="B").text == "mended y"
+    assert read('<l><app><rdg wit="#B">only in B</rdg></app></l>', WITNESSES).text == "only in B"
+
+
+def test_a_corpus_header_and_a_title_with_variants_are_read():
+    head = '<head><app><lem>Rain</lem><rdg wit="#B">Storm</rdg></app></head><l>a</l><p><app/></p>'
+    header = f"<teiHeader><fileDesc><titleStmt><author><forename>A</forename><surname>Poet</surname></author></titleStmt><sourceDesc>{WITNESSES}</sourceDesc></fileDesc></teiHeader>"
+    intake = intake_of("p.xml", f"<teiCorpus>{header}{tei(head)}</teiCorpus>")
+    ((_, poem),) = intake.poems
+    assert (poem.poet, [each.title for each in poem.about.witnesses]) == (
+        "A Poet",
+        ["Rain", "Storm"],
+    )
+    assert any("apparatus entries outside the verse (1)" in each for each in intake.remarks)

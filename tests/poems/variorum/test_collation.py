@@ -132,3 +132,8 @@ def test_a_long_poem_with_every_line_respelt_is_still_aligned():
     entries = apparatus(edition_of("\n".join(lines), "\n".join(witness)))
     assert sum(entry.endswith("herons] hernes A") for entry in entries) == 595
     assert len(entries) == 600
+
+
+def test_a_published_bracket_is_one_word():
+    witnesses = ["a [b / c] d", "a [b / e] d", "a c d"]
+    assert apparatus(edition_of("a [b / c] d", *witnesses)) == ["1 [b / c]] [b / e] B | c C"]
