@@ -144,7 +144,9 @@ def brackets_alone(text: str) -> Document:
 
 
 def public_document(proposal: ModelProposal, mask: Mask, witnesses: Sequence[Witness]) -> Document:
-    document: Document = deepcopy(proposal.document)
+    # Scores are nearly all of its size, and a mask replaces their lists and changes none.
+    shared = {id(table["scores"]): table["scores"] for table in proposal.document["passages"]}
+    document: Document = deepcopy(proposal.document, shared)
     document["table"] = proposal.fingerprint
     for menu in all_menus(document):
         menu.pop("runners_up", None)  # For editors alone.

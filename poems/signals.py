@@ -1,15 +1,18 @@
-"""Keeping jobs and the search index in step with pages."""
+"""Keeping jobs, the search index and cached pages in step with pages."""
 
 from collections.abc import Collection
 from typing import Any
 
+from django.apps import apps
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
+from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
-from wagtail.signals import page_published
+from wagtail.signals import page_published, post_page_move
 
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
 from poems.models import PoemPage, PoetPage
+from poems.page_cache import announce_change
 
 
 # Only post_save covers draft, publish, schedule, revert, copy, alias and `page.save()`.
@@ -37,3 +40,22 @@ def index_with_contributors(instance: PoemPage, **_: Any) -> None:
 def index_under_new_name(instance: PoetPage, **_: Any) -> None:
     for poem in PoemPage.objects.filter(contributors__person=instance):
         insert_or_update_object(poem)
+
+
+def outdate_pages(update_fields: Collection[str] | None = None, **_: Any) -> None:
+    if "latest_revision" not in (update_fields or ()):  # A draft changes nothing for readers.
+        announce_change()
+
+
+_SHOWN = """Annotation Approval CollectionEntry Contributor ModelProposal PrecisionCheck
+    SiteSettings StallMap Withdrawal Witness""".split()
+_pages = [model for model in apps.get_models() if issubclass(model, Page)]
+for _model in (
+    *_pages,
+    Site,
+    PageViewRestriction,
+    *(apps.get_model("poems", each) for each in _SHOWN),
+):
+    post_save.connect(outdate_pages, _model)
+    post_delete.connect(outdate_pages, _model)
+post_page_move.connect(outdate_pages)

@@ -13,12 +13,13 @@ from celery import Task, shared_task, signals
 from celery.worker import state
 from django.conf import settings
 from django.core.management import call_command
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from poems.actions.claim_job import requeue_lost_jobs, sign_off, sign_on
 from poems.actions.run_job import Runner
 from poems.actions.wake_worker import TASK, wake_worker
 from poems.models import Job
+from poems.rate_limit import forget_expired
 
 logger = logging.getLogger(__name__)
 
@@ -36,12 +37,16 @@ _stopping = threading.Event()
 def work(task: Task) -> None:
     """Run slices for a while, then pass the baton to another message."""
     worker = task.request.hostname
-    requeue_lost_jobs(worker)
-    deadline = time.monotonic() + TASK_SECONDS
-    while _runner(worker).run_slice():
-        if time.monotonic() > deadline:
-            wake_worker()
-            return
+    runner, deadline = _runner(worker), time.monotonic() + TASK_SECONDS
+    try:
+        runner.release_stranded()
+        requeue_lost_jobs(worker)
+        while runner.run_slice():
+            if time.monotonic() > deadline:
+                wake_worker()
+                return
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("The database cannot be used (%s). The work waits until it can.", error)
 
 
 @signals.worker_ready.connect
@@ -60,14 +65,14 @@ def _watch(worker: str) -> None:
         try:
             close_old_connections()
             sign_on(worker)
-            if (
-                not state.reserved_requests
-                and (Job.objects.due() | Job.objects.lost(worker)).exists()
+            if not state.reserved_requests and (
+                Job.objects.due(worker).exists() or Job.objects.lost(worker).exists()
             ):
                 wake_worker()
             _empty_embedded_queue()
             if rounds % SCHEDULE_ROUNDS == 0:
                 call_command("publish_scheduled", verbosity=0)
+                forget_expired()
         except Exception as error:  # The watch must outlive a database that is away for a while.
             logger.warning("The worker could not look for jobs: %s", error)
         if _stopping.wait(WATCH_SECONDS):

@@ -10,9 +10,9 @@ from wagtail.admin.ui.menus import MenuItem as ListingItem
 from wagtail.log_actions import LogFormatter
 
 from poems.actions.steer import STEERED, carry_withdrawals
+from poems.admin.access import edits_pages
 from poems.admin.comparison import VerseComparison
 from poems.admin.import_page import may_import
-from poems.admin.reports import may_see_reports
 from poems.admin.rescore import RescoreBulkAction
 from poems.admin.scoring_panel import PoemViewSet
 from poems.models import CollectionPage, PoemPage
@@ -50,20 +50,18 @@ def import_item() -> MenuItem:
 
 @hooks.register("register_admin_menu_item")
 def text_maps_item() -> MenuItem:
-    return GuardedMenuItem("Stall maps", "text_maps", may_see_reports, icon_name="view", order=160)
+    return GuardedMenuItem("Stall maps", "text_maps", edits_pages, icon_name="view", order=160)
 
 
 @hooks.register("register_reports_menu_item")
 def scoring_report_item() -> MenuItem:
-    return GuardedMenuItem(
-        "Scoring", "scoring_report", may_see_reports, icon_name="list-ul", order=100
-    )
+    return GuardedMenuItem("Scoring", "scoring_report", edits_pages, icon_name="list-ul", order=100)
 
 
 @hooks.register("register_reports_menu_item")
 def choices_report_item() -> MenuItem:
     return GuardedMenuItem(
-        "Readers’ choices", "choices_report", may_see_reports, icon_name="group", order=110
+        "Readers’ choices", "choices_report", edits_pages, icon_name="group", order=110
     )
 
 

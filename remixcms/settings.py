@@ -24,6 +24,7 @@ REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replac
 # What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
     "scoring": "poems.actions.run_scoring.ScoringRun",
+    "table-part": "poems.actions.share_table.PartRun",
     "stall-map": "poems.actions.run_mapping.MappingRun",
     "loom": "poems.loom.actions.run_growth.GrowthRun",
 }
@@ -38,6 +39,9 @@ if REMIXCMS_URL:
     ALLOWED_HOSTS.append(_url.hostname)
     CSRF_TRUSTED_ORIGINS = [REMIXCMS_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+if not _env("REMIXCMS_PROXIES", "0").isdecimal():
+    raise ImproperlyConfigured("REMIXCMS_PROXIES must be the number of proxies, such as 1.")
+REMIXCMS_PROXIES = int(_env("REMIXCMS_PROXIES", "0"))
 
 INSTALLED_APPS = [
     "remixcms",
@@ -76,8 +80,17 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "poems.policy.content_security_policy",
+    "remixcms.middleware.StorageErrors",
+    "remixcms.throttle.LoginThrottle",
     "wagtail.contrib.redirects.middleware.RedirectMiddleware",
 ]
+if REMIXCMS_URL.startswith("https:"):
+    MIDDLEWARE.insert(0, "remixcms.middleware.assume_https")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # These two ask for HSTS on every subdomain and for ever, which is the domain's owner's to give.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 ROOT_URLCONF = "remixcms.urls"
 WSGI_APPLICATION = "remixcms.wsgi.application"
@@ -114,10 +127,23 @@ if _database.get("ENGINE", "").endswith("sqlite3"):
     }
 elif _database.get("ENGINE", "").endswith("postgresql"):
     INSTALLED_APPS.append("django.contrib.postgres")
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_memory = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _memory},
+    # A change outdates these at once; the timeout covers one made behind Django's back.
+    "pages": {
+        "BACKEND": _memory,
+        "LOCATION": "pages",
+        "TIMEOUT": 60,
+        "OPTIONS": {"MAX_ENTRIES": 1000},
+    },
+}
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

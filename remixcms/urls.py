@@ -6,7 +6,10 @@ from wagtail.admin import urls as admin_urls
 from wagtail.admin.auth import require_admin_access
 from wagtail.documents import urls as document_urls
 
+from remixcms.health import health
+
 urlpatterns = [
+    path("health/", health),
     path("admin/", include(admin_urls)),
     path("documents/", include(document_urls)),
     # The admin's thumbnails, which may be of a private poem's manuscript.

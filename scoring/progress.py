@@ -1,8 +1,11 @@
 """How the scorer reports on its work and where it keeps what is finished."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+from scoring.document import Menu
+from scoring.passages import Passage
 
 STALL_MAP = "stall-map"
 MENUS = "menus"
@@ -31,6 +34,18 @@ class Store(Protocol):
         """The scores of one passage under one model, by substitutions."""
 
     def add_scores(self, key: str, scores: Mapping[str, float]) -> None: ...
+
+
+Share = Callable[[Passage, Sequence[Menu], list[range]], Iterable[range]]
+"""Offers the parts of a passage's table to other workers, and gives each back in its turn.
+
+A part is a range of readings. By its turn, others may have stored some or all of its scores.
+"""
+
+
+def whole_table(passage: Passage, menus: Sequence[Menu], parts: list[range]) -> Iterable[range]:
+    """The `Share` of a worker that is alone."""
+    return [range(parts[-1].stop)]
 
 
 class MemoryStore:

@@ -1,5 +1,6 @@
 """The real commands as processes, each in a data folder of its own."""
 
+import http.client
 import json
 import os
 import re
@@ -13,6 +14,7 @@ import time
 import urllib.error
 import urllib.request
 from contextlib import closing, contextmanager
+from urllib.parse import urlencode
 
 import pytest
 
@@ -21,11 +23,11 @@ from tests.corpus import ROOT
 PASSWORD = "a-test-password"
 
 
-def wait_for(condition, what, seconds=180):
+def wait_for(condition, what, seconds=180, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 
@@ -34,9 +36,18 @@ def free_port():
         return server.getsockname()[1]
 
 
+def descendants(ancestor):
+    table = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True)
+    rows = [line.split() for line in table.stdout.splitlines()]
+    family = [ancestor]
+    for parent in family:
+        family += [int(pid) for pid, ppid in rows if int(ppid) == parent]
+    return family[1:]
+
+
 class Installation:
-    def __init__(self, home, **variables):
-        self.home = home
+    def __init__(self, home, program=(sys.executable, ROOT / "manage.py"), **variables):
+        self.home, self.program = home, program
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -54,7 +65,7 @@ class Installation:
         return self
 
     def run(self, *arguments):
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        command = [*self.program, *map(str, arguments)]
         return subprocess.run(
             command, env=self.environment, capture_output=True, text=True, timeout=300
         )
@@ -79,7 +90,7 @@ class Server:
         self._log = installation.home.with_name(f"{installation.home.name}.log")
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, ROOT / "manage.py", "serve", "--port", "0", *arguments],
+                [*installation.program, "serve", "--port", "0", *arguments],
                 env=installation.environment,
                 stdout=log,
                 stderr=log,
@@ -104,18 +115,19 @@ class Server:
                     raise
             return None
 
+    def ask(self, path, headers=None, form=None):
+        """Whatever the reply is, with its `text`; no redirect is followed."""
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        with closing(http.client.HTTPConnection(self.address.removeprefix("http://"))) as link:
+            link.request(
+                "POST" if form else "GET", path, form and urlencode(form), kind | (headers or {})
+            )
+            reply = link.getresponse()
+            reply.text = reply.read().decode()
+            return reply
+
     def remix(self, path):
         return json.loads(wait_for(lambda: self.get(f"{path}remix/"), f"a table for {path}"))
-
-    def descendants(self):
-        table = subprocess.run(
-            ["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True
-        )
-        rows = [line.split() for line in table.stdout.splitlines()]
-        family = [self.process.pid]
-        for parent in family:
-            family += [int(pid) for pid, ppid, _ in rows if int(ppid) == parent]
-        return family[1:]
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)

@@ -11,14 +11,14 @@ from poems.models.jobs import STALE_AFTER
 MAX_CRASHES = 3
 
 _CRASHED = (
-    f"The worker stopped {MAX_CRASHES} times while scoring this poem, most likely for want of "
+    f"The worker stopped {MAX_CRASHES} times on this text, most likely for want of "
     "memory. Choose a smaller budget or model, and retry."
 )
 
 
 def claim_job(worker: str) -> Job | None:
     """The most urgent job that is due, now marked as `worker`'s."""
-    while job := Job.objects.due().first():
+    while job := Job.objects.due(worker).first():
         claim = {
             "state": Job.State.RUNNING,
             "worker": worker,
@@ -46,8 +46,8 @@ def requeue_lost_jobs(worker: str) -> None:
     lost.update(state=Job.State.QUEUED, crashes=F("crashes") + 1, preparation="")
 
 
-def sign_on(worker: str) -> None:
-    Worker.objects.update_or_create(name=worker, defaults={"heartbeat": timezone.now()})
+def sign_on(worker: str, **fields: str) -> None:
+    Worker.objects.update_or_create(name=worker, defaults={"heartbeat": timezone.now(), **fields})
 
 
 def sign_off(worker: str) -> None:

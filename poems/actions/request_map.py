@@ -27,7 +27,7 @@ def request_map(text: str) -> None:
         request_key=StallMap.job_key(checksum(text)), defaults=fields
     )
     Job.objects.filter(pk=job.pk).exclude(state__in=Job.ACTIVE).update(
-        **fields, state=Job.State.QUEUED, turn=F("turn") + 1, crashes=0, error=""
+        **fields, state=Job.State.QUEUED, turn=F("turn") + 1, crashes=0, models_key="", error=""
     )
     wake_worker()
 

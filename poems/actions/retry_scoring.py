@@ -29,6 +29,7 @@ def retry_scoring(page: PoemPage, bulk: bool = False) -> bool:
         crashes=0,
         error="",
         menus=None,
+        models_key="",
         done=0,
         total=0,
         evaluated=0,

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils.module_loading import import_string
 
-from poems.actions.claim_job import claim_job, update_claimed
+from poems.actions.claim_job import claim_job, sign_on, update_claimed
 from poems.actions.load_models import load_models
 from poems.models import Job
 from scoring.errors import ScoringError
@@ -46,47 +46,64 @@ class Runner:
 
     def __init__(self, name: str, models: "Models | None" = None) -> None:
         self._name, self._models = name, models
-        self._paused: dict[tuple[int, int], Run] = {}
+        self._paused: dict[tuple[int, str, int], Run] = {}
+        self._stranded: Job | None = None
         self._preparation = ""
 
     def run_slice(self, seconds: float = SLICE_SECONDS) -> bool:
         """Work on the most urgent job for about `seconds`. False if no job is due."""
+        self.release_stranded()
         job = claim_job(self._name)
         if job is None:
             return False
         try:
-            with self._heartbeat(job):
-                # A run is continued only if nobody else has had a turn at the job since.
-                run = self._paused.pop((job.pk, job.turn - 1), None) or self._begin(job)
-                started = time.monotonic()
-                outcome = {"state": Job.State.QUEUED, **run.advance(job, seconds)}
-                outcome["seconds"] = F("seconds") + time.monotonic() - started
+            self._run(job, seconds)
+        except (OperationalError, InterfaceError):
+            # A full disk or a lost connection is no fault of the job's.
+            self._stranded = job
+            raise
         except ScoringError as error:
             self._fail(job, str(error))
         except Exception as error:
             logger.exception("Job %s failed", job.pk)
-            self._fail(
-                job,
-                f"The work broke off ({type(error).__name__}: {error}). See the worker's log.",
-            )
-        else:
-            with transaction.atomic():
-                if still_ours := update_claimed(job, preparation="", **outcome):
-                    run.store(job)
-            if still_ours and outcome["state"] == Job.State.QUEUED:
-                self._paused[job.pk, job.turn] = run
-                self._paused = dict(list(self._paused.items())[-_PAUSED_RUNS:])
+            cause = f"{type(error).__name__}: {error}"
+            self._fail(job, f"The work broke off ({cause}). See the worker's log.")
         return True
 
-    def _begin(self, job: Job) -> Run:
+    def release_stranded(self) -> None:
+        """Queue again the job that was in hand when the database failed."""
+        if self._stranded:
+            update_claimed(self._stranded, state=Job.State.QUEUED, preparation="")
+            self._stranded = None
+
+    def _run(self, job: Job, seconds: float) -> None:
+        with self._heartbeat(job):
+            models = self._loaded()
+            if job.parent_id and job.models_key != models.key:
+                update_claimed(job, state=Job.State.QUEUED, turn=job.turn - 1, preparation="")
+                return
+            # A run is continued only if nobody else has had a turn at the job since.
+            run = self._paused.pop((job.pk, job.request_key, job.turn - 1), None)
+            run = run or import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, models)
+            started = time.monotonic()
+            outcome = {"state": Job.State.QUEUED, **run.advance(job, seconds)}
+            outcome["seconds"] = F("seconds") + time.monotonic() - started
+        with transaction.atomic():
+            if still_ours := update_claimed(job, preparation="", models_key=models.key, **outcome):
+                run.store(job)
+        if still_ours and outcome["state"] == Job.State.QUEUED:
+            self._paused[job.pk, job.request_key, job.turn] = run
+            self._paused = dict(list(self._paused.items())[-_PAUSED_RUNS:])
+
+    def _loaded(self) -> "Models":
         if self._models is None:
             self._preparation = "Loading the model"
             try:
                 self._models = load_models(self._note_download)
             finally:
                 self._preparation = ""
-        run: Run = import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, self._models)
-        return run
+        sign_on(self._name, models_key=self._models.key)
+        return self._models
 
     def _fail(self, job: Job, message: str) -> None:
         update_claimed(job, state=Job.State.FAILED, error=message, preparation="")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils import timezone
 
 from poems.models import Job, MapSection, StallMap
+from poems.page_cache import announce_change
 from scoring.recipe import digest
 from scoring.stall_map import total
 from scoring.text import checksum
@@ -43,6 +44,7 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
     # The time is set again for a map that was there, so that a model taken back comes first again.
     tally = total(stall_map.sections.values_list("tally", flat=True))
     StallMap.objects.filter(pk=stall_map.pk).update(tally=tally, finished_at=timezone.now())
+    announce_change()
 
 
 class MappingRun:

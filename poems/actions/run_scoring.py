@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Generator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import F
 
 from poems.actions.run_mapping import map_text
+from poems.actions.share_table import share_table
 from poems.actions.store_results import DatabaseStore, store_proposal
 from poems.models import Job, SiteSettings
 from poems.models.jobs import STAGE_PRIORITY
@@ -24,7 +26,11 @@ class ScoringRun:
         from scoring.engine.pipeline import Scoring
 
         self._scoring = Scoring(
-            job.scoring_request, models, DatabaseStore(), SiteSettings.load().blocked
+            job.scoring_request,
+            models,
+            DatabaseStore(),
+            SiteSettings.load().blocked,
+            partial(share_table, job, models),
         )
         self._steps = self._map_and_score(job.scoring_request, models)
         self._evaluated = 0

@@ -1,6 +1,7 @@
 """Bring a data folder up to date: the database's tables, and the pages that every site has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -19,9 +20,22 @@ from poems.models import (
     SiteSettings,
 )
 
+_SET_UP_LOCK = 7_365_649
+
+
+@contextmanager
+def setting_up() -> Iterator[None]:
+    """One process at a time, on this machine or any other that shares the database."""
+    with FileLock(settings.REMIXCMS_HOME / "set-up.lock"), ExitStack() as stack:
+        if connection.vendor == "postgresql":
+            cursor = stack.enter_context(connection.cursor())
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_SET_UP_LOCK])
+            stack.callback(cursor.execute, "SELECT pg_advisory_unlock(%s)", [_SET_UP_LOCK])
+        yield
+
 
 def set_up_site(say: Callable[[str], object]) -> None:
-    with FileLock(settings.REMIXCMS_HOME / "set-up.lock"):
+    with setting_up():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             say("Preparing the database…")

@@ -1,8 +1,11 @@
 """Who may do what to a poem in the admin: Wagtail's own page permissions and locks."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from wagtail.permissions import page_permission_policy
 
 from poems.models import PoemPage
 
@@ -22,3 +25,12 @@ def is_locked(request: HttpRequest, page: PoemPage) -> bool:
 
 def may_publish(request: HttpRequest, page: PoemPage) -> bool:
     return bool(page.permissions_for_user(request.user).can_publish())
+
+
+def editable_poems(user: Any) -> Any:
+    allowed = page_permission_policy.instances_user_has_permission_for(user, "change")
+    return PoemPage.objects.filter(pk__in=allowed.values("pk"))
+
+
+def edits_pages(user: Any) -> bool:
+    return bool(page_permission_policy.user_has_any_permission(user, ["add", "change"]))

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from wagtail.models import Page
 
+from poems.admin.access import editable_poems
 from poems.admin.base import AdminPage
-from poems.admin.reports import editable_poems
 from poems.editions import draft_edition
 from poems.exporting import corpus_response, export_response
 from poems.formats.exports import EXPORTS, TEI

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from poems.actions.request_map import request_map
 from poems.admin.access import editable_poem
 from poems.models import Job, PoemPage, SiteSettings, StallMap, Worker
+from poems.models.versions import version_from
 from poems.serving import mask_of
 from poems.stalls.comparison import Entry, compare
 from poems.stalls.one_map import Mapped, map_response
@@ -44,8 +45,7 @@ def revision_maps(request: HttpRequest, page_id: int) -> HttpResponse:
     draft = page.get_latest_revision_as_object()
     versions: dict[str, Entry] = {}
     for revision in page.revisions.order_by("-created_at", "-id")[:_REVISIONS_LISTED]:
-        names = ("title", "published_text", "composed_alternatives")
-        version = PoemPage(**{name: revision.content[name] for name in names})
+        version = version_from(revision.content)
         if version.text and all(version.text != each.page.text for each in versions.values()):
             label = f"{revision.created_at:%d %B %Y, %H:%M:%S}".lstrip("0")
             versions[str(revision.pk)] = Entry(version, label, "")
@@ -87,7 +87,7 @@ def state_of(job: Job | None) -> str:
         return "There is no map: no model may see this text, or it has not been scored."
     if not job.is_active:
         return job.error or "The work was cancelled."
-    if not Worker.any_running():
+    if not Worker.objects.running().exists():
         return "No worker is running. Ask whoever runs the site to start one."
     left = f": {job.fraction:.0%}, {duration(job.seconds_left)} left" if job.seconds_left else ""
     return f"{job.activity}{left}."

@@ -1,9 +1,9 @@
 """Where a poem's scoring stands, in an editor's words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Worker
-from poems.serving import is_released
+from poems.models import Approval, Job, ModelProposal, PoemPage, SiteSettings, Worker
 from poems.wording import duration
 from scoring.document import Menu, all_menus
 
@@ -33,16 +33,42 @@ class ScoringState:
         return self.name != "off" and not self.can_cancel
 
 
-def scoring_state(version: PoemPage) -> ScoringState:
+class Standings:
+    """What is stored about some versions of poems, fetched in a fixed number of queries."""
+
+    def __init__(self, versions: Sequence[PoemPage]) -> None:
+        requests = [each for version in versions if (each := version.scoring_request)]
+        keys = [each.key for each in requests]
+        self.jobs = Job.objects.defer("request").in_bulk(keys, field_name="request_key")
+        stored = ModelProposal.objects.filter(checksum__in=[each.checksum for each in requests])
+        newest: dict[object, int] = {}
+        for pk, key, *text in stored.order_by("id").values_list(
+            "pk", "request_key", "checksum", "composed"
+        ):
+            newest[key] = newest[tuple(text)] = pk
+        best = {
+            each.key: newest.get(each.key) or newest.get((each.checksum, each.composed))
+            for each in requests
+        }
+        proposals = ModelProposal.objects.in_bulk([pk for pk in best.values() if pk])
+        self.best = {key: proposals.get(pk) for key, pk in best.items()}
+        self.has_worker = Worker.objects.running().exists()
+        self.holds = SiteSettings.load().hold_for_approval
+        self.approvals = set(
+            Approval.objects.filter(proposal__in=proposals).values_list("page", "proposal")
+        )
+
+
+def scoring_state(version: PoemPage, standings: Standings | None = None) -> ScoringState:
     request = version.scoring_request
     if request is None:
         return ScoringState("off", "Not scored", _why_off(version))
-    job = Job.objects.filter(request_key=request.key).first()
-    best = version.current_proposal
+    standings = standings or Standings([version])
+    job, best = standings.jobs.get(request.key), standings.best[request.key]
     # Until new menus are chosen, the last ones for this text are the best there is to show.
     menus = (job and job.is_active and job.menus) or (all_menus(best.document) if best else [])
     if job and job.is_active:
-        warning = "" if Worker.any_running() else _NO_WORKER
+        warning = "" if standings.has_worker else _NO_WORKER
         if job.state == Job.State.QUEUED and not job.total:
             return ScoringState(
                 Job.State.QUEUED, "Queued", "Waiting for its turn.", warning=warning, menus=menus
@@ -57,7 +83,7 @@ def scoring_state(version: PoemPage) -> ScoringState:
         return ScoringState(
             Job.State.CANCELLED, "Cancelled", "Retry goes on from where it stopped.", menus=menus
         )
-    is_shown = is_released(version, SiteSettings.load(), best)
+    is_shown = not standings.holds or (version.editorial_id, best.pk) in standings.approvals
     model = best.document["recipe"]["model"]
     opened = f"{len(menus)} open word{'s' * (len(menus) != 1)}, scored by {model}."
     return ScoringState(

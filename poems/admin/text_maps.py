@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from poems.actions.request_map import delete_text_map, request_map, request_text_map
+from poems.admin.access import edits_pages
 from poems.admin.base import AdminPage
 from poems.admin.map_pages import state_of, waiting_page
-from poems.admin.reports import may_see_reports
 from poems.formats.imported import MAX_FILE_BYTES, FormatError
 from poems.formats.whole_text import read_whole
 from poems.models import Job, SiteSettings, StallMap, TextMap
@@ -55,7 +55,7 @@ class TextMapsView(AdminPage):
     header_icon = "view"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if not may_see_reports(request.user):
+        if not edits_pages(request.user):
             raise PermissionDenied
         return super().dispatch(request, *args, **kwargs)
 

@@ -1,12 +1,13 @@
 from django.urls import path
 
+from poems.admin.choices_report import ChoicesReport
 from poems.admin.export_page import ExportView
 from poems.admin.import_page import ImportView
 from poems.admin.map_pages import draft_map, revision_maps
 from poems.admin.menus_page import MenusView
 from poems.admin.paste import paste
-from poems.admin.reports import ChoicesReport, ScoringReport
 from poems.admin.scoring_panel import scoring_status
+from poems.admin.scoring_report import ScoringReport
 from poems.admin.text_maps import TextMapsView, text_map
 
 app_name = "poems_admin"

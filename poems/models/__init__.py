@@ -1,5 +1,6 @@
 from poems.models.citations import CitedVersion
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
+from poems.models.counters import Generation, RateCount
 from poems.models.editorial import Approval, ProofLink, Withdrawal
 from poems.models.jobs import Job, Worker
 from poems.models.maps import MapSection, StallMap, TextMap
@@ -20,6 +21,7 @@ __all__ = [
     "CollectionIndexPage",
     "CollectionPage",
     "Contributor",
+    "Generation",
     "HomePage",
     "Job",
     "MapSection",
@@ -30,6 +32,7 @@ __all__ = [
     "PoetPage",
     "PrecisionCheck",
     "ProofLink",
+    "RateCount",
     "ReaderSelection",
     "ScoreChunk",
     "SiteSettings",

@@ -1,6 +1,7 @@
 from typing import Any, ClassVar
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import MultipleChooserPanel
@@ -59,18 +60,38 @@ class CollectionPage(RoutablePageMixin, ListingPage):
     def stalls(self, request: HttpRequest) -> HttpResponse:
         return serve_by("stalls.side_by_side", request, self)
 
-    def neighbours_of(self, poem: PoemPage) -> tuple[PoemPage | None, PoemPage | None]:
-        """The public poems before and after `poem`."""
-        ids: list[int | None] = [None, *self.poem_ids(), None]
-        if poem.pk is None or poem.pk not in ids:
-            return None, None
-        before, _, after = ids[ids.index(poem.pk) - 1 :][:3]
-        poems = PoemPage.objects.in_bulk([pk for pk in (before, after) if pk])
-        return poems.get(before), poems.get(after)
-
 
 class CollectionEntry(Orderable):
     collection = ParentalKey(CollectionPage, on_delete=models.CASCADE, related_name="entries")
     poem = models.ForeignKey(PoemPage, models.CASCADE, related_name="collection_entries")
 
     panels: ClassVar = ["poem"]
+
+    class Meta(Orderable.Meta):
+        indexes = (models.Index(fields=["collection", "sort_order"]),)
+
+
+def shelves_of(
+    poem: PoemPage, collections: list[CollectionPage]
+) -> list[tuple[CollectionPage, PoemPage | None, PoemPage | None]]:
+    """Each collection, with the public poems before and after `poem` in it."""
+    if not collections:
+        return []
+    is_public = Exists(public_poems().filter(pk=OuterRef("poem_id")))
+    others = CollectionEntry.objects.filter(is_public, collection=OuterRef("collection"))
+    others = others.exclude(poem=poem.pk).values("poem_id")
+    own = CollectionEntry.objects.filter(collection__in=collections, poem=poem.pk).annotate(
+        before=Subquery(
+            others.filter(sort_order__lt=OuterRef("sort_order")).order_by("-sort_order")[:1]
+        ),
+        after=Subquery(
+            others.filter(sort_order__gt=OuterRef("sort_order")).order_by("sort_order")[:1]
+        ),
+    )
+    rows = own.order_by("-sort_order").values_list("collection", "before", "after")
+    around = {collection: pair for collection, *pair in rows}
+    poems = PoemPage.objects.in_bulk([pk for pair in around.values() for pk in pair if pk])
+    pairs = (around.get(each.pk, (None, None)) for each in collections)
+    return [
+        (each, poems.get(a), poems.get(b)) for each, (a, b) in zip(collections, pairs, strict=True)
+    ]

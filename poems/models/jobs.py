@@ -17,10 +17,18 @@ BULK_PRIORITY = 40
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def due(self) -> "JobQuerySet":
-        """Jobs that a worker could start on now, most urgent first."""
+    def due(self, worker: str = "") -> "JobQuerySet":
+        """Jobs that `worker` could start on now, most urgent first.
+
+        A job stays with the models that began it for as long as another worker has them.
+        """
+        own = Worker.objects.filter(name=worker).values_list("models_key", flat=True).first() or ""
+        others = Worker.objects.running().exclude(name=worker).values("models_key")
+        suits = models.Q(models_key__in=["", own]) | ~models.Q(models_key__in=others)
+        # A worker that has loaded no model yet takes a part to find out whether it can help.
+        helps = models.Q(parent__state__in=Job.ACTIVE, **({"models_key": own} if own else {}))
         waiting = self.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
-        return waiting.order_by("priority", "id")
+        return waiting.filter(models.Q(parent=None) & suits | helps).order_by("priority", "id")
 
     def lost(self, worker: str) -> "JobQuerySet":
         """Running jobs of a silent worker, or of `worker`, which knows that it runs none."""
@@ -31,7 +39,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 class Job(models.Model):
     """A piece of work for a model. Most score one request, for every page that wants it."""
 
-    SCORING, MAPPING = "scoring", "stall-map"
+    SCORING, PART, MAPPING = "scoring", "table-part", "stall-map"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -53,6 +61,10 @@ class Job(models.Model):
     request = models.JSONField()
     """The text as it was saved, and the settings. The page's own row may hold another text."""
     pages = models.ManyToManyField("poems.PoemPage", related_name="jobs")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    """The job whose table this is a part of."""
+    models_key = models.CharField(max_length=64, blank=True)
+    """Names the models, with their revisions and dtype, that the work was begun with."""
     recipe = models.JSONField(null=True)
     """The request's recipe as the worker resolved it."""
     menus = models.JSONField(null=True)
@@ -111,15 +123,20 @@ class Job(models.Model):
         return self.Stage(self.stage).label if has_begun else "Waiting for its turn"
 
 
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def running(self) -> "WorkerQuerySet":
+        return self.filter(heartbeat__gte=timezone.now() - STALE_AFTER)
+
+
 class Worker(models.Model):
     """A worker's last sign of life."""
 
     name = models.CharField(max_length=255, primary_key=True)
     heartbeat = models.DateTimeField()
+    models_key = models.CharField(max_length=64, blank=True)
+    """Empty until it has loaded its models."""
+
+    objects = WorkerQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
-
-    @classmethod
-    def any_running(cls) -> bool:
-        return cls.objects.filter(heartbeat__gte=timezone.now() - STALE_AFTER).exists()

@@ -203,8 +203,9 @@ class Contributor(Orderable):
 def public_poems() -> Any:
     """The poems that anyone may see, ready to be listed with their poets."""
     # An alias has its original's privacy, which Wagtail's `public()` overlooks.
-    originals = Page.objects.public().filter(alias_of=None)
-    hidden = Page.objects.exclude(alias_of=None).exclude(alias_of__in=originals).values("id")
+    original = Page.objects.public().filter(alias_of=None, pk=models.OuterRef("alias_of"))
+    aliases = Page.objects.filter(alias_of__gt=0)  # Unlike IS NOT NULL, this uses the index.
+    hidden = aliases.exclude(models.Exists(original)).values("id")
     poems = PoemPage.objects.live().public().exclude(id__in=hidden)
     return poems.prefetch_related("contributors__person")
 

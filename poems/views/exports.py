@@ -3,13 +3,16 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
 from poems.editions import cited_edition, page_edition
-from poems.exporting import corpus_response, export_response
+from poems.exporting import corpus_response, export_response, refusal
 from poems.models import CollectionPage, PoemPage
 from poems.models.poem import public_poems
+from poems.rate_limit import EXPORTS_A_MINUTE, client_of, count
 from poems.serving import remix_of
 from poems.variorum.edition import Edition
 from poems.views.saved import open_selection
 from poems.views.variorum import open_version
+
+MOST_POEMS = 500
 
 
 def export(request: HttpRequest, page: PoemPage) -> HttpResponse:
@@ -28,6 +31,10 @@ def export_selection(request: HttpRequest, token: str) -> HttpResponse:
 
 def export_collection(request: HttpRequest, collection: CollectionPage) -> HttpResponse:
     ids = collection.poem_ids()
+    if len(ids) > MOST_POEMS:
+        return refusal(f"A collection of more than {MOST_POEMS} poems is exported by its editors.")
+    if refused := _too_often(request, len(ids) // 10 + 1):
+        return refused
     poems = public_poems().filter(allow_downloads=True).in_bulk(ids)
     editions = [page_edition(poems[pk], remix_of(poems[pk])) for pk in ids if pk in poems]
     return corpus_response(request, collection.title, editions, collection.slug)
@@ -36,4 +43,14 @@ def export_collection(request: HttpRequest, collection: CollectionPage) -> HttpR
 def _if_allowed(request: HttpRequest, page: PoemPage, edition: Edition, name: str) -> HttpResponse:
     if not page.allow_downloads:
         raise Http404("This poem may not be downloaded.")
-    return export_response(request, edition, name)
+    return _too_often(request) or export_response(request, edition, name)
+
+
+def _too_often(request: HttpRequest, weight: int = 1) -> HttpResponse | None:
+    if count("export", client_of(request), step=weight) <= EXPORTS_A_MINUTE:
+        return None
+    response = refusal(
+        "Too many files were asked for from your network. Try again in a minute.", 429
+    )
+    response["Retry-After"] = "60"
+    return response

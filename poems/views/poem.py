@@ -14,7 +14,9 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from poems import policy
 from poems.actions.save_selection import save_selection
 from poems.models import CollectionPage, PoemPage
+from poems.models.collections import shelves_of
 from poems.offline import offline_assets
+from poems.page_cache import cached
 from poems.rate_limit import SAVES_A_MINUTE, is_over_limit
 from poems.serving import READY, public_map, remix_of
 from poems.typesetting import Mark, typeset
@@ -25,24 +27,30 @@ _NO_INDEX = {"X-Robots-Tag": "noindex"}
 
 
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    collections = CollectionPage.objects.live().public().filter(entries__poem_id=page.pk or 0)
-    shelves = [(each, *each.neighbours_of(page)) for each in collections.distinct()]
-    context = {
-        **poem_context(request, page, getattr(request, "is_preview", False)),
-        "shelves": shelves,
-        "view": "poem",
-        "has_map": public_map(page) is not None,
-    }
-    return TemplateResponse(request, "poems/poem_page.html", context)
+    def build() -> tuple[HttpResponse, bool]:
+        collections = CollectionPage.objects.live().public().filter(entries__poem_id=page.pk or 0)
+        context = {
+            **poem_context(request, page, getattr(request, "is_preview", False)),
+            "shelves": shelves_of(page, list(collections.distinct().order_by("path"))),
+            "view": "poem",
+            "has_map": public_map(page) is not None,
+        }
+        # Until there is a table, the page says how its job stands.
+        is_settled = context["remix"].proposal is not None or page.scoring_request is None
+        return TemplateResponse(request, "poems/poem_page.html", context), is_settled
+
+    return cached(request, page, build)
 
 
 def remix(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    found = remix_of(page)
-    if found.document is None:
-        return JsonResponse(
-            {"state": found.state, "error": found.message or "Remix Mode is off."}, status=404
-        )
-    return JsonResponse(found.document, json_dumps_params=_COMPACT, headers=_NO_INDEX)
+    def build() -> tuple[HttpResponse, bool]:
+        found = remix_of(page)
+        if found.document is None:
+            error = {"state": found.state, "error": found.message or "Remix Mode is off."}
+            return JsonResponse(error, status=404), False
+        return JsonResponse(found.document, json_dumps_params=_COMPACT, headers=_NO_INDEX), True
+
+    return cached(request, page, build)
 
 
 @never_cache

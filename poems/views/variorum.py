@@ -1,8 +1,10 @@
 """A poem's variorum: as it now stands, and as it stood when it was cited."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from django.db import OperationalError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
@@ -26,7 +28,9 @@ SIZES = {"small": "max-360x480|format-jpeg", "large": "max-2400x2400|format-jpeg
 def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
     is_preview = getattr(request, "is_preview", False)
     remix = remix_of(page, unapproved_too=is_preview)
-    version = None if is_preview else cite_version(page, remix.proposal)
+    version = None
+    with suppress(OperationalError):  # On a full disk it is still shown, without its citation.
+        version = None if is_preview else cite_version(page, remix.proposal)
     return _render(request, page, page_edition(page, remix), version, {"view": "variorum"})
 
 

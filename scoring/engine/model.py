@@ -13,6 +13,7 @@ from scoring.engine.hub import OnDownload, fetch
 from scoring.engine.scorer import Scorer, Trunk
 from scoring.engine.self_check import build_scorer
 from scoring.errors import ModelError
+from scoring.recipe import digest
 
 CPU_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 GPU_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -49,6 +50,11 @@ class LanguageModel:
 class Models:
     target: LanguageModel
     draft: LanguageModel
+
+    @property
+    def key(self) -> str:
+        """The same for two workers only if they would give the same results."""
+        return digest(self.target.recipe, self.draft.recipe)
 
 
 def load_models(

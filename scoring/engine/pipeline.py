@@ -24,7 +24,16 @@ from scoring.given_menus import check_size
 from scoring.lexicon import lexicon_for
 from scoring.masks import Mask
 from scoring.positions import Position, find_positions
-from scoring.progress import MENUS, STALL_MAP, TABLE, MemoryStore, Progress, Store
+from scoring.progress import (
+    MENUS,
+    STALL_MAP,
+    TABLE,
+    MemoryStore,
+    Progress,
+    Share,
+    Store,
+    whole_table,
+)
 from scoring.recipe import (
     AUTOMATIC,
     BUDGETS,
@@ -72,11 +81,12 @@ class Scoring:
         models: Models,
         store: Store | None = None,
         blocked: Collection[str] = NEVER_PROPOSED,
+        share: Share = whole_table,
     ) -> None:
         if not request.text:
             raise TextError("There is no text to score.")
         self._request, self._models = request, models
-        self._store = store or MemoryStore()
+        self._store, self._share = store or MemoryStore(), share
         self._mask = Mask(request.vetoes, blocked)
         automatic = "standard" if models.target.scorer.device.type == "cpu" else "full"
         self._budget_name = automatic if request.budget == AUTOMATIC else request.budget
@@ -222,7 +232,7 @@ class Scoring:
     def _score_tables(self, recipe: dict[str, Any]) -> Reporting[Document]:
         tables = []
         for part in self._parts:
-            work = score_table(part.framed, part.menus, self._store)
+            work = score_table(part.framed, part.menus, self._store, self._share)
             table: Table = {
                 "start": part.framed.passage.start,
                 "end": part.framed.passage.end,

@@ -16,7 +16,7 @@ from scoring.positions import find_positions
 from scoring.progress import TABLE
 from scoring.recipe import Request
 from tests import corpus
-from tests.benchmarks.faults import FAULTS, faults_of, in_dictionary
+from tests.benchmarks.menu_faults import FAULTS, faults_of, in_dictionary
 from tests.benchmarks.prompts import finds_own_word
 
 POOLS = {

@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
@@ -46,7 +46,8 @@ def new_tab(browser):
 
 @pytest.fixture
 def site(browser, transactional_db):
-    cache.clear()
+    for cache in caches.all():
+        cache.clear()
     return make_site()
 
 

@@ -6,11 +6,12 @@ import pytest
 from django.utils import timezone
 
 from poems.actions.check_precision import check_precision
-from poems.actions.claim_job import MAX_CRASHES, claim_job, requeue_lost_jobs, sign_off
+from poems.actions.claim_job import MAX_CRASHES, claim_job, requeue_lost_jobs, sign_off, sign_on
 from poems.actions.request_scoring import treat_as_bulk
 from poems.actions.retry_scoring import retry_scoring
 from poems.actions.run_job import Runner
 from poems.models import Job, ModelProposal, ScoreChunk
+from scoring.engine.model import Models
 from tests.pages import edit, make_poem, run_jobs
 from tests.reference import largest_error
 
@@ -70,6 +71,7 @@ def test_another_worker_resumes_without_scoring_a_reading_twice(runner, tiny):
     run_until(runner, page, "table")
     for _ in range(4):
         runner.run_slice(0)
+    sign_off("test")
     run_jobs(Runner("second", tiny.pair()))
     (table,) = page.current_proposal.document["passages"]
     assert sum(len(chunk.scores) for chunk in ScoreChunk.objects.all()) == len(table["scores"])
@@ -141,3 +143,28 @@ def test_a_precision_check_is_stored_and_served_with_the_table(runner, client):
     assert 0 < found["nats"] < 0.002
     assert client.get(f"{page.url}remix/").json()["precision"] == found
     assert "Scored again in float64" in client.get(page.url).text
+
+
+@pytest.mark.parametrize("other", [("qwen2", "float32"), ("llama", "bfloat16")])
+def test_a_worker_with_another_model_or_dtype_takes_no_part_of_a_table(runner, tiny, other):
+    stranger = Runner("stranger", Models(tiny.load(*other), tiny.load(*other)))
+    sign_on("stranger")
+    page = make_poem(POEM)
+    run_until(runner, page, "table")
+    assert Job.objects.filter(kind=Job.PART).count() == 24
+    chunks = ScoreChunk.objects.count()
+    run_jobs(stranger)
+    assert ScoreChunk.objects.count() == chunks
+    run_jobs(runner)
+    assert page.current_proposal.document["recipe"]["model"] == tiny.folder()
+    assert ScoreChunk.objects.values("key").distinct().count() == 1
+
+
+def test_a_job_whose_models_have_gone_is_begun_again_with_others(runner, tiny):
+    page = make_poem(POEM, budget="quick")
+    run_until(runner, page, "menus")
+    sign_off("test")
+    run_jobs(Runner("other", tiny.pair("qwen2")))
+    document = page.current_proposal.document
+    assert document["recipe"]["model"] == tiny.folder("qwen2")
+    assert largest_error(document) < 0.005

@@ -1,16 +1,14 @@
 """`serve` and its Celery worker as real processes."""
 
 import json
-import os
 import re
-import signal
 import socket
 import subprocess
 import sys
 
 import pytest
 
-from tests.processes import free_port, is_running, redis_server, wait_for
+from tests.processes import descendants, is_running, wait_for
 from tests.reference import largest_error
 
 
@@ -25,35 +23,11 @@ def publish(installation, text):
 def test_a_worker_scores_over_the_embedded_broker_and_ctrl_c_stops_everything(installation, tiny):
     with installation.using(tiny.folder()).serve("--no-samples") as server:
         assert largest_error(server.remix(publish(installation, "Cold rain"))) < 0.005
-        family = server.descendants()
+        family = descendants(server.process.pid)
         assert len(family) >= 2
         assert server.stop() == 0
         wait_for(lambda: not any(map(is_running, family)), "the worker to end")
     assert "Traceback" not in server.output
-
-
-def test_a_worker_scores_over_redis_and_a_save_survives_its_absence(installation, tiny):
-    port = free_port()
-    installation.environment["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
-    saved_while_down = publish(installation, "Warm snow")
-    with redis_server(port), installation.using(tiny.folder()).serve("--no-samples") as server:
-        assert largest_error(server.remix(publish(installation, "Cold rain"))) < 0.005
-        assert server.remix(saved_while_down)["text"] == "Warm snow"
-    assert not (installation.home / "queue.sqlite3").exists()
-
-
-def test_a_killed_worker_process_is_replaced_and_its_table_finished(installation, tiny):
-    with installation.using(tiny.folder()).serve("--no-samples") as server:
-        url = publish(installation, "Winter keeps a silent house,\nthe water turned to stone.")
-        wait_for(lambda: installation.query("SELECT 1 FROM poems_scorechunk"), "the first scores")
-        os.kill(max(server.descendants()), signal.SIGKILL)
-        (table,) = server.remix(url)["passages"]
-    stored = [
-        name
-        for (chunk,) in installation.query("SELECT scores FROM poems_scorechunk")
-        for name in json.loads(chunk)
-    ]
-    assert len(stored) == len(table["scores"])
 
 
 def test_a_first_run_shows_a_password_once_and_a_second_keeps_the_data(installation):

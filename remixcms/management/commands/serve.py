@@ -62,7 +62,9 @@ def _listen(port: int) -> Any:
     if not 0 <= port <= 65535:
         raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
     try:
-        return create_server(application, host=HOST, port=port, threads=8, ident="RemixCMS")
+        # The settings decide which of a proxy's headers to trust, so they are all passed on.
+        options = {"threads": 8, "ident": "RemixCMS", "clear_untrusted_proxy_headers": False}
+        return create_server(application, host=HOST, port=port, **options)
     except OSError as error:
         raise CommandError(
             f"Port {port} cannot be used ({error.strerror}). Choose another with --port."

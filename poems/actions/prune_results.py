@@ -1,0 +1,100 @@
+"""Delete what workers wrote and nothing needs any more."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from wagtail.models import Revision
+
+from poems.actions.request_scoring import request_scoring
+from poems.models import (
+    Approval,
+    Checkpoint,
+    Job,
+    ModelProposal,
+    PoemPage,
+    ReaderSelection,
+    ScoreChunk,
+    Snapshot,
+    StallMap,
+    TextMap,
+)
+from poems.models.versions import version_from
+from scoring.text import checksum
+
+
+def prune_results(dry_run: bool = False) -> Counter[str]:
+    """How many of each kind went, or would go. Safe while the site runs."""
+    started = timezone.now()
+    tables = list(ModelProposal.objects.values_list("pk", "request_key", "checksum", "composed"))
+    maps = list(StallMap.objects.complete().values_list("pk", "checksum"))
+    keys, texts, mapped = set(), set(), set(TextMap.objects.values_list("checksum", flat=True))
+    for version in _versions():
+        texts.add((version.checksum, version.composed_alternatives))
+        mapped.add(checksum(version.mapped_text))
+        if request := version.scoring_request:
+            keys.add(request.key)
+
+    # A version is served its request's newest table, or else its text's, or an approved one.
+    newest_of_text = {tuple(text): pk for pk, _, *text in sorted(tables)}
+    newest_of_key = {key: pk for pk, key, *_ in sorted(tables)}
+    approved = set(Approval.objects.values_list("proposal", flat=True))
+    kept = {
+        pk
+        for pk, key, *text in tables
+        if tuple(text) in texts
+        and (
+            pk in approved
+            or pk == newest_of_text[tuple(text)]
+            or (key in keys and pk == newest_of_key[key])
+        )
+    }
+    unneeded = [pk for pk, *_ in tables if pk not in kept]
+
+    counts: Counter[str] = Counter()
+
+    def delete(name: str, rows: Any) -> None:
+        counts[name] += rows.count() if dry_run else rows.delete()[1].get(rows.model._meta.label, 0)
+
+    for batch in _batches(unneeded):
+        with transaction.atomic():
+            delete(
+                "tables",
+                ModelProposal.objects.filter(pk__in=batch, selections=None, citations=None),
+            )
+    for batch in _batches([pk for pk, name in maps if name not in mapped]):
+        delete("stall maps", StallMap.objects.filter(pk__in=batch, finished_at__lt=started))
+    ended = Job.objects.filter(state=Job.State.DONE)
+    orphans = ended.filter(kind=Job.SCORING).exclude(
+        request_key__in=ModelProposal.objects.values("request_key")
+    )
+    delete("jobs", orphans | ended.filter(kind=Job.MAPPING))
+    delete(
+        "snapshots", Snapshot.objects.exclude(key__in=ReaderSelection.objects.values("snapshot"))
+    )
+    if not Job.objects.filter(state__in=Job.ACTIVE).exists():
+        delete("pieces of finished work", Checkpoint.objects.all())
+        delete("pieces of finished work", ScoreChunk.objects.all())
+    # A poem saved meanwhile may have counted on a table that has just gone.
+    for page in (
+        PoemPage.objects.filter(latest_revision_created_at__gte=started) if not dry_run else ()
+    ):
+        request_scoring(page.get_latest_revision_as_object())
+    return counts
+
+
+def _versions() -> Iterator[PoemPage]:
+    yield from PoemPage.objects.prefetch_related("witnesses").iterator(200)
+    revisions = Revision.objects.filter(
+        content_type__app_label="poems", content_type__model="poempage"
+    )
+    yield from map(version_from, revisions.values_list("content", flat=True).iterator(200))
+
+
+def _batches(ids: list[int]) -> Iterator[list[int]]:
+    rest = iter(ids)
+    while batch := list(islice(rest, 200)):
+        yield batch

@@ -1,0 +1,59 @@
+"""What the reports have in common."""
+
+import codecs
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+from wagtail.admin.ui.tables import Column, TitleColumn
+from wagtail.admin.views.reports import ReportView
+
+from poems.admin.access import edits_pages
+from poems.formats.spreadsheet import as_text
+
+
+class PoemReport(ReportView):
+    """A report whose rows are worked out from the listed objects, for the screen and the export."""
+
+    headings: ClassVar[dict[str, str]]
+    results_template_name = "wagtailadmin/generic/listing_results.html"
+    header_icon = "list-ul"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not edits_pages(request.user):
+            raise PermissionDenied
+        self.list_export, self.export_headings = list(self.headings), self.headings
+        self.columns = [
+            TitleColumn(
+                "title",
+                label="Poem",
+                get_url=lambda row: reverse("poems_admin:menus", args=[row.page_id]),
+            ),
+            *(
+                Column(name, label=label)
+                for name, label in self.headings.items()
+                if name != "title"
+            ),
+        ]
+        response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
+        return response
+
+    def rows_of(self, listed: Any) -> list[Any]:
+        raise NotImplementedError
+
+    def get_table(self, object_list: Any) -> Any:
+        return super().get_table([] if self.is_export else self.rows_of(object_list))
+
+    def decorate_paginated_queryset(self, object_list: Any) -> Any:
+        return self.rows_of(object_list) if self.is_export else object_list
+
+    def preprocess_field_value(self, field: str, value: Any, export_format: str) -> Any:
+        """Wagtail keeps a formula as text in XLSX, but not in CSV."""
+        value = as_text(value) if export_format == self.FORMAT_CSV else value
+        return super().preprocess_field_value(field, value, export_format)
+
+    def stream_csv(self, queryset: Any) -> Iterator[bytes]:
+        yield codecs.BOM_UTF8  # Without it, Excel reads the file as Windows-1252.
+        yield from super().stream_csv(queryset)

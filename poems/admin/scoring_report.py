@@ -1,0 +1,85 @@
+"""Where every poem's scoring stands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, ClassVar
+
+from poems.admin.access import editable_poems
+from poems.admin.report_base import PoemReport
+from poems.admin.state import Standings, scoring_state
+from poems.models import Contributor, PoemPage, PoetPage
+from poems.models.versions import version_from
+
+_BATCH = 100
+
+
+@dataclass(frozen=True)
+class ScoringRow:
+    page_id: int
+    title: str
+    poet: str
+    status: str
+    state: str
+    detail: str
+    consent: str
+
+
+class ScoringReport(PoemReport):
+    page_title = "Scoring"
+    export_filename = "scoring"
+    index_url_name = "poems_admin:scoring_report"
+    index_results_url_name = "poems_admin:scoring_report_results"
+    headings: ClassVar = {
+        "title": "Poem",
+        "poet": "Poet",
+        "status": "Status",
+        "state": "Scoring",
+        "detail": "Detail",
+        "consent": "Consent",
+    }
+
+    def get_queryset(self) -> Any:
+        poems = editable_poems(self.request.user).filter(alias_of=None)
+        poems = poems.annotate_approved_schedule().prefetch_workflow_states()
+        poems = poems.select_related("latest_revision").prefetch_related(
+            "witnesses", "contributors"
+        )
+        return poems.order_by("draft_title", "id")
+
+    def rows_of(self, listed: Any) -> list[ScoringRow]:
+        pages = listed.iterator(_BATCH) if self.is_export else iter(listed)
+        rows: list[ScoringRow] = []
+        while batch := list(islice(pages, _BATCH)):
+            rows += _scoring_rows(batch)
+        return rows
+
+
+def _scoring_rows(pages: list[PoemPage]) -> Iterator[ScoringRow]:
+    drafts, credits = [], []
+    for page in pages:
+        revised = page.has_unpublished_changes and page.latest_revision
+        content = revised.content if revised else None
+        drafts.append(version_from(content, page.pk) if content else page)
+        stored = [{"person": each.person_id, "role": each.role} for each in page.contributors.all()]
+        credits.append(content.get("contributors", []) if content else stored)
+    people = PoetPage.objects.in_bulk(
+        [each["person"] for listed in credits for each in listed if each["person"]]
+    )
+    standings = Standings(drafts)
+    for page, draft, listed in zip(pages, drafts, credits, strict=True):
+        draft.contributors = [
+            Contributor(person=people[each["person"]], role=each["role"])
+            for each in listed
+            if each["person"] in people
+        ]
+        state = scoring_state(draft, standings)
+        yield ScoringRow(
+            page.pk,
+            draft.title,
+            draft.attribution,
+            str(page.status_string),
+            state.label,
+            f"{state.detail} {state.warning}".strip(),
+            draft.get_consent_display(),
+        )

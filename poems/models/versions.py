@@ -1,0 +1,21 @@
+"""A poem's revision as far as scoring goes, read with no query."""
+
+from typing import Any
+
+from poems.models.poem import PoemPage
+from poems.models.witnesses import Witness
+
+_WITNESS_FIELDS = ("siglum", "transcription", "extent", "corrections")
+_FIELDS = """title published_text language remix_enabled composed_alternatives budget
+    score_any_language steering consent""".split()
+
+
+def version_from(content: dict[str, Any], page_id: int | None = None) -> PoemPage:
+    """Wagtail's own `as_object` makes several queries, too many for every poem of a site."""
+    version = PoemPage(id=page_id, **{name: content[name] for name in _FIELDS if name in content})
+    version.pk = page_id
+    version.witnesses = [
+        Witness(**{name: each[name] for name in _WITNESS_FIELDS})
+        for each in content.get("witnesses", [])
+    ]
+    return version

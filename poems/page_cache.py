@@ -1,0 +1,56 @@
+"""Poems' pages and tables kept ready to send, until anything that they show changes."""
+
+import gzip
+import secrets
+from collections.abc import Callable
+from hashlib import sha256
+
+from django.core.cache import caches
+from django.db import connection, transaction
+from django.http import HttpRequest, HttpResponse
+from django.template.response import SimpleTemplateResponse
+from django.utils.cache import patch_cache_control, patch_vary_headers
+
+from poems.models import Generation, PoemPage
+
+
+def announce_change() -> None:
+    """Outdate every process's copies. After the commit, so that no writer waits for the row."""
+    transaction.on_commit(_renew, robust=True)
+
+
+def _renew() -> None:
+    row = Generation(pk=1, token=secrets.token_hex(16))
+    Generation.objects.bulk_create(
+        [row], update_conflicts=True, update_fields=["token"], unique_fields=["id"]
+    )
+
+
+def cached(
+    request: HttpRequest, page: PoemPage, build: Callable[[], tuple[HttpResponse, bool]]
+) -> HttpResponse:
+    """`build` gives a reply that is the same for everyone, and says whether it may be kept."""
+    # Within a transaction, changes have not been announced yet.
+    if getattr(request, "is_preview", False) or connection.in_atomic_block:
+        return build()[0]
+    generation = Generation.objects.values_list("token", flat=True).first()
+    parts = (generation, page.pk, page.live_revision_id, request.build_absolute_uri(request.path))
+    key = sha256(repr(parts).encode()).hexdigest()
+    kept = caches["pages"].get(key)
+    if kept is None:
+        response, may_keep = build()
+        if not may_keep:
+            return response
+        if isinstance(response, SimpleTemplateResponse):
+            response.render()
+        etag = f'W/"{sha256(response.content).hexdigest()[:32]}"'
+        kept = gzip.compress(response.content, 6, mtime=0), {**response.headers, "ETag": etag}
+        caches["pages"].set(key, kept)
+    packed, headers = kept
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        response = HttpResponse(packed, headers={**headers, "Content-Encoding": "gzip"})
+    else:
+        response = HttpResponse(gzip.decompress(packed), headers=headers)
+    patch_vary_headers(response, ["Accept-Encoding"])
+    patch_cache_control(response, no_cache=True)  # A browser asks again, so a veto reaches it.
+    return response

@@ -1,0 +1,79 @@
+"""Writing a backup from one moment of the database, while the site goes on."""
+
+import json
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from remixcms.backups.tables import FORMAT, MANIFEST, MEDIA, TABLES, BackupError, models_at, to_json
+
+
+def write_backup(path: Path) -> dict[str, int]:
+    """The rows in each table. The file appears only once it is whole, for its owner alone."""
+    loader = MigrationLoader(connection)
+    applied = sorted(loader.graph.nodes.keys() & loader.applied_migrations.keys())
+    if not applied:
+        raise BackupError("There is no site here to back up. Check REMIXCMS_HOME and DATABASE_URL.")
+    if newer := {
+        app for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    } & {"poems", "loom"}:
+        raise BackupError(
+            f"A later release has changed the tables of {min(newer)}. Back up with that one."
+        )
+    tables, kinds = {}, models_at(applied)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+        (draft := Path(folder) / "backup.zip").touch(0o600)
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            with _one_moment():
+                for model in kinds:
+                    tables[model._meta.label] = _write_table(archive, model)
+            for file in sorted(settings.MEDIA_ROOT.rglob("*")):
+                with suppress(FileNotFoundError):  # It was deleted meanwhile.
+                    if file.is_file():
+                        archive.write(
+                            file, MEDIA + file.relative_to(settings.MEDIA_ROOT).as_posix()
+                        )
+            manifest = {
+                "format": FORMAT,
+                "made": timezone.now(),
+                "migrations": applied,
+                "tables": tables,
+            }
+            archive.writestr(MANIFEST, json.dumps(manifest, default=to_json))
+        draft.replace(path)
+    return {label: table["rows"] for label, table in tables.items()}
+
+
+def _write_table(archive: zipfile.ZipFile, model: Any) -> dict[str, Any]:
+    columns = [field.attname for field in model._meta.local_concrete_fields]
+    count = 0
+    with archive.open(f"{TABLES}{model._meta.label}.jsonl", "w", force_zip64=True) as file:
+        for row in model._base_manager.order_by("pk").values_list(*columns).iterator(100):
+            file.write(json.dumps(row, default=to_json).encode() + b"\n")
+            count += 1
+    return {"columns": columns, "rows": count}
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """A transaction that sees no later write and holds none up."""
+    connection.ensure_connection()
+    database: Any = connection
+    mode = getattr(database, "transaction_mode", None)
+    database.transaction_mode = "DEFERRED"  # SQLite's; the site's own takes the write lock.
+    try:
+        with transaction.atomic():
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    finally:
+        database.transaction_mode = mode

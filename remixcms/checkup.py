@@ -1,0 +1,81 @@
+"""The checks that `doctor` makes. Each gives its findings, or raises the reason that it failed."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from poems.actions.load_models import load_models
+from poems.models import Job, Worker
+from remixcms.celery import app
+
+LEAST_FREE_BYTES = 200_000_000
+
+
+class UnwellError(Exception):
+    pass
+
+
+def data_folder() -> str:
+    home = settings.REMIXCMS_HOME
+    with tempfile.TemporaryFile(dir=home) as file:
+        file.write(b"x")
+    free = shutil.disk_usage(home).free
+    if free < LEAST_FREE_BYTES:
+        raise UnwellError(f"{home} has only {free / 1e6:.0f} MB free.")
+    return f"{home}, with {free / 1e9:,.1f} GB free."
+
+
+def database() -> str:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise UnwellError(
+            f"{connection.display_name} answers, but is not set up for this release. Run serve."
+        )
+    return f"{connection.display_name}, up to date."
+
+
+def broker() -> str:
+    with app.connection_for_write() as link:
+        link.ensure_connection(max_retries=0)
+    if settings.REMIXCMS_EMBEDDED_QUEUE:
+        return "The embedded queue, which serves workers on this machine alone."
+    return f"Redis at {urlsplit(settings.CELERY_BROKER_URL).netloc.rpartition('@')[2]}."
+
+
+def workers() -> str:
+    if Worker._meta.db_table not in connection.introspection.table_names():
+        raise UnwellError("None has run yet. Start serve or worker.")
+    running = list(Worker.objects.running())
+    jobs = Job.objects.filter(state__in=Job.ACTIVE).count()
+    if not running:
+        raise UnwellError(f"None is running; start serve or worker. Jobs waiting: {jobs}.")
+    kinds = {each.models_key for each in running} - {""}
+    mixed = " Their models differ, so a poem's models depend on which takes it." * (len(kinds) > 1)
+    return f"{', '.join(each.name for each in running)}. Jobs waiting: {jobs}.{mixed}"
+
+
+def device() -> str:
+    from scoring.engine.devices import find_device, find_dtype
+
+    find_dtype(settings.REMIXCMS_DTYPE)
+    return f"{find_device(settings.REMIXCMS_DEVICE)}, in {settings.REMIXCMS_DTYPE}."
+
+
+def models() -> str:
+    """Loading a model checks it against a plain pass. One that is missing is downloaded."""
+    loaded = load_models(lambda *_: None)
+    return f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
+
+
+SITE_CHECKS: dict[str, Callable[[], str]] = {
+    "data folder": data_folder,
+    "database": database,
+    "broker": broker,
+    "worker": workers,
+}
+MODEL_CHECKS: dict[str, Callable[[], str]] = {"device": device, "models": models}

@@ -1,0 +1,46 @@
+"""What stands between the site and the world: a proxy in front, and a database that may be away."""
+
+import errno
+import logging
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+logger = logging.getLogger(__name__)
+
+_NOT_STORED = (
+    "The site cannot store anything just now: its disk may be full, or its database away. Nothing "
+    "was saved, and nothing was lost. Try again in a while."
+)
+
+
+def assume_https(get_response: View) -> View:
+    """So that a proxy that does not name the scheme is not redirected to HTTPS for ever."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
+
+
+class StorageErrors(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        is_full = isinstance(error, OSError) and error.errno in (
+            errno.ENOSPC,
+            errno.EDQUOT,
+            errno.EFBIG,
+        )
+        if not is_full and not isinstance(error, OperationalError | InterfaceError):
+            return None
+        logger.error("%s could not be stored or read: %s", request.path, error)
+        headers = {"Retry-After": "60"}
+        if "text/html" not in request.headers.get("Accept", ""):
+            return JsonResponse({"error": _NOT_STORED}, status=503, headers=headers)
+        page = render_to_string("503.html", {"message": _NOT_STORED})
+        return HttpResponse(page, status=503, headers=headers)

@@ -1,0 +1,67 @@
+"""A limit on guessing passwords, at every form that takes one."""
+
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+
+from poems.rate_limit import client_of, count
+
+MINUTES = 15
+FOR_ONE_ACCOUNT = 10
+FOR_ONE_CLIENT = 100
+FOR_ONE_ACCOUNT_FROM_ANYWHERE = 300
+"""High, since reaching it locks the account's owner out too."""
+
+_RESET = "wagtailadmin_password_reset"
+_FORMS = {
+    "wagtailadmin_login",
+    "wagtailcore_login",
+    "wagtailcore_authenticate_with_password",
+    "wagtaildocs_authenticate_with_password",
+    _RESET,
+}
+
+
+class LoginThrottle:
+    """An attempt is counted before it is tried, so that many at once gain nothing."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self._get_response(request)
+        if response.status_code == 302 and _form_of(request) not in (None, _RESET):
+            for who, _ in _limits(request):
+                count("login", who, MINUTES, step=-1)
+        return response
+
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponseBase | None:
+        limits = _limits(request) if _form_of(request) else []
+        # Once a narrow limit is reached, the wider ones are spared.
+        if any(count("login", who, MINUTES) > limit for who, limit in limits):
+            response = render(request, "429.html", {"minutes": MINUTES}, status=429)
+            response["Retry-After"] = str(60 * MINUTES)
+            return response
+        return None
+
+
+def _form_of(request: HttpRequest) -> str | None:
+    name = request.resolver_match.url_name if request.resolver_match else None
+    return name if request.method == "POST" and name in _FORMS else None
+
+
+def _limits(request: HttpRequest) -> list[tuple[str, int]]:
+    assert request.resolver_match is not None
+    # Each form's account is in a field of its own; a page's password is known by its address.
+    field = {_RESET: "email"}.get(_form_of(request) or "", "username")
+    name = unicodedata.normalize("NFKC", request.POST.get(field, "")[:300]).strip().lower()
+    ids = [str(each).lstrip("0") for each in request.resolver_match.kwargs.values()]
+    account, client = ids[0] if ids else name, client_of(request)
+    return [
+        (f"both {client} {account}", FOR_ONE_ACCOUNT),
+        (f"client {client}", FOR_ONE_CLIENT),
+        (f"account {account}", FOR_ONE_ACCOUNT_FROM_ANYWHERE),
+    ]

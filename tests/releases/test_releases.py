@@ -1,0 +1,139 @@
+"""What a release stored opens whole in this one, and comes through a backup."""
+
+import json
+import lzma
+import os
+import shutil
+import sqlite3
+import uuid
+import zipfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.processes import Installation
+
+HERE = Path(__file__).parent
+RELEASES = sorted(path.stem for path in HERE.glob("*.json"))
+# None of these holds anything of a user's.
+MAY_CHANGE = ("django_migrations", "sqlite_", "poems_generation", "wagtailsearch_", "poems_worker")
+VISIT = """
+import json
+from django.contrib.auth.models import User
+from django.test import Client
+client = Client(HTTP_HOST="localhost")
+client.force_login(User.objects.get())
+for address, words in json.load(open(EXPECTED)).items():
+    content = client.get(address).getvalue().decode()
+    assert all(word in content for word in words), address
+from tests.pages import make_poem
+print(make_poem("Written since", "New").url)
+"""
+
+
+def opened(name, home):
+    home.mkdir()
+    (home / "db.sqlite3").write_bytes(lzma.decompress((HERE / f"{name}.sqlite3.xz").read_bytes()))
+    return Installation(home)
+
+
+def succeeds(installation, *arguments):
+    result = installation.run(*arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def assert_shows_all(installation, name):
+    script = VISIT.replace("EXPECTED", repr(str(HERE / f"{name}.json")))
+    assert succeeds(installation, "shell", "-v0", "-c", script) == "/poems/new/\n"
+
+
+def rows_of(installation, like=None):
+    """Every table's rows, in the columns that it has in `like`."""
+    with closing(sqlite3.connect(installation.home / "db.sqlite3")) as database:
+        names = [
+            name
+            for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
+        found = {}
+        for name in like or (each for each in names if not each.startswith(MAY_CHANGE)):
+            columns = (
+                like[name][0]
+                if like
+                else ", ".join(
+                    f'"{row[1]}"' for row in database.execute(f"PRAGMA table_info({name})")
+                )
+            )
+            found[name] = columns, set(database.execute(f"SELECT {columns} FROM {name}"))
+        return found
+
+
+@pytest.mark.parametrize("name", RELEASES)
+def test_a_released_database_opens_whole(name, tmp_path):
+    installation = opened(name, tmp_path / "home")
+    before = rows_of(installation)
+    succeeds(installation, "prune", "--dry-run")
+    after = rows_of(installation, like=before)
+    assert [table for table in before if not before[table][1] <= after[table][1]] == []
+    assert_shows_all(installation, name)
+
+
+@contextmanager
+def new_database():
+    """A database of the kind that the tests are running on, as variables for an installation."""
+    server = os.environ["DATABASE_URL"]
+    if not server:
+        yield {}
+        return
+    name = f"restored_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as link:
+        link.execute(f"CREATE DATABASE {name}")
+        yield {"DATABASE_URL": f"{server.rpartition('/')[0]}/{name}"}
+        link.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def tables_in(backup):
+    with zipfile.ZipFile(backup) as archive:
+        names = [name for name in archive.namelist() if name != "manifest.json"]
+        return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
+
+
+def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
+    """Run on PostgreSQL, this is the move from SQLite to it."""
+    source, backup, again = (
+        opened(RELEASES[-1], tmp_path / "source"),
+        tmp_path / "a.zip",
+        tmp_path / "b.zip",
+    )
+    (source.home / "media" / "images").mkdir(parents=True)
+    (source.home / "media" / "images" / "leaf.jpg").write_text("1")
+    succeeds(source, "migrate")
+    with closing(sqlite3.connect(source.home / "db.sqlite3", isolation_level=None)) as writer:
+        writer.executescript("BEGIN IMMEDIATE; DELETE FROM poems_readerselection;")
+        assert "Saved remixes: 1." in succeeds(source, "backup", backup)
+    assert backup.stat().st_mode & 0o077 == 0
+    with new_database() as variables:
+        target = Installation(tmp_path / "target", **variables)
+        succeeds(target, "restore", backup)
+        succeeds(target, "backup", again)
+        assert tables_in(again) == tables_in(backup)
+        assert_shows_all(target, RELEASES[-1])
+        assert "There is a site here already" in target.run("restore", backup).stderr
+
+
+def test_a_backup_of_an_earlier_release_is_restored_and_then_migrated(tmp_path):
+    succeeds(opened(RELEASES[0], tmp_path / "source"), "backup", backup := tmp_path / "old.zip")
+    shutil.copy(backup, cut := tmp_path / "cut.zip")
+    os.truncate(cut, backup.stat().st_size // 2)
+    with new_database() as variables:
+        target = Installation(tmp_path / "target", **variables)
+        refusal = target.run("restore", cut)
+        assert (
+            refusal.returncode,
+            refusal.stderr.count("\n"),
+            "not a whole backup" in refusal.stderr,
+        ) == (1, 1, True)
+        succeeds(target, "restore", backup)
+        assert_shows_all(target, RELEASES[0])

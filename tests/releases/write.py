@@ -1,0 +1,114 @@
+"""Write the database that later releases must open: `python -m tests.releases.write NAME`.
+
+It holds something of all that users store, made through the release's own code, and beside it go
+the words that each address showed. The texts are model-written, and the models tiny and random.
+"""
+
+import json
+import lzma
+import os
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import django
+
+HERE = Path(__file__).parent
+
+
+def fill(folder):
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from poems.actions import steer
+    from poems.actions.approve_proposal import approve_proposal
+    from poems.actions.run_job import Runner
+    from poems.actions.save_selection import save_selection
+    from poems.actions.share_proof import share_proof
+    from poems.models import PoemPage, ProofLink
+    from scoring.document import all_menus
+    from scoring.masks import veto_of
+    from tests.pages import edit, make_collection, make_poem, run_jobs
+    from tests.tiny_models import TinyModels
+
+    user, runner = User.objects.create_superuser("editor"), Runner("w", TinyModels(folder).pair())
+    page = make_poem(
+        "  Cold *rain*\n\n# Two\nfalls", "Rain", poet="A language model", budget="quick"
+    )
+    brackets = make_poem(
+        "a [salt / snow] wind", "Wind", composed_alternatives=True, remix_enabled=False
+    )
+    run_jobs(runner)
+    table = page.current_proposal
+    menus = all_menus(table.document)
+    approve_proposal(page, table.fingerprint, user)
+    remix = save_selection(page, table.fingerprint, ".".join("1" * len(menus)))
+    steer.withdraw(page, veto_of(menus[0], menus[0]["options"][2]), user)
+    edit(page, publish=False, published_text="A later draft")
+    share_proof(PoemPage.objects.get(pk=page.pk), user)
+    chosen = menus[0]["options"][1]["text"]
+    shown = {
+        page.url: ["<em>rain</em>", "Two", table.fingerprint],
+        f"{page.url}remix/": [chosen, "withdrawn", str(table.document["passages"][0]["scores"][0])],
+        brackets.url: ["[salt / snow]"],
+        remix.get_absolute_url(): [chosen],
+        ProofLink.objects.get().get_absolute_url(): ["A later draft"],
+        make_collection("Issue", [page, brackets]).url: ["Rain", "Wind"],
+        "/search/?q=falls": ["Rain"],
+        f"/admin/pages/{page.pk}/edit/": ["A later draft"],
+    }
+    (client := Client(HTTP_HOST="localhost")).force_login(user)
+    return shown | add_studies(client, user, runner)
+
+
+def add_studies(client, user, runner):
+    from poems.actions.request_map import request_text_map
+    from poems.loom.actions.start_loom import start_from_poem
+    from poems.models import Annotation, Witness
+    from tests.pages import make_poem, run_jobs
+
+    page = make_poem(
+        "Warm snow",
+        "Snow",
+        budget="quick",
+        witnesses=[Witness(siglum="MS", transcription="{del: Old} [Warm / Wet] snow")],
+        annotations=[Annotation(line=1, lemma="snow", text="Or sleet.")],
+        authorship={"text": "Warm snow", "spans": [{"start": 0, "end": 9, "by": "model"}]},
+    )
+    text = request_text_map("A pasted text", "Pasted", user)
+    run_jobs(runner)
+    cited = client.get(f"{page.url}variorum/").content.decode().split("/v/")[1][:20]
+    loom = start_from_poem(page, user)
+    return {
+        f"/v/{cited}/": ["Wet", "Or sleet."],
+        f"{page.url}tei/": ["<del>Old</del>", "by-model"],
+        f"{page.url}stalls/?at=5": ["leading"],
+        text.get_absolute_url(): [">pasted<"],
+        f"/admin/loom/{loom.pk}/export/": ["Warm snow"],
+    }
+
+
+def main(name):
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from django.conf import settings
+
+    from poems.actions.set_up_site import set_up_site
+
+    set_up_site(print)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)  # So that the model's name is no path of this machine.
+        shown = fill(Path("models"))
+        with closing(
+            sqlite3.connect(settings.DATABASES["default"]["NAME"], isolation_level=None)
+        ) as database:
+            database.execute("DELETE FROM django_session")
+            database.execute("VACUUM INTO 'copy.sqlite3'")
+        (HERE / f"{name}.sqlite3.xz").write_bytes(lzma.compress(Path("copy.sqlite3").read_bytes()))
+    (HERE / f"{name}.json").write_text(json.dumps(shown, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

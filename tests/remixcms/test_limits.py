@@ -1,0 +1,81 @@
+"""Limits on logins and on rates, and what a proxy changes."""
+
+import pytest
+from django.contrib.auth.models import User
+from django.core import serializers
+from django.test import RequestFactory
+from wagtail.models import PageViewRestriction
+
+from poems import rate_limit
+from poems.models import RateCount
+from remixcms.throttle import FOR_ONE_ACCOUNT
+from tests.pages import make_poem
+
+
+@pytest.fixture(autouse=True)
+def minute(site, monkeypatch):
+    now = [30_000_000]
+    monkeypatch.setattr("poems.rate_limit._minute", lambda: now[0])
+    return now
+
+
+@pytest.mark.parametrize("address", ["/admin/login/", "/_util/login/"])
+def test_wrong_passwords_are_throttled_and_right_ones_are_not(client, minute, address):
+    User.objects.create_superuser("editor", password="right")
+
+    def attempt(password, name="editor", **extra):
+        return client.post(address, {"username": name, "password": password}, **extra).status_code
+
+    assert {attempt("right") for _ in range(FOR_ONE_ACCOUNT + 2)} == {302}
+    assert {attempt("wrong", " Editor" if n % 2 else "editor") for n in range(FOR_ONE_ACCOUNT)} == {
+        200
+    }
+    assert attempt("right") == 429
+    assert attempt("right", REMOTE_ADDR="127.0.0.2") == 302
+    stored = serializers.serialize("json", RateCount.objects.all())
+    assert ("127.0" in stored, "editor" in stored) == (False, False)
+    minute[0] += 16
+    rate_limit.forget_expired()
+    assert not RateCount.objects.exists()
+    assert attempt("right") == 302
+
+
+def test_a_pages_password_is_throttled_too(client):
+    page = make_poem()
+    rule = PageViewRestriction.objects.create(
+        page=page, restriction_type="password", password="right"
+    )
+    address = f"/_util/authenticate_with_password/{rule.pk}/{page.pk}/"
+    codes = [
+        client.post(
+            address, {"password": "wrong", "return_url": page.url, "username": n}
+        ).status_code
+        for n in range(FOR_ONE_ACCOUNT + 1)
+    ]
+    assert codes == [200] * FOR_ONE_ACCOUNT + [429]
+
+
+@pytest.mark.parametrize(
+    ("proxies", "forwarded", "client"),
+    [
+        (0, "192.0.2.1", "127.0.0.1"),
+        (1, "made up, 192.0.2.1", "192.0.2.1"),
+        (1, "192.0.2.1:5000", "192.0.2.1"),
+        (1, "::ffff:192.0.2.1", "192.0.2.1"),
+        (2, "198.51.100.9, 192.0.2.1, 192.0.2.200", "192.0.2.1"),
+        (1, "", "127.0.0.1"),
+        (1, "[2001:db8::7]:443", str(0x2001_0DB8_0000_0000)),
+    ],
+)
+def test_the_client_is_what_our_own_proxies_saw(settings, proxies, forwarded, client):
+    settings.REMIXCMS_PROXIES = proxies
+    assert (
+        rate_limit.client_of(RequestFactory().get("/", headers={"X-Forwarded-For": forwarded}))
+        == client
+    )
+
+
+def test_exports_are_limited(client, monkeypatch):
+    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 2)
+    page = make_poem()
+    assert [client.get(f"{page.url}tei/").status_code for _ in range(3)] == [200, 200, 429]
