@@ -49,6 +49,11 @@ def padded_rows(values: Tensor) -> Tensor:
     )
 
 
+def padded_if_many(values: Tensor) -> Tensor:
+    """A step of decoding has a handful of rows, and padding those would slow it by a third."""
+    return values if len(values) < _ROWS else padded_rows(values)
+
+
 class Linear:
     """Several projections of one input, fused. For oneDNN the weights are laid out once.
 
@@ -84,11 +89,13 @@ class Attention:
     """Grouped-query attention under one mask, for every layer of a pass.
 
     In a tree most of the mask is empty. So the queries go in blocks, each against only the keys
-    that one of its queries sees. A GPU is better served by one block.
+    that one of its queries sees. A GPU is better served by one block, and so is decoding.
     """
 
-    def __init__(self, mask: Tensor, like: Tensor, heads_in_group: int) -> None:
-        size = gcd(len(mask), _BLOCK) if mask.device.type == "cpu" else len(mask)
+    def __init__(
+        self, mask: Tensor, like: Tensor, heads_in_group: int, in_blocks: bool = True
+    ) -> None:
+        size = gcd(len(mask), _BLOCK) if in_blocks and mask.device.type == "cpu" else len(mask)
         blocks = mask.view(-1, size, mask.shape[1])
         self._seen: Tensor | None = None
         if len(blocks) > 1:
