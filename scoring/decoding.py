@@ -88,7 +88,7 @@ class Decoder:
     def _check(
         self, row: int, ahead: Tokens, drafted: list[Floats], predictions: Floats
     ) -> list[Drawn]:
-        kept = []
+        kept: list[Drawn] = []
         for step, draft in enumerate(drafted):
             before = ahead[: len(ahead) - len(drafted) + step]
             guess, outlook = ahead[len(before)], self._outlook(before, predictions[step])

@@ -89,7 +89,7 @@ class Lookahead:
         positions = [len(self._prompt) + len(prefix) - 1 for prefix in new]
         states = self._evaluate([prefix[-1] for prefix in new], positions, mask)
         rows = [new[each[: len(each) - back]] for each in led for back in reversed(range(last))]
-        return self._distributions(states[rows]).unflatten(0, (len(led), last))
+        return self._distributions(states[rows]).view(len(led), last, -1)
 
     @torch.inference_mode()
     def _evaluate(self, tokens: Tokens, positions: Sequence[int], mask: object) -> Tensor:

@@ -54,7 +54,9 @@ def vocabulary_of(codec: Codec) -> Vocabulary:
         def read(tokens: Tokens) -> str:
             return str(tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
 
-        special = {token for token, added in tokenizer.added_tokens_decoder.items() if added.special}
+        special = {
+            token for token, added in tokenizer.added_tokens_decoder.items() if added.special
+        }
         _vocabularies[codec] = Vocabulary(
             codec.pieces,
             lambda tokens: read([*anchor, *tokens]).removeprefix(read(anchor)),
@@ -100,7 +102,9 @@ def write(
     for lookahead in (target, draft) if method == SPECULATIVE else (target,):
         yield from (None for _ in lookahead.read_prompt())
     if not shoots:
-        shoots += ({"tokens": [], "end": ""} for _ in range(1 if method == ADAPTIVE else order.count))
+        shoots += (
+            {"tokens": [], "end": ""} for _ in range(1 if method == ADAPTIVE else order.count)
+        )
     bars = Bars(vocabulary, blocked, opening.text + opening.owed, opening.owed)
     decoder = Decoder(target, order.sampler, order.seed, bars)
     growing = Growing(decoder, vocabulary, UNITS[order.unit], opening.owed, shoots)

@@ -91,7 +91,9 @@ def main(name=CPU_MODEL, runs=3):
     print(f"{name}, {device}, {torch.get_num_threads()} threads; {TOKENS} tokens, median of {runs}")
     for (count, label), seconds in times.items():
         rate, ratio = count * TOKENS / median(seconds), median(times[count, "generate"])
-        print(f"{count} × {label}: {rate:.1f} tokens/s, {ratio / median(seconds):.2f} of generate's")
+        print(
+            f"{count} × {label}: {rate:.1f} tokens/s, {ratio / median(seconds):.2f} of generate's"
+        )
     accepted, stalls = verdicts.count(ACCEPTED), verdicts.count(STALL)
     print(f"Guesses accepted: {accepted / (accepted + stalls):.0%}")
 

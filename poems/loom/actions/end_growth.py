@@ -1,0 +1,78 @@
+"""What becomes of a model's words: planted as nodes, kept for the writer, or put away."""
+
+from typing import Any
+
+from django.db import transaction
+
+from poems.loom import shaping
+from poems.loom.actions.change_tree import changing
+from poems.loom.errors import LoomError
+from poems.loom.models import Growth, Loom
+from poems.loom.planting import plant
+from poems.loom.runs import between
+from poems.models import Job
+from scoring.growing import Shoot, Token
+from scoring.order import ADAPTIVE
+
+
+def end_growth(growth: Growth) -> None:
+    """Its work is over, or is to stop. Continuations, whole or not, go into the tree."""
+    with transaction.atomic():
+        # Whoever deletes the job ends the growth; a worker that has lost it stores nothing.
+        if not Job.objects.filter(pk=growth.job_id or 0).delete()[0]:
+            return
+        growth.refresh_from_db()
+        growth.is_open = bool(growth.shoots or growth.prompt)
+        if growth.purpose == Growth.CONTINUE:
+            try:
+                with changing(growth.loom, growth.user, "growth") as tree:
+                    forked = growth.order["method"] == ADAPTIVE
+                    plant(tree, growth.node, growth.shoots, growth.pk, growth.model, forked)
+                growth.is_open = False
+            except LoomError as error:
+                growth.remark = f"These could not be added. {error}"
+        growth.save(update_fields=["is_open", "remark"])
+
+
+def dismiss(growth: Growth) -> None:
+    end_growth(growth)
+    Growth.objects.filter(pk=growth.pk).update(is_open=False)
+
+
+def use_shoot(growth: Growth, user: Any, seen: int, number: int, key: int, offset: int) -> int:
+    """Branch, at a point of the writer's choosing, with one of a tool's answers."""
+    if growth.job_id or number >= len(growth.shoots):
+        raise LoomError("That answer is not ready.")
+    blank: Shoot = {"tokens": [], "end": ""}
+    shoots = [blank] * number + [growth.shoots[number]]
+    with changing(growth.loom, user, "new branch", seen, read=[key]) as tree:
+        parent = shaping.ending_at(tree, key, offset)
+        return [parent, *plant(tree, parent, shoots, growth.pk, growth.model, forked=False)][-1]
+
+
+def take_runner_up(loom: Loom, user: Any, seen: int, key: int, offset: int, text: str) -> int:
+    """Branch where a generated token starts, with `text`, which is one of its runners-up."""
+    with changing(loom, user, "runner-up", seen, read=[key]) as tree:
+        for run in between(tree[key].runs, offset, offset + 1):
+            growth = loom.growths.filter(pk=run.growth).first()
+            if growth and (token := _swapped(growth, run.shoot, run.offset, text)):
+                # A growth of its own, so that the token taken has runners-up in its turn.
+                growth.pk, growth.job, growth.user, growth.is_open = None, None, user, False
+                growth.purpose, growth.shoots = Growth.RUNNER_UP, [{"tokens": [token], "end": ""}]
+                growth.save()
+                parent = shaping.ending_at(tree, key, offset)
+                return plant(tree, parent, growth.shoots, growth.pk, growth.model, False)[0]
+        raise LoomError("The model did not consider that token at this place.")
+
+
+def _swapped(growth: Growth, shoot: int, offset: int, text: str) -> Token | None:
+    """The token at `offset`, with the runner-up `text` in its place and itself among the rest."""
+    for token in (token for each in growth.shoots[shoot : shoot + 1] for token in each["tokens"]):
+        taken = [other for other in token["others"] if other[0] == text]
+        if offset == 0 and taken:
+            rest = [other for other in token["others"] if other not in taken]
+            rest += [(token["text"], token["surprisal"], True)] * bool(token["text"])
+            rest.sort(key=lambda other: other[1])
+            return {"id": -1, "text": text, "surprisal": taken[0][1], "others": rest}
+        offset -= len(token["text"])
+    return None

@@ -1,0 +1,92 @@
+"""From a loom to a draft page: one path as a poem, or the canonical branches as a walk."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+
+from poems.actions.import_poem import add_draft
+from poems.actions.set_up_site import publish_under, section
+from poems.loom.actions.change_tree import changing
+from poems.loom.errors import LoomError
+from poems.loom.models import Loom, WalkIndexPage, WalkPage
+from poems.loom.provenance import authorship_of
+from poems.loom.runs import READER, Run, joined, placed
+from poems.loom.tree import Node, Tree, strung
+from poems.models import HomePage, PoemIndexPage, PoemPage
+from scoring.language_guess import guess_language
+from scoring.markup import parse
+from scoring.text import MAX_CHARACTERS, normalise, validate
+
+
+def text_of_path(tree: Tree, path: Sequence[int]) -> tuple[str, Sequence[Run]]:
+    if not tree.is_path(path):
+        raise LoomError("Those nodes are not a path from the loom’s first node.")
+    nodes = [tree[key] for key in path]
+    if sum(len(node.text) for node in nodes) > MAX_CHARACTERS:
+        raise LoomError(f"The path is longer than the {MAX_CHARACTERS:,} characters of a poem.")
+    typed, runs = strung(nodes)
+    if not parse(typed).text:
+        raise LoomError("The path has no text yet.")
+    validate(normalise(typed))
+    return typed, runs
+
+
+def publish_poem(loom: Loom, user: Any, seen: int, path: Sequence[int], title: str) -> PoemPage:
+    with changing(loom, user, "", seen, read=path) as tree:
+        typed, runs = text_of_path(tree, path)
+        selected = [
+            f"“{typed[at : at + run.length]}”" for at, run in placed(runs) if run.by == READER
+        ]
+        page = PoemPage(
+            title=title or loom.title,
+            published_text=normalise(typed),
+            authorship=authorship_of(typed, runs),
+            language=_language(loom, typed),
+            note=loom.after + f" The reader selected {', '.join(selected)}." * bool(selected),
+            remix_enabled=loom.admits_model,
+        )
+        add_draft(section(PoemIndexPage), page, "poem", user)
+    return page
+
+
+def publish_walk(loom: Loom, user: Any, seen: int, title: str) -> WalkPage:
+    """A new draft of the loom's walk, which is made the first time."""
+    with changing(loom, user, "", seen) as tree:
+        canon = tree.canon()
+        if not any(node.text.strip() for node in canon):
+            raise LoomError("No text is canonical yet. Mark the last node of each branch to keep.")
+        keys = {node.key for node in canon}
+        nodes = [_for_readers(node, keys).to_json() for node in canon]
+        if loom.walk:
+            lock = loom.walk.get_lock()
+            if not loom.walk.permissions_for_user(user).can_edit() or (
+                lock and lock.for_user(user)
+            ):
+                raise PermissionDenied(f"“{loom.walk.title}” is locked, or not yours to edit.")
+            page: WalkPage = loom.walk.get_latest_revision_as_object()
+            page.title, page.nodes = title or page.title, nodes
+            page.save_revision(user=user, log_action=True)
+            return page
+        language = _language(loom, strung(canon[:50])[0])
+        page = WalkPage(title=title or loom.title, nodes=nodes, language=language, note=loom.after)
+        index = WalkIndexPage.objects.first() or publish_under(
+            HomePage.objects.get(), WalkIndexPage(title="Walks")
+        )
+        add_draft(index, page, "walk", user)
+        loom.walk = page
+        loom.save(update_fields=["walk"])
+    return page
+
+
+def _for_readers(node: Node, canon: set[int]) -> Node:
+    return replace(
+        Node(node.key, node.parent, node.order, node.text),
+        runs=joined(Run(run.length, run.by, run.model) for run in node.runs),
+        links=tuple(link for link in node.links if link in canon),
+    )
+
+
+def _language(loom: Loom, text: str) -> str:
+    return loom.source.language if loom.source else guess_language(text)

@@ -1,0 +1,60 @@
+"""A growth as a job that a worker runs in slices."""
+
+import time
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from poems.loom.actions.end_growth import end_growth
+from poems.loom.errors import LoomError
+from poems.loom.fields import Fields
+from poems.loom.memory import asking, continuing
+from poems.loom.models import Growth
+from poems.loom.tree import Note
+from poems.models import Job, SiteSettings
+from scoring.order import SPECULATIVE, Order
+
+if TYPE_CHECKING:
+    from scoring.engine.model import Models
+
+SHOW_EVERY = 0.25
+"""Seconds. A slice ends this soon, so that the writer sees tokens as they come."""
+
+
+class GrowthRun:
+    def __init__(self, job: Job, models: "Models") -> None:
+        from scoring.engine import writing
+
+        growth = Growth.objects.filter(job=job).first()
+        if growth is None:
+            raise LoomError("The loom has been deleted.")
+        order, request, codec = Order(**growth.order), job.request, models.target.codec
+        order = replace(order, method=writing.method_for(models, order))
+        room = writing.room_for(models, order)
+        if "tool" in request:
+            prompt = asking(request["tool"], request["text"], room, codec.count)
+        else:
+            memories = [Note.read(Fields(memory)) for memory in request["memories"]]
+            prompt = continuing(request["brief"], request["text"], memories, room, codec.count)
+        opening = writing.opening_of(codec, prompt.request, prompt.reply)
+
+        if growth.model != models.target.name:  # Another model's tokens cannot be continued.
+            growth.shoots = []
+        growth.order, growth.model = asdict(order), models.target.name
+        growth.draft_model = models.draft.name * (order.method == SPECULATIVE)
+        counts = {name: value for name, value in vars(prompt).items() if isinstance(value, int)}
+        growth.prompt = {"text": opening.text, "tokens": len(opening.tokens), **counts}
+        self._growth, self._is_over = growth, growth.purpose == Growth.PROMPT
+        self._steps = writing.write(
+            models, order, opening, SiteSettings.load().blocked, growth.shoots
+        )
+
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        deadline = time.monotonic() + min(seconds, SHOW_EVERY)
+        if not self._is_over:
+            self._is_over = all(time.monotonic() < deadline for _ in self._steps)
+        return {"state": Job.State.DONE} if self._is_over else {}
+
+    def store(self, job: Job) -> None:
+        self._growth.save(update_fields=["order", "model", "draft_model", "prompt", "shoots"])
+        if self._is_over:
+            end_growth(self._growth)

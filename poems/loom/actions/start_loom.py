@@ -1,0 +1,83 @@
+"""A new loom: blank, from a poem, from a saved remix, or from a file."""
+
+from typing import Any
+
+from django.db import transaction
+
+from poems.loom import shaping
+from poems.loom.actions.change_tree import save_nodes
+from poems.loom.errors import LoomError
+from poems.loom.formats.incoming import Incoming
+from poems.loom.memory import SLOT
+from poems.loom.models import Loom, lets_model_in
+from poems.loom.provenance import runs_of, sources
+from poems.loom.runs import POET, READER, Run
+from poems.loom.tools import MAX_PROMPT, TOOLS
+from poems.loom.tree import Tree
+from poems.models import PoemPage, ReaderSelection
+from scoring.authorship import carried_over
+from scoring.document import MODEL, Document, all_menus
+from scoring.markup import parse
+from scoring.selection import published_choice
+
+
+@transaction.atomic
+def start_loom(owner: Any, title: str, tree: Tree | None = None, **fields: Any) -> Loom:
+    if tree is None:
+        tree = Tree()
+        tree.add(None)
+    tree.check()
+    loom = Loom.objects.create(owner=owner, title=title or "Untitled", **fields)
+    save_nodes(loom, dict(tree.nodes), tree.last_key)
+    return loom
+
+
+def start_from_poem(owner: Any, title: str, page: PoemPage) -> Loom:
+    """`page` is the version that the owner may see."""
+    after = f"After {_credit(page.title, page.attribution)}."
+    tree = _tree_of(page, page.published_text)
+    return start_loom(owner, title or page.title, tree, source_id=page.pk, after=after)
+
+
+def start_from_remix(owner: Any, title: str, selection: ReaderSelection, table: Document) -> Loom:
+    """`table` is the selection's, as readers see it. For a withdrawn word, the poet's stays."""
+    snapshot = selection.snapshot
+    tree = _tree_of(selection.page, snapshot.published_text)
+    places = sources(snapshot.published_text)
+    for menu, choice in reversed(list(zip(all_menus(table), selection.choices, strict=True))):
+        option = menu["options"][choice]
+        if choice != published_choice(menu) and "withdrawn" not in option:
+            model = table["recipe"]["model"] if option["origins"] == [MODEL] else ""
+            start, end = places[menu["start"]], places[menu["end"] - 1] + 1
+            run = Run(len(option["text"]), READER, model)
+            shaping.splice(tree, tree.root.key, start, end, option["text"], (run,))
+    after = f"After a reader’s remix of {_credit(snapshot.title, snapshot.attribution)}."
+    return start_loom(
+        owner, title or snapshot.title, tree, source_id=selection.page.pk, after=after
+    )
+
+
+def start_from_file(owner: Any, name: str, incoming: Incoming) -> Loom:
+    tools = {
+        tool: prompt[:MAX_PROMPT]
+        for tool, prompt in incoming.tools.items()
+        if tool in TOOLS and SLOT in prompt[:MAX_PROMPT]
+    }
+    brief = {"brief": incoming.brief[:MAX_PROMPT]} if incoming.brief else {}
+    title = incoming.title or incoming.name(name)
+    return start_loom(owner, title, incoming.tree, selected=incoming.selected, tools=tools, **brief)
+
+
+def _tree_of(page: PoemPage, typed: str) -> Tree:
+    if not lets_model_in(page):
+        raise LoomError(
+            f"No model may see “{page.title}”: Remix Mode is off for it, or its poet has declined."
+        )
+    spans = carried_over(page.authorship, parse(typed).text)
+    tree = Tree()
+    tree.add(None, text=typed, runs=runs_of(typed, spans, POET))
+    return tree
+
+
+def _credit(title: str, attribution: str) -> str:
+    return f"“{title}”" + f" by {attribution}" * bool(attribution)

@@ -1,0 +1,1 @@
+"""The Loom’s pages in the admin, and what its workshop asks of the server."""

@@ -1,0 +1,49 @@
+"""Who may see a loom, and what a writer may start one from."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from poems.loom.errors import LoomError
+from poems.loom.models import Loom
+from poems.models import PoemPage, ReaderSelection
+from poems.views.saved import _document_of, saved_remix
+from scoring.document import Document
+
+
+def open_loom(request: HttpRequest, loom_id: int) -> Loom:
+    """Another's loom is not found, so that not even its being there is told."""
+    return get_object_or_404(Loom.objects.open_to(request.user), pk=loom_id)
+
+
+def own_loom(request: HttpRequest, loom_id: int) -> Loom:
+    return get_object_or_404(Loom.objects.owned_by(request.user), pk=loom_id)
+
+
+def is_owner(user: Any, loom: Loom) -> bool:
+    return Loom.objects.owned_by(user).filter(pk=loom.pk).exists()
+
+
+def readable_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
+    """The latest draft for someone who may edit it; for anyone else, what a reader would see."""
+    if page.permissions_for_user(request.user).can_edit():
+        draft: PoemPage = page.get_latest_revision_as_object()
+        return draft
+    if page.live and all(rule.accept_request(request) for rule in page.get_view_restrictions()):
+        return page
+    raise LoomError("That poem is not open to you.")
+
+
+def readable_remix(request: HttpRequest, token: str) -> tuple[ReaderSelection, Document]:
+    """A saved remix and its table, if the remix's own page would open for this request."""
+    try:
+        saved_remix(request, token)
+    except Http404:
+        raise LoomError(
+            "There is no saved remix at that address, or it is not open to you."
+        ) from None
+    selection = ReaderSelection.objects.get(token=token)
+    table = _document_of(selection)
+    assert table is not None
+    return selection, table

@@ -1,0 +1,128 @@
+"""The workshop's page, and the JSON by which it keeps in step with the database."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST, require_safe
+
+from poems.admin.import_page import may_import
+from poems.formats.imported import FormatError
+from poems.loom.actions.change_tree import next_step
+from poems.loom.admin.access import open_loom
+from poems.loom.admin.pages import heading
+from poems.loom.admin.verbs import VERBS, Asked
+from poems.loom.errors import ConflictError, LoomError
+from poems.loom.fields import Fields
+from poems.loom.formats import deep_json
+from poems.loom.models import Growth, Loom
+from poems.loom.tools import TOOLS
+from poems.models import Job, Worker
+from scoring.errors import ScoringError
+from scoring.growing import text_of
+from scoring.order import Order
+
+MOST_GROWTHS = 200
+"""In one reply."""
+
+
+@require_safe
+def workshop(request: HttpRequest, loom_id: int) -> HttpResponse:
+    loom = open_loom(request, loom_id)
+    context = {
+        "loom": loom,
+        "news": _news(loom, request.user, 0) | {"selected": loom.selected},
+        "order": asdict(Order()),
+        "tools": TOOLS,
+        "may_publish": may_import(request.user),
+    }
+    return TemplateResponse(request, "loom/workshop.html", heading(loom.title) | context)
+
+
+@require_safe
+def news(request: HttpRequest, loom_id: int) -> HttpResponse:
+    loom = open_loom(request, loom_id)
+    return JsonResponse(_news(loom, request.user, next(iter(_numbers(request, "since")), 0)))
+
+
+@require_POST
+def act(request: HttpRequest, loom_id: int) -> HttpResponse:
+    """Whether or not the verb is carried out, the reply brings the tab up to date."""
+    loom, since, status = open_loom(request, loom_id), None, 200
+    try:
+        fields = Fields(_body(request))
+        since = fields.integer("since")
+        asked = Asked(loom, request.user, fields.integer("seen", default=since), fields)
+        reply = VERBS[fields.choice("verb", VERBS)](asked)
+    except (ScoringError, FormatError, PermissionDenied) as error:
+        reply = {"error": str(error)}
+        status = {ConflictError: 409, PermissionDenied: 403}.get(type(error), 400)
+    if since is not None:
+        reply["news"] = _news(loom, request.user, since)
+    return JsonResponse(reply, status=status)
+
+
+@require_safe
+def growths(request: HttpRequest, loom_id: int) -> HttpResponse:
+    """What lies behind generated text: tokens, runners-up, the sampler and the prompt."""
+    found = open_loom(request, loom_id).growths.filter(pk__in=_numbers(request, "ids"))
+    fields = ("id", "purpose", "order", "model", "draft_model", "prompt", "shoots")
+    return JsonResponse({"growths": list(found.order_by("id").values(*fields))})
+
+
+def _body(request: HttpRequest) -> Any:
+    try:
+        return deep_json.loads(request.body.decode())
+    except RequestDataTooBig:
+        raise LoomError("That is too much to save at once.") from None
+    except UnicodeDecodeError:
+        raise LoomError("The request is not in UTF-8.") from None
+
+
+def _numbers(request: HttpRequest, name: str) -> list[int]:
+    parts = request.GET.get(name, "").split(",", MOST_GROWTHS)[:MOST_GROWTHS]
+    return [int(part) for part in parts if part.isascii() and part.isdigit() and len(part) < 10]
+
+
+def _news(loom: Loom, user: Any, since: int) -> dict[str, Any]:
+    # Read in this order, whatever a worker writes meanwhile is sent twice and never missed.
+    open_growths = loom.growths.filter(is_open=True, user=user).select_related("job")
+    waiting = [
+        _progress(growth) for growth in open_growths.defer("job__request").order_by("-id")[:20]
+    ]
+    loom.refresh_from_db(fields=["version"])
+    changed = list(loom.nodes.filter(version__gt=since).values_list("key", "record"))
+    steps = {
+        name: next_step(loom, user, redo).values_list("label", flat=True).first() or ""
+        for name, redo in (("undo", False), ("redo", True))
+    }
+    return {
+        "version": loom.version,
+        "nodes": [record for _, record in changed if record],
+        "gone": [key for key, record in changed if since and not record],
+        "growths": waiting,
+        **steps,
+    }
+
+
+def _progress(growth: Growth) -> dict[str, Any]:
+    job = growth.job
+    return {
+        "id": growth.pk,
+        "purpose": growth.purpose,
+        "node": growth.node,
+        "model": growth.model,
+        "isWorking": bool(job and job.is_active),
+        "status": _status(job, growth) if job else growth.remark,
+        "texts": [text_of(shoot) for shoot in growth.shoots],
+    }
+
+
+def _status(job: Job, growth: Growth) -> str:
+    if not job.is_active:
+        return job.error or "This was cancelled."
+    if job.turn:
+        return job.preparation or ("Writing" if growth.shoots else "Reading the prompt")
+    return "Waiting for a worker" if Worker.any_running() else "No worker is running"

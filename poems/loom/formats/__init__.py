@@ -1,0 +1,1 @@
+"""Other looms’ files, as plain trees with no ORM."""

@@ -1,0 +1,174 @@
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.db import models
+from django.http import HttpRequest
+from django.urls import reverse
+from wagtail.models import Page
+from wagtail.search import index
+
+from poems.languages import validate_tag
+from poems.loom.tools import TOOLS
+from poems.loom.tree import Node, Tree
+from poems.loom.walking import walk
+from poems.models import PoemPage
+from poems.models.fields import VerseField
+from poems.models.listing import ListingPage
+
+
+class LoomQuerySet(models.QuerySet["Loom"]):
+    def owned_by(self, user: Any) -> "LoomQuerySet":
+        """A loom with no owner is the superusers'. They see no other that is not shared."""
+        unowned = models.Q(owner=None) if user.is_superuser else models.Q()
+        return self.filter(models.Q(owner=user) | unowned)
+
+    def open_to(self, user: Any) -> "LoomQuerySet":
+        shared = Loom.shared_with.through.objects.filter(user=user).values("loom")
+        return self.owned_by(user) | self.filter(pk__in=shared)
+
+
+class Loom(models.Model):
+    title = models.CharField(max_length=255)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="looms"
+    )
+    shared_with = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="shared_looms"
+    )
+    brief = models.TextField(default="Write a poem.")
+    """What the model is asked. The path is the start of its reply."""
+    tools = models.JSONField(default=dict)
+    """The prompts that differ from the usual ones, by tool."""
+
+    source = models.ForeignKey(PoemPage, models.SET_NULL, null=True, related_name="+")
+    """The poem that it was started from, whose poet's refusal holds here too."""
+    after = models.TextField(blank=True)
+    """That poem's credit, for what is published from the loom."""
+    walk = models.ForeignKey("loom.WalkPage", models.SET_NULL, null=True, related_name="+")
+
+    version = models.PositiveIntegerField(default=1)
+    """Counts changes to the tree."""
+    last_key = models.PositiveIntegerField(default=0)
+    selected = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    objects = LoomQuerySet.as_manager()
+
+    wagtail_reference_index_ignore = True
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("loom:workshop", args=[self.pk])
+
+    def tree(self) -> Tree:
+        records = self.nodes.filter(record__isnull=False).values_list("record", flat=True)
+        return Tree((Node.from_json(record) for record in records if record), self.last_key)
+
+    def prompt_of(self, tool: str) -> str:
+        return str(self.tools.get(tool) or TOOLS[tool].prompt)
+
+    @property
+    def admits_model(self) -> bool:
+        return self.source is None or lets_model_in(self.source)
+
+
+def lets_model_in(page: PoemPage) -> bool:
+    """A refusal holds from the moment that it is in a draft."""
+    return page.admits_model and bool(page.get_latest_revision_as_object().admits_model)
+
+
+class StoredNode(models.Model):
+    loom = models.ForeignKey(Loom, models.CASCADE, related_name="nodes")
+    key = models.PositiveIntegerField()
+    record = models.JSONField(null=True)
+    """A `tree.Node`. Null once it is deleted, so that open tabs come to know of it."""
+    version = models.PositiveIntegerField()
+    """The loom's, when this node last changed."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["loom", "key"], name="one_node_a_key"),)
+        indexes = (models.Index(fields=["loom", "version"]),)
+
+    def __str__(self) -> str:
+        return f"Node {self.key}"
+
+
+class Change(models.Model):
+    """One step of a writer's own undo history: the records it touched, by key."""
+
+    loom = models.ForeignKey(Loom, models.CASCADE, related_name="changes")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    label = models.CharField(max_length=40)
+    before = models.JSONField()
+    after = models.JSONField()
+    undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class Growth(models.Model):
+    """One request to a model, and all that it wrote. Runs of text point here for their tokens."""
+
+    CONTINUE, PROMPT, RUNNER_UP = "continue", "prompt", "runner-up"
+
+    loom = models.ForeignKey(Loom, models.CASCADE, related_name="growths")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    purpose = models.CharField(max_length=20)
+    """One of the three above, or a key of `TOOLS`."""
+    node = models.PositiveIntegerField()
+    order = models.JSONField()
+    """A `scoring.order.Order`. The worker puts in the method that it chose."""
+    job = models.OneToOneField("poems.Job", models.SET_NULL, null=True, related_name="+")
+    """Gone once the work is over, and with it its copy of the text."""
+    is_open = models.BooleanField(default=True)
+    """Still growing, or waiting for the writer to use or dismiss it."""
+    remark = models.TextField(blank=True)
+
+    model = models.CharField(max_length=255, blank=True)
+    draft_model = models.CharField(max_length=255, blank=True)
+    prompt = models.JSONField(default=dict)
+    shoots = models.JSONField(default=list)
+
+    class Meta:
+        indexes = (models.Index(fields=["loom", "is_open"]),)
+
+    def __str__(self) -> str:
+        return f"Growth {self.pk}"
+
+
+class WalkIndexPage(ListingPage):
+    is_creatable = False
+    max_count = 1
+    parent_page_types: ClassVar = ["poems.HomePage"]
+    subpage_types: ClassVar = ["loom.WalkPage"]
+    template = "poems/index_page.html"
+
+    def listed(self) -> Any:
+        return WalkPage.objects.child_of(self).live().public().defer("nodes")
+
+
+class WalkPage(Page):
+    """A loom's canonical branches as they were when published. Readers choose at each fork."""
+
+    nodes = models.JSONField(default=list, editable=False)
+    """Records of `tree.Node`, with nothing in them that readers do not see."""
+    byline = models.CharField(max_length=255, blank=True)
+    language = models.CharField(max_length=35, default="en", validators=[validate_tag])
+    note = VerseField(blank=True, help_text="Shown under the text.")
+
+    is_creatable = False
+    parent_page_types: ClassVar = ["loom.WalkIndexPage"]
+    subpage_types: ClassVar[list[str]] = []
+    content_panels: ClassVar = [*Page.content_panels, "byline", "language", "note"]
+    search_fields: ClassVar = [*Page.search_fields, index.SearchField("byline")]
+
+    class Meta:
+        verbose_name = "walk"
+
+    def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        tree = Tree(map(Node.from_json, self.nodes))
+        return {**super().get_context(request), "walk": walk(tree, request.GET.get("way", ""))}

@@ -1,0 +1,70 @@
+"""Authorship across the gap between a body as typed, with its marks, and a poem's plain text."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import regex
+
+from poems.loom.runs import READER, Run, Runs, joined
+from scoring.authorship import MODEL, PERSON, UNKNOWN, Authorship, Span
+from scoring.markup import parse
+
+_CLUSTER = regex.compile(r"\X")
+_LINE_END = regex.compile("[ \t*\0\ufeff]*[\n\r\x0b\x0c\x85\u2028\u2029]")
+_LINE = regex.compile("[^\n\r\x0b\x0c\x85\u2028\u2029]+")
+
+
+def sources(typed: str) -> list[int]:
+    """For each character of the plain text, where in `typed` it comes from."""
+    composed = [
+        (character, found.start() + min(place, len(found.group()) - 1))
+        for found in _CLUSTER.finditer(typed)
+        for place, character in enumerate(unicodedata.normalize("NFC", found.group()))
+    ]
+    # What is left differs from the plain text only by spaces and marks that the text has lost.
+    body = _LINE.sub(_blanked_if_heading, "".join(character for character, _ in composed))
+    found, at = [], 0
+    for character in parse(typed).text:
+        if character == "\n":
+            line_end = _LINE_END.match(body, at)
+            match = line_end.end() - 1 if line_end else -1
+        else:
+            match = body.find(character, at)
+        found.append(composed[match if match >= 0 else min(at, len(body) - 1)][1])
+        at = max(at, match + 1)
+    return found
+
+
+def _blanked_if_heading(line: regex.Match[str]) -> str:
+    text = line.group()
+    return "\0" * len(text) if "#" in text and parse(text).headings else text
+
+
+def authorship_of(typed: str, runs: Sequence[Run]) -> Authorship:
+    """What a poem's page records. A poet is a person; a model's word is one whoever selected it."""
+    hands = [hand for run in runs for hand in [_published_hand(run)] * run.length]
+    spans: list[Span] = []
+    for (by, model), same in groupby(hands[source] for source in sources(typed)):
+        start = spans[-1]["end"] if spans else 0
+        spans.append({"start": start, "end": start + len(list(same)), "by": by})
+        if model:
+            spans[-1]["model"] = model
+    return {"text": parse(typed).text, "spans": spans}
+
+
+def _published_hand(run: Run) -> tuple[str, str]:
+    if run.by == MODEL or (run.by == READER and run.model):
+        return MODEL, run.model
+    return (UNKNOWN if run.by == UNKNOWN else PERSON), ""
+
+
+def runs_of(typed: str, spans: Iterable[Span], person: str) -> Runs:
+    """The other way. A person's words become `person`'s, and so do the marks."""
+    hands = [(person, "")] * len(typed)
+    found = sources(typed)
+    for span in spans:
+        if span["by"] != PERSON:
+            for source in found[span["start"] : span["end"]]:
+                hands[source] = span["by"], span.get("model", "")
+    return joined(Run(len(list(same)), *hand) for hand, same in groupby(hands))

@@ -1,0 +1,78 @@
+"""Who wrote a node's text, as runs that are cut and joined along with it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from poems.loom.errors import LoomError
+from poems.loom.fields import Fields
+from scoring.authorship import MODEL, PERSON, UNKNOWN
+
+POET, READER = "poet", "reader"
+"""In a loom started from a page: the published words, and a saved remix's selections."""
+HANDS = (PERSON, MODEL, UNKNOWN, POET, READER)
+
+MAX_RUNS = 50_000
+
+
+@dataclass(frozen=True)
+class Run:
+    length: int
+    by: str
+    model: str = ""
+    """The model that wrote it, or that proposed what a reader selected."""
+    growth: int = 0
+    """With `shoot` and `offset`, where a generated run's tokens are kept; 0 if nowhere."""
+    shoot: int = 0
+    offset: int = 0
+
+    def cut(self, start: int, end: int) -> "Run":
+        return replace(self, length=end - start, offset=self.offset + start if self.growth else 0)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
+
+
+Runs = tuple[Run, ...]
+
+
+def joined(runs: Iterable[Run]) -> Runs:
+    """Without empty runs, and with each that goes on from the last made one with it."""
+    kept: list[Run] = []
+    for run in runs:
+        if kept and kept[-1].cut(kept[-1].length, kept[-1].length + run.length) == run:
+            kept[-1] = replace(kept[-1], length=kept[-1].length + run.length)
+        elif run.length:
+            kept.append(run)
+    return tuple(kept)
+
+
+def placed(runs: Iterable[Run]) -> Iterator[tuple[int, Run]]:
+    start = 0
+    for run in runs:
+        yield start, run
+        start += run.length
+
+
+def between(runs: Sequence[Run], start: int, end: int) -> Runs:
+    return joined(
+        run.cut(max(start - at, 0), min(end - at, run.length))
+        for at, run in placed(runs)
+        if at < end and at + run.length > start
+    )
+
+
+def read_runs(fields: Fields, length: int, otherwise: str) -> Runs:
+    """The `runs` among `fields`, which must cover `length`; or, with none, one by `otherwise`."""
+    runs = [
+        Run(
+            each.integer("length", 1),
+            each.choice("by", HANDS),
+            each.text("model", 255, ""),
+            *(each.integer(name, default=0) for name in ("growth", "shoot", "offset")),
+        )
+        for each in fields.objects("runs", MAX_RUNS)
+    ]
+    if runs and sum(run.length for run in runs) != length:
+        raise LoomError("The runs of authorship are not as long as their text.")
+    return joined(runs or [Run(length, otherwise)])

@@ -1,0 +1,65 @@
+// Floating notes and memory. Both hang on a node, and hold for all that is below it.
+
+import { section } from "./cards.js";
+import { FormDialog } from "./dialogs.js";
+import { button, element, field, label, part, redraw } from "./elements.js";
+import { excerpt, shortName } from "./wording.js";
+
+/** @typedef {import("./tree.js").Note} Note */
+
+export class Notes {
+  /** @param {import("./workshop.js").Workshop} workshop */
+  constructor(workshop) {
+    this.workshop = workshop;
+    this.dialog = new FormDialog(workshop, "entry");
+    workshop.watch(() => ["note", "memory"].forEach((kind) => part(kind).hidden || this.#draw(kind)));
+  }
+
+  /** @param {Note} note @param {{from: number, index: number}} [place] Where it is, if it is there already. */
+  edit(note, place) {
+    const { tree, trail } = this.workshop;
+    const { form } = this.dialog;
+    label(part("entry-title"), note.kind === "memory" ? "Memory" : "Note");
+    part("entry-keys").hidden = note.kind !== "memory";
+    const scopes = [...new Set([tree.root, place?.from ?? tree.root, trail.key])];
+    field(form, "node").replaceChildren(...scopes.map((key) => new Option(this.#scope(key), String(key))));
+    this.dialog.open({ text: note.text, keys: note.keys.join(", "), node: place?.from ?? tree.root }, "note", () => ({
+      ...note,
+      ...place,
+      node: Number(field(form, "node").value),
+      text: field(form, "text").value,
+      keys: field(form, "keys").value.split(","),
+    }));
+  }
+
+  /** @param {number} key */
+  #scope(key) {
+    const { tree } = this.workshop;
+    return key === tree.root ? "The whole loom" : `The subtree from “${excerpt(tree.get(key).text, 30)}”`;
+  }
+
+  /** @param {string} kind */
+  #draw(kind) {
+    const { tree, trail } = this.workshop;
+    const above = new Set(tree.ancestry(trail.key));
+    const entries = [...tree.nodes.values()]
+      .flatMap((node) => node.notes.map((note, index) => ({ note, index, from: node.key, holds: above.has(node.key) })))
+      .filter(({ note }) => note.kind === kind);
+    redraw(part(`${kind}-list`), entries, () =>
+      [true, false].map((holds) => {
+        const found = entries.filter((entry) => entry.holds === holds);
+        return section(holds ? "Here" : "In other branches", found.slice(0, 200).map((entry) => this.#card(entry)), found.length);
+      }),
+    );
+  }
+
+  /** @param {{note: Note, index: number, from: number}} entry */
+  #card({ note, index, from }) {
+    const when = note.kind === "memory" && (note.keys.length ? `keys: ${note.keys.join(", ")}` : "pinned");
+    const facts = [this.#scope(from), when, note.model && `first written by ${shortName(note.model)}`];
+    const edit = button("", () => this.edit(note, { from, index }), "Edit");
+    const remove = button("", () => this.workshop.act("note", { node: from, from, index }), "Remove");
+    const about = element("small", "", facts.filter(Boolean).join(" · "));
+    return element("div", "loom-card", element("span", "loom-verse", note.text), about, element("div", "loom-row", edit, remove));
+  }
+}

@@ -1,0 +1,111 @@
+// What every part of the page shares: the loom, the writer's place in it, and how it is being viewed.
+
+import { button, element, part, warn } from "./elements.js";
+import { Growths } from "./growths.js";
+import { Store } from "./store.js";
+import { Trail } from "./trail.js";
+import { excerpt, handsOf } from "./wording.js";
+
+export class Workshop {
+  /** Kept in this browser, for this loom. */
+  view = {
+    isTree: false,
+    hoisted: 0,
+    collapsed: /** @type {number[]} */ ([]),
+    shading: "hands",
+    order: /** @type {Record<string, string>} */ ({}),
+  };
+  /** Counts the moves that the writer asks for, after which the views go to the current node. */
+  jumps = 0;
+  /** @type {(() => void)[]} */
+  #watchers = [];
+  #isDue = false;
+  #selecting = 0;
+
+  /** @param {string} address @param {import("./store.js").News & {selected: number}} news */
+  constructor(address, news) {
+    this.store = new Store(address, news);
+    this.tree = this.store.tree;
+    this.trail = new Trail(this.tree);
+    this.growths = new Growths(this.store, () => this.changed());
+    this.trail.go(news.selected);
+    this.trail.mend();
+    this.store.onChange = () => this.changed();
+    this.store.onRefused = (draft, why) => this.#offerBack(draft, why);
+    try {
+      Object.assign(this.view, JSON.parse(localStorage.getItem(address) ?? "{}"));
+    } catch {
+      // A browser that stores nothing starts with the usual view.
+    }
+    addEventListener("beforeunload", (event) => {
+      if (!this.store.isSaved || part("alerts").querySelector("blockquote")) event.preventDefault();
+    });
+  }
+
+  /** @param {() => void} draw */
+  watch(draw) {
+    this.#watchers.push(draw);
+  }
+
+  changed() {
+    this.trail.mend();
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      for (const draw of this.#watchers) draw();
+    });
+  }
+
+  /** @param {Partial<Workshop["view"]>} changes */
+  look(changes) {
+    Object.assign(this.view, changes);
+    try {
+      localStorage.setItem(this.store.address, JSON.stringify(this.view));
+    } catch {
+      // Then it lasts as long as the tab.
+    }
+    this.changed();
+  }
+
+  /** @param {(trail: Trail) => void} move */
+  jump(move) {
+    move(this.trail);
+    this.jumps += 1;
+    this.changed();
+    const { node } = this.trail;
+    this.say(`${excerpt(node.text)}. ${handsOf(node)}`);
+    clearTimeout(this.#selecting);
+    this.#selecting = setTimeout(() => this.store.act("select", { node: this.trail.key }), 700);
+  }
+
+  /** Carry out a verb at the writer's place, and go where it leads. @param {string} verb @param {object} fields */
+  async act(verb, fields = {}) {
+    const reply = await this.store.act(verb, { ...this.trail.point, ...fields });
+    const { error, focus } = reply;
+    if (error) warn(error);
+    else part("alerts").querySelector(".passing")?.remove();
+    if (focus) this.jump((trail) => trail.go(focus));
+    return reply;
+  }
+
+  /** Give the keyboard back to the view that is showing. */
+  resume() {
+    queueMicrotask(() => part(this.view.isTree ? "map" : "text").focus({ preventScroll: true }));
+  }
+
+  /** For screen readers. @param {string} message */
+  say(message) {
+    part("said").textContent = message;
+  }
+
+  /** @param {import("./store.js").Draft} draft @param {string} why */
+  #offerBack({ now: { text, runs }, near }, why) {
+    const keep = async () => {
+      if (!(await this.act("keep", { text, runs, near })).error) alert.remove();
+    };
+    const wording = element("blockquote", "", text);
+    wording.tabIndex = 0;
+    const alert = warn(`${why} Your wording has not been saved:`, wording, button("primary", keep, "Keep it as a branch"));
+  }
+}

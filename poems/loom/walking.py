@@ -1,0 +1,113 @@
+"""A reader's way through a published tree. The address holds the choice made at each fork."""
+
+from dataclasses import dataclass
+
+import regex
+from django.utils.safestring import SafeString
+
+from poems.loom.provenance import authorship_of
+from poems.loom.runs import Runs
+from poems.loom.tree import Node, Tree, strung
+from poems.typesetting import Mark, typeset
+from scoring.authorship import MODEL, PERSON, UNKNOWN, Span
+from scoring.markup import Body, parse
+from scoring.text import MAX_CHARACTERS
+
+MAX_CHOICES = 500
+
+_WAY = regex.compile(r"[0-9]{1,5}(?:\.[0-9]{1,5})*")
+_STRETCH = regex.compile(r"\S(?:[^\n]*\S)?")
+_GLIMPSE = 160
+
+
+@dataclass(frozen=True)
+class Choice:
+    way: str
+    glimpse: str
+    """How the text would go on."""
+    hands: str
+    returns: bool
+    """It leads to something that the reader has read."""
+
+
+@dataclass(frozen=True)
+class Walk:
+    body: Body
+    spans: list[Span]
+    choices: list[Choice]
+    back: str | None
+    """The way less its last choice; None at the start."""
+    is_lost: bool
+    """Some of the way given leads nowhere, as when the page has been published again since."""
+    is_too_long: bool
+
+    @property
+    def verse(self) -> SafeString:
+        stretches = (
+            found.span()
+            for span in self.spans
+            if span["by"] == MODEL
+            for found in _STRETCH.finditer(self.body.text, span["start"], span["end"])
+        )
+        return typeset(self.body, [Mark(*stretch) for stretch in stretches])
+
+    @property
+    def models(self) -> list[str]:
+        named = (
+            span.get("model", "a language model") for span in self.spans if span["by"] == MODEL
+        )
+        return list(dict.fromkeys(named))
+
+    @property
+    def has_unknown(self) -> bool:
+        return any(span["by"] == UNKNOWN for span in self.spans)
+
+
+def walk(tree: Tree, way: str) -> Walk:
+    families = tree.families()
+
+    def onward(node: Node) -> list[Node]:
+        return families[node.key] + [tree[link] for link in node.links]
+
+    def stretch(first: Node, read: set[int]) -> list[Node]:
+        """Up to the next fork. Going round again is a choice too, so that a cycle ends."""
+        nodes, keys = [first], {first.key}
+        while len(ways := onward(nodes[-1])) == 1 and not (
+            ways[0].key in keys or (ways[0].key in read and first.key not in read)
+        ):
+            nodes += ways
+            keys.add(ways[0].key)
+        return nodes
+
+    wanted = way.split(".", MAX_CHOICES)[:MAX_CHOICES] if _WAY.fullmatch(way) else []
+    path, taken = stretch(tree.root, set()), []
+    read, length = {node.key for node in path}, len(strung(path)[0])
+    for choice in wanted:
+        if int(choice) >= len(ways := onward(path[-1])) or length + len(path) > MAX_CHARACTERS:
+            break
+        further = stretch(ways[int(choice)], read)
+        path += further
+        read |= {node.key for node in further}
+        length += sum(len(node.text) for node in further)
+        taken.append(choice)
+
+    typed, runs = strung(path)
+    is_too_long = len(taken) == MAX_CHOICES or length + len(path) > MAX_CHARACTERS
+    choices = [
+        _choice(
+            ".".join([*taken, str(number)]), *strung(stretch(node, read)[:40]), node.key in read
+        )
+        for number, node in enumerate([] if is_too_long else onward(path[-1]))
+    ]
+    back = ".".join(taken[:-1]) if taken else None
+    spans = authorship_of(typed, runs)["spans"]
+    return Walk(parse(typed), spans, choices, back, ".".join(taken) != way, is_too_long)
+
+
+def _choice(way: str, typed: str, runs: Runs, returns: bool) -> Choice:
+    written = authorship_of(typed[:_GLIMPSE], runs)
+    lines = [line.strip() for line in written["text"].split("\n") if line.strip()]
+    glimpse = " / ".join(lines[:2]) + " …" * (len(lines) > 2 or len(typed) > _GLIMPSE)
+    hands = {span["by"] for span in written["spans"]}
+    words = {PERSON: "a person", MODEL: "a model", UNKNOWN: "an unknown hand"}
+    return Choice(way, glimpse, " and ".join(words[by] for by in words if by in hands), returns)
