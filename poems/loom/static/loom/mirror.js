@@ -3,7 +3,7 @@
 import { element, part, redraw } from "./elements.js";
 import { acceptance } from "./growths.js";
 import { tokenAtCaret } from "./runners.js";
-import { pieces, slice } from "./runs.js";
+import { pieces, size, slice } from "./runs.js";
 import { HANDS, counted, percent } from "./wording.js";
 
 /** Chances below which a token is shaded one step darker. */
@@ -45,7 +45,8 @@ function runOf({ view, growths }, { run, start, text }, picked) {
     }[view.shading];
     const classes = [shade, start + token.start === picked && "picked"].filter(Boolean).join(" ");
     if (!classes) continue;
-    span.append(slice(text, done, token.start), element("span", classes, slice(text, token.start, token.end)));
+    const word = slice(text, token.start, token.end).replace(/^ (?=\S)/, "");
+    span.append(slice(text, done, token.end - size(word)), element("span", classes, word));
     done = token.end;
   }
   span.append(slice(text, done));

@@ -24,6 +24,7 @@ export class Sheet {
   constructor(workshop) {
     this.workshop = workshop;
     const area = this.#area;
+    area.disabled = false; // Until now, what was typed would have gone nowhere.
     area.addEventListener("beforeinput", (event) => this.#beforeInput(event));
     area.addEventListener("input", (event) => this.#input(/** @type {InputEvent} */ (event)));
     for (const name of ["copy", "cut", "dragstart"]) area.addEventListener(name, () => (this.#carried = this.selection));

@@ -42,7 +42,8 @@ export function quoted(written, longest = 400) {
   const shown = between(written, start, Math.min(start + longest, [...written.text.slice(0, start + 2 * longest).trimEnd()].length));
   const spans = pieces(shown).map(({ run, text }) => element("span", `by-${run.by}`, text));
   const rest = written.text.trim().length > shown.text.length;
-  const quote = element("span", "loom-verse", ...spans, rest && "…", !shown.text && element("i", "", excerpt(written.text)));
+  const opening = written.text.slice(0, start).includes("\n") && shown.text && element("i", "", "↵ ");
+  const quote = element("span", "loom-verse", opening, ...spans, rest && "…", !shown.text && element("i", "", excerpt(written.text)));
   quote.dir = "auto";
   return quote;
 }
