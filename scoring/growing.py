@@ -28,7 +28,7 @@ UNITS = {
     "word": Unit(12, regex.compile(r"[^\p{L}\p{N}]*[\p{L}\p{N}]\S*(?=\s)")),
     "line": Unit(48, regex.compile(r"[^\p{L}\p{N}]*[\p{L}\p{N}][^\n]*\n")),
     "stanza": Unit(160, regex.compile(r"(?s)[^\p{L}\p{N}]*[\p{L}\p{N}].*?\n[^\S\n]*\n")),
-    "answer": Unit(100, regex.compile(r"(?!)")),
+    "answer": Unit(100, regex.compile(r"(?s).*?\p{L}[.!?][\"”]?(?=\n\n)")),
 }
 
 

@@ -160,6 +160,7 @@ class WalkPage(Page):
     language = models.CharField(max_length=35, default="en", validators=[validate_tag])
     note = VerseField(blank=True, help_text="Shown under the text.")
 
+    is_creatable = False
     parent_page_types: ClassVar = ["loom.WalkIndexPage"]
     subpage_types: ClassVar[list[str]] = []
     content_panels: ClassVar = [*Page.content_panels, "byline", "language", "note"]
@@ -167,11 +168,6 @@ class WalkPage(Page):
 
     class Meta:
         verbose_name = "walk"
-
-    @classmethod
-    def can_create_at(cls, parent: Page) -> bool:
-        """Only a loom makes one. With `is_creatable` off, Wagtail would let nobody add one."""
-        return False
 
     def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
         tree = Tree(map(Node.from_json, self.nodes))

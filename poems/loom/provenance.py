@@ -17,13 +17,9 @@ _LINE = regex.compile("[^\n\r\x0b\x0c\x85\u2028\u2029]+")
 
 def sources(typed: str) -> list[int]:
     """For each character of the plain text, where in `typed` it comes from."""
-    composed = [
-        (character, found.start() + min(place, len(found.group()) - 1))
-        for found in _CLUSTER.finditer(typed)
-        for place, character in enumerate(unicodedata.normalize("NFC", found.group()))
-    ]
+    composed, places = _composed(typed)
     # What is left differs from the plain text only by spaces and marks that the text has lost.
-    body = _LINE.sub(_blanked_if_heading, "".join(character for character, _ in composed))
+    body = _LINE.sub(_blanked_if_heading, composed)
     found, at = [], 0
     for character in parse(typed).text:
         if character == "\n":
@@ -31,9 +27,22 @@ def sources(typed: str) -> list[int]:
             match = line_end.end() - 1 if line_end else -1
         else:
             match = body.find(character, at)
-        found.append(composed[match if match >= 0 else min(at, len(body) - 1)][1])
+        found.append(places[match if match >= 0 else min(at, len(body) - 1)])
         at = max(at, match + 1)
     return found
+
+
+def _composed(typed: str) -> tuple[str, Sequence[int]]:
+    """`typed` in NFC, and where each character was before."""
+    if unicodedata.is_normalized("NFC", typed):
+        return typed, range(len(typed))
+    clusters = [(unicodedata.normalize("NFC", each[0]), each) for each in _CLUSTER.finditer(typed)]
+    places = [
+        min(found.start() + place, found.end() - 1)
+        for cluster, found in clusters
+        for place in range(len(cluster))
+    ]
+    return "".join(cluster for cluster, _ in clusters), places
 
 
 def _blanked_if_heading(line: regex.Match[str]) -> str:

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from poems.loom.provenance import authorship_of
 from poems.loom.runs import Runs
 from poems.loom.tree import Node, Tree, strung
-from poems.typesetting import Mark, typeset
+from poems.typesetting import typeset
 from scoring.authorship import MODEL, PERSON, UNKNOWN, Span
 from scoring.markup import Body, parse
 from scoring.text import MAX_CHARACTERS
@@ -16,7 +16,6 @@ from scoring.text import MAX_CHARACTERS
 MAX_CHOICES = 500
 
 _WAY = regex.compile(r"[0-9]{1,5}(?:\.[0-9]{1,5})*")
-_STRETCH = regex.compile(r"\S(?:[^\n]*\S)?")
 _GLIMPSE = 160
 
 
@@ -43,13 +42,7 @@ class Walk:
 
     @property
     def verse(self) -> SafeString:
-        stretches = (
-            found.span()
-            for span in self.spans
-            if span["by"] == MODEL
-            for found in _STRETCH.finditer(self.body.text, span["start"], span["end"])
-        )
-        return typeset(self.body, [Mark(*stretch) for stretch in stretches])
+        return typeset(self.body, authorship=self.spans)
 
     @property
     def models(self) -> list[str]:

@@ -53,7 +53,7 @@ def work(writer, models):
     expect(writer(".working")).to_have_count(0)
 
 
-def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(open_admin, small_model):
+def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(open_admin, visit, small_model):
     models, opening = Models(small_model, small_model), "The ferry 😀 leaves at dusk,\n"
     writer = open_admin("/admin/looms/new/")
     writer.tab.get_by_label("Title").fill("Ferry")
@@ -113,6 +113,10 @@ def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(open_admi
         (" and my own words\n", "person"),
         (second.text.rstrip(), "model"),
     ]
+    reader = visit(page.url)
+    assert reader("#poem-text .by-model").all_text_contents() == f"{taken}\n{second.text}".split("\n")[:-1]
+    expect(reader("#authorship")).to_contain_text(small_model.name)
+    assert Client().get(page.url + "tei/").text.count('ana="#by-model"') == 2
 
 
 def test_typing_across_nodes_and_pasting_back_keep_each_hand(open_admin, loom):
@@ -202,7 +206,7 @@ def test_marks_search_and_a_summary_saved_as_memory(open_admin, loom, tiny):
     for query, scope, count in [("#SEA", "all", 1), ("out and", "all", 1), ("es", "all", 2), ("es", "ancestry", 1), ("es", "subtree", 0)]:
         writer.tab.get_by_label("Words, or #tag").fill(query)
         writer.tab.get_by_label("Within").select_option(scope)
-        expect(writer("#loom-found .loom-card")).to_have_count(count)
+        expect(writer("#loom-found .loom-card"), f"{query} in {scope}").to_have_count(count)
 
     writer.tab.get_by_role("tab", name="Tools").click()
     writer.press("Summary")

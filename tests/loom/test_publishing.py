@@ -111,7 +111,7 @@ def test_readers_walk_the_canonical_branches_and_see_nothing_else(tab):
     assert (lines, choices) == (["The tide"], ["?way=0#fork", "?way=1#fork"])
     lines, choices, html = read("?way=0")
     assert (lines, choices) == (["The tide", "goes out", "and forgets."], [])
-    assert html.xpath("//*[@id='poem-text']//*[@class='word']/text()") == lines[1:]
+    assert html.xpath("//*[@id='poem-text']//*[@class='by-model']/text()") == lines[1:]
     assert "some/model" in html.get_element_by_id("authorship").text_content()
     for way in ("7", "0.0", "%00", "1." * 3000):
         assert "not in the text" in read(f"?way={way}")[2].text_content()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from wagtail.permissions import page_permission_policy
 
 from poems.actions.import_poem import add_draft
 from poems.actions.set_up_site import publish_under, section
@@ -74,7 +75,13 @@ def publish_walk(loom: Loom, user: Any, seen: int, title: str) -> WalkPage:
         index = WalkIndexPage.objects.first() or publish_under(
             HomePage.objects.get(), WalkIndexPage(title="Walks")
         )
-        add_draft(index, page, "walk", user)
+        # Wagtail's own check refuses everyone, as walks cannot be added by hand.
+        if not page_permission_policy.user_has_permission_for_instance(user, "add", index):
+            raise PermissionDenied(f"You may not add pages under “{index.title}”.")
+        add_draft(index, page, "walk")
+        page.owner = user
+        page.save(update_fields=["owner"])
+        page.save_revision(user=user)
         loom.walk = page
         loom.save(update_fields=["walk"])
     return page

@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404
 from poems.loom.errors import LoomError
 from poems.loom.models import Loom
 from poems.models import PoemPage, ReaderSelection
-from poems.views.saved import _document_of, saved_remix
+from poems.serving import is_open_to
+from poems.views.saved import open_selection
 from scoring.document import Document
 
 
@@ -30,7 +31,7 @@ def readable_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
     if page.permissions_for_user(request.user).can_edit():
         draft: PoemPage = page.get_latest_revision_as_object()
         return draft
-    if page.live and all(rule.accept_request(request) for rule in page.get_view_restrictions()):
+    if is_open_to(request, page):
         return page
     raise LoomError("That poem is not open to you.")
 
@@ -38,12 +39,10 @@ def readable_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
 def readable_remix(request: HttpRequest, token: str) -> tuple[ReaderSelection, Document]:
     """A saved remix and its table, if the remix's own page would open for this request."""
     try:
-        saved_remix(request, token)
+        selection, edition = open_selection(request, token)
     except Http404:
         raise LoomError(
             "There is no saved remix at that address, or it is not open to you."
         ) from None
-    selection = ReaderSelection.objects.get(token=token)
-    table = _document_of(selection)
-    assert table is not None
-    return selection, table
+    assert edition.document is not None
+    return selection, edition.document

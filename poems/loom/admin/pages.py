@@ -48,8 +48,8 @@ class LoomList(BaseListingView):
     @property
     def header_buttons(self) -> list[HeaderButton]:
         return [
-            HeaderButton("New loom", reverse("loom:start"), icon_name="plus"),
-            HeaderButton("Import a loom", reverse("loom:import"), icon_name="upload"),
+            HeaderButton("New loom", reverse("loom:start"), icon_name="plus", priority=1),
+            HeaderButton("Import a loom", reverse("loom:import"), icon_name="upload", priority=2),
         ]
 
     def get_base_queryset(self) -> Any:

@@ -7,7 +7,18 @@ import { handsOf, marksOf, quoted } from "./wording.js";
 export function card(tree, key, act, ...facts) {
   const node = tree.get(key);
   const about = [...facts, handsOf(node), ...marksOf(tree, node)].filter(Boolean).join(" · ");
-  return button("loom-card", act, quoted(node), element("small", "", about));
+  const verse = quoted(node);
+  verse.append(element("span", "onward", onward(tree, key)));
+  return button("loom-card", act, verse, element("small", "", about));
+}
+
+/** A node of a word or so says little by itself, so its line's first way on is shown too. @param {import("./tree.js").Tree} tree @param {number} key */
+function onward(tree, key) {
+  const { text } = tree.get(key);
+  if (text.length > 24 || /\s$/.test(text)) return "";
+  let rest = "";
+  for (let at = tree.children(key)[0], steps = 0; at && steps < 8; at = tree.children(at)[0], steps += 1) rest += tree.get(at).text.slice(0, 60);
+  return rest && `${[...rest.split("\n")[0]].slice(0, 36).join("")}…`;
 }
 
 /** @param {string} title @param {import("./elements.js").Child[]} items @param {number} total */

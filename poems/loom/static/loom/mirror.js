@@ -43,7 +43,7 @@ function runOf({ view, growths }, { run, start, text }, picked) {
       surprisal: `surprise-${STEPS.filter((step) => Math.exp(-token.surprisal) < step).length}`,
       trace: token.verdict,
     }[view.shading];
-    const classes = [shade, start + token.start === picked && "picked"].filter(Boolean).join(" ");
+    const classes = [shade, start + token.start === picked && token.text.trim() && "picked"].filter(Boolean).join(" ");
     if (!classes) continue;
     const word = slice(text, token.start, token.end).replace(/^ (?=\S)/, "");
     span.append(slice(text, done, token.end - size(word)), element("span", classes, word));

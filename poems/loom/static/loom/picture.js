@@ -13,7 +13,7 @@ const PADDING = 11;
 const VERSE = '14.5px "Loom Serif", Georgia, serif';
 const COLOURS = ["card", "ink", "faint", "edge", "model", "reader", "wash", "paper"];
 /** As in the Read view, no hand is told by colour alone. @type {Record<string, number[]>} */
-const UNDERLINES = { model: [1, 2], unknown: [5, 3], poet: [], reader: [] };
+const UNDERLINES = { model: [], unknown: [5, 3], poet: [1, 2], reader: [] };
 
 export class Picture {
   /** @type {Record<string, string>} */
@@ -120,11 +120,11 @@ export class Picture {
       pen.fillText(word.text, x + word.x, y + word.y);
       if (!(word.by in UNDERLINES)) continue;
       const line = new Path2D();
-      for (const below of word.by === "reader" ? [2.5, 4.5] : [3]) {
+      for (const below of word.by === "model" ? [2.5, 4.5] : [3]) {
         line.moveTo(x + word.x, y + word.y + below);
         line.lineTo(x + word.x + word.width, y + word.y + below);
       }
-      this.#stroke(line, word.by === "poet" ? colours.edge : colour, 0.8, UNDERLINES[word.by]);
+      this.#stroke(line, word.by === "poet" ? colours.edge : colour, { model: 0.3, reader: 1.8 }[word.by] ?? 0.8, UNDERLINES[word.by]);
     }
     pen.font = "10.5px system-ui, sans-serif";
     pen.fillStyle = colours.faint;

@@ -6,10 +6,10 @@ import { HANDS, percent, shortName, visible } from "./wording.js";
 
 /** @typedef {import("./workshop.js").Workshop} Workshop */
 
-/** The run at the caret. At the end of a word that is the word's, not what follows. @param {Workshop} workshop */
+/** The run just before the caret; after a space, the one that follows. @param {Workshop} workshop */
 export function runAtCaret({ trail: { node, offset } }) {
-  const isAfterWord = offset > 0 && slice(node.text, offset - 1, offset).trim();
-  const place = isAfterWord || offset === size(node.text) ? offset - 1 : offset;
+  const looksAhead = !offset || (slice(node.text, offset - 1, offset) === " " && offset < size(node.text));
+  const place = looksAhead ? offset : offset - 1;
   const found = pieces(node).find(({ run, start }) => place >= start && place < start + run.length);
   return found && { ...found, place };
 }

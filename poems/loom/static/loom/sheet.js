@@ -28,6 +28,10 @@ export class Sheet {
     area.addEventListener("beforeinput", (event) => this.#beforeInput(event));
     area.addEventListener("input", (event) => this.#input(/** @type {InputEvent} */ (event)));
     for (const name of ["copy", "cut", "dragstart"]) area.addEventListener(name, () => (this.#carried = this.selection));
+    // When a dialog gives the keyboard back, Chromium would put the caret at the start.
+    let left = [0, 0];
+    area.addEventListener("blur", () => (left = [area.selectionStart, area.selectionEnd]));
+    area.addEventListener("focus", () => area.setSelectionRange(this.#caret, left[0] === this.#caret ? left[1] : this.#caret));
     document.addEventListener("selectionchange", () => this.followCaret());
     part("earlier").addEventListener("click", () => this.#widen(Math.min(WINDOW, this.#first)));
     part("later").addEventListener("click", () => this.#widen(0));
