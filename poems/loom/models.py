@@ -8,6 +8,7 @@ from wagtail.models import Page
 from wagtail.search import index
 
 from poems.languages import validate_tag
+from poems.loom.errors import LoomError
 from poems.loom.tools import TOOLS
 from poems.loom.tree import Node, Tree
 from poems.loom.walking import walk
@@ -72,6 +73,13 @@ class Loom(models.Model):
     @property
     def admits_model(self) -> bool:
         return self.source is None or lets_model_in(self.source)
+
+    def require_model(self) -> None:
+        if not self.admits_model:
+            raise LoomError(
+                "No model may see the poem that this loom started from: Remix Mode is now off for "
+                "it, or its poet has declined. You can still write and shape by hand."
+            )
 
 
 def lets_model_in(page: PoemPage) -> bool:

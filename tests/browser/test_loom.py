@@ -179,6 +179,8 @@ def test_the_tree_is_worked_by_keyboard_and_pointer_round_a_cycle(open_admin, us
     expect(shown).to_have_text("2 of 4 nodes")
     writer.keys("ArrowRight", "ArrowRight", "ArrowRight", "Enter")
     writer.sees(WHOLE + "goes out\nand forgets.\n")
+    writer.tab.reload()
+    writer.sees(WHOLE + "goes out\nand forgets.\n")
     writer.keys("Alt+v", "h", "0")
     expect(shown).to_have_text("4 of 4 nodes")
 

@@ -59,6 +59,7 @@ def test_the_originals_marks_notes_and_sources_come_in():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding):
     saved = json.dumps(ORIGINAL, indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    saved = saved if encoding == "cp1252" else saved.replace("é", "e\u0301")
     assert read_tree(saved.encode(encoding)).tree.nodes == read(ORIGINAL).tree.nodes
 
 

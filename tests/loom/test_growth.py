@@ -3,7 +3,7 @@ import pytest
 from poems.actions.run_job import Runner
 from poems.loom.actions.request_growth import MOST_AT_ONCE
 from poems.loom.models import Growth, Loom
-from poems.models import Job, SiteSettings
+from poems.models import Job, SiteSettings, StallMap, TextMap
 from scoring.growing import text_of
 from scoring.words import find_words
 from tests.loom.trees import Tab, stretches
@@ -153,3 +153,12 @@ def test_a_poets_later_refusal_closes_the_loom_to_the_model(tab, publish):
     Loom.objects.update(source=page)
     edit(page, publish, consent="refused")
     assert "poet has declined" in tab.refused("grow", **END)
+    assert "poet has declined" in tab.refused("map", path=[1])
+
+
+def test_a_path_has_a_stall_map_of_everyones_words(tab, runner):
+    address = tab.do("map", path=[1, 3])["address"]
+    run_jobs(runner)
+    assert TextMap.objects.get(owner=tab.client.user).text == "The tide\ncomes in"
+    assert StallMap.objects.count() == 1
+    assert "comes" in tab.client.get(address).text

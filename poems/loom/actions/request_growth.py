@@ -25,11 +25,7 @@ def request_growth(
     loom: Loom, user: Any, seen: int, key: int, offset: int, purpose: str, order: Order, about: str
 ) -> Growth:
     """A tool works on `about` or, if that is empty, on the path up to the point."""
-    if not loom.admits_model:
-        raise LoomError(
-            "No model may see the poem that this loom started from: Remix Mode is now off for "
-            "it, or its poet has declined. You can still write and shape by hand."
-        )
+    loom.require_model()
     if Growth.objects.filter(user=user, job__state__in=Job.ACTIVE).count() >= MOST_AT_ONCE:
         raise LoomError(f"You have {MOST_AT_ONCE} requests waiting. Let one end, or cancel it.")
     with changing(loom, user, "split", seen, read=[key]) as tree:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from poems.loom import shaping
 from poems.loom.actions import change_tree, end_growth, publish
 from poems.loom.actions.edit_text import Edit, Splice, edit_text, keep_wording
+from poems.loom.actions.map_path import map_path
 from poems.loom.actions.request_growth import request_growth
 from poems.loom.errors import LoomError
 from poems.loom.fields import MAX_INTEGER, Fields
@@ -202,6 +203,11 @@ def _select(asked: Asked) -> Reply:
     return {}
 
 
+def _map(asked: Asked) -> Reply:
+    path = asked.fields.integers("path", MAX_NODES)
+    return {"address": map_path(asked.loom, asked.user, path).get_absolute_url()}
+
+
 def _publish(asked: Asked) -> Reply:
     title = asked.fields.text("title", MAX_NAME, "").strip()
     if asked.fields.choice("form", ("poem", "walk")) == "walk":
@@ -233,5 +239,6 @@ VERBS: dict[str, Callable[[Asked], Reply]] = {
     "use": _use,
     "take": _take,
     "select": _select,
+    "map": _map,
     "publish": _publish,
 }

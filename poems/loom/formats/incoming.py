@@ -1,5 +1,6 @@
 """A tree on its way in, and what the readers of both formats do alike."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,7 +26,8 @@ class Incoming:
     def remarks(self) -> list[str]:
         return [f"{what}: {count:,}." for what, count in self.mended.items()]
 
-    def text(self, value: Any, where: str) -> str:
+    def text(self, value: Any, where: str, is_measured: bool = False) -> str:
+        """In NFC, unless it `is_measured` by runs that count its characters as they are."""
         if value is None:
             return ""
         if not isinstance(value, str):
@@ -33,7 +35,7 @@ class Incoming:
         text, count = UNSTORABLE.subn("\ufffd", value.replace("\r\n", "\n").replace("\r", "\n"))
         if count:
             self.mended["Control characters replaced by \ufffd"] += count
-        return text
+        return text if is_measured else unicodedata.normalize("NFC", text)
 
     def name(self, value: Any) -> str:
         """A title or a tag; nothing, if `value` is not text."""

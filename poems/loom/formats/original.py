@@ -96,8 +96,8 @@ class _Reader:
 
     def _add(self, raw: Raw, parent: int | None) -> int:
         incoming, where = self._incoming, self._where(raw)
-        text = incoming.text(raw.get("text"), where)
         ours = Fields(_mapping(raw, EXTENSION), f"The “{EXTENSION}” entry of {where}")
+        text = incoming.text(raw.get("text"), where, is_measured=ours.has("runs"))
         # Before there were tags, these were fields.
         old = [name for name in ("bookmark", "canonical", "archived") if raw.get(name)]
         tags = names(map(incoming.name, _listed(raw, "tags") + old))

@@ -116,6 +116,10 @@ export function commandsFor(workshop, sheet, visualize) {
       workshop.look({ collapsed: others.length < view.collapsed.length ? others : [...others, trail.key] });
     },
     hoist: () => workshop.look({ hoisted: view.hoisted ? 0 : trail.key }),
+    map: async () => {
+      const { address } = await workshop.act("map", { path: trail.keys });
+      if (address) location.assign(address);
+    },
     publish: publisher(workshop),
     keys: () => part("keys", HTMLDialogElement).showModal(),
   };

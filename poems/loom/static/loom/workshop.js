@@ -13,6 +13,7 @@ export class Workshop {
     hoisted: 0,
     collapsed: /** @type {number[]} */ ([]),
     shading: "hands",
+    place: { keys: /** @type {number[]} */ ([]), at: 0 },
     order: /** @type {Record<string, string>} */ ({}),
   };
   /** Counts the moves that the writer asks for, after which the views go to the current node. */
@@ -28,8 +29,6 @@ export class Workshop {
     this.tree = this.store.tree;
     this.trail = new Trail(this.tree);
     this.growths = new Growths(this.store, () => this.changed());
-    this.trail.go(news.selected);
-    this.trail.mend();
     this.store.onChange = () => this.changed();
     this.store.onRefused = (draft, why) => this.#offerBack(draft, why);
     try {
@@ -37,6 +36,11 @@ export class Workshop {
     } catch {
       // A browser that stores nothing starts with the usual view.
     }
+    const { keys, at } = this.view.place;
+    this.trail.go(news.selected);
+    if (keys.length) Object.assign(this.trail, { keys, at, offset: Infinity });
+    this.trail.mend();
+    addEventListener("pagehide", () => this.look({ place: { keys: this.trail.keys, at: this.trail.at } }));
     addEventListener("beforeunload", (event) => {
       if (!this.store.isSaved || part("alerts").querySelector("blockquote")) event.preventDefault();
     });

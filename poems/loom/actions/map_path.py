@@ -1,0 +1,22 @@
+"""A stall map of a whole path. Only generated tokens carry their own probabilities."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from poems.actions.request_map import request_text_map
+from poems.loom.actions.publish import text_of_path
+from poems.loom.errors import LoomError
+from poems.loom.models import Loom
+from poems.models import TextMap
+from scoring.markup import parse
+
+
+def map_path(loom: Loom, user: Any, path: Sequence[int]) -> TextMap:
+    loom.require_model()
+    typed, _ = text_of_path(loom.tree(), path)
+    try:
+        return request_text_map(parse(typed).text, loom.title, user)
+    except ValidationError as error:
+        raise LoomError(error.message) from error
