@@ -14,7 +14,7 @@ from scoring.growing import UNITS, Growing, Shoot
 from scoring.order import ADAPTIVE, AUTOMATIC, PLAIN, SPECULATIVE, Order
 from scoring.vocabulary import Bars, Vocabulary
 
-GUESSES = 3
+GUESSES = 2
 # Where speculation was measured to win, by tests/benchmarks/decoding.py. It needs a far cheaper
 # draft, and few enough tokens in a pass that reading the weights is still what takes the time.
 _LEAST_RATIO = 8
