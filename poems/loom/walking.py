@@ -100,7 +100,7 @@ def walk(tree: Tree, way: str) -> Walk:
 def _choice(way: str, typed: str, runs: Runs, returns: bool) -> Choice:
     written = authorship_of(typed[:_GLIMPSE], runs)
     lines = [line.strip() for line in written["text"].split("\n") if line.strip()]
-    glimpse = " / ".join(lines[:2]) + " …" * (len(lines) > 2 or len(typed) > _GLIMPSE)
+    glimpse = " / ".join(lines[:2]) + "\u00a0…" * (len(lines) > 2 or len(typed) > _GLIMPSE)
     hands = {span["by"] for span in written["spans"]}
     words = {PERSON: "a person", MODEL: "a model", UNKNOWN: "an unknown hand"}
     return Choice(way, glimpse, " and ".join(words[by] for by in words if by in hands), returns)

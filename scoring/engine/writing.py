@@ -15,8 +15,8 @@ from scoring.order import ADAPTIVE, AUTOMATIC, PLAIN, SPECULATIVE, Order
 from scoring.vocabulary import Bars, Vocabulary
 
 GUESSES = 2
-# Where speculation was measured to win, by tests/benchmarks/decoding.py. It needs a far cheaper
-# draft, and few enough tokens in a pass that reading the weights is still what takes the time.
+# To win, speculation needs a far cheaper draft, and few enough tokens in a pass that reading the
+# weights is still what takes the time. tests/benchmarks/decoding.py measures it.
 _LEAST_RATIO = 8
 _MOST_SPECULATED = 2
 

@@ -59,7 +59,9 @@ def prepare():
     for name, (count, parent_for) in shapes.items():
         tree = Tree()
         for last in range(count):
-            text, runs = by(draw.choice(["model", "person"]), " ".join(draw.choices(WORDS, k=8)) + "\n")
+            text, runs = by(
+                draw.choice(["model", "person"]), " ".join(draw.choices(WORDS, k=8)) + "\n"
+            )
             tree.add(parent_for(last) if last else None, text=text, runs=runs)
         addresses[name] = start_loom(user, name, tree, selected=count).get_absolute_url()
     return addresses, client.cookies["sessionid"].value
@@ -69,7 +71,9 @@ def measure(browser, address, session):
     def opened():
         """With nothing in the browser's cache."""
         context = browser.new_context(viewport={"width": 1440, "height": 900})
-        context.add_cookies([{"name": "sessionid", "value": session, "url": address.split("/admin")[0]}])
+        context.add_cookies(
+            [{"name": "sessionid", "value": session, "url": address.split("/admin")[0]}]
+        )
         tab = context.new_page()
         tab.goto(address, wait_until="commit")
         tab.wait_for_selector("#loom-mirror .current")
@@ -77,7 +81,9 @@ def measure(browser, address, session):
 
     def frames(what, act):
         times = tab.evaluate(FRAMES, [act, REPEATS])
-        print(f"  {what}: frames of {median(times):.0f} ms, nine in ten within {quantiles(times, n=10)[-1]:.0f}")
+        print(
+            f"  {what}: frames of {median(times):.0f} ms, nine in ten within {quantiles(times, n=10)[-1]:.0f}"
+        )
 
     times, tab = [], None
     for _ in range(3):

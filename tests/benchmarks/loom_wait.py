@@ -26,7 +26,9 @@ def waits(writer, before=lambda: None):
         before()
         started = time.perf_counter()
         writer.keys("Control+Enter")
-        writer.tab.wait_for_function("document.querySelector('#loom-growing .by-model')?.textContent")
+        writer.tab.wait_for_function(
+            "document.querySelector('#loom-growing .by-model')?.textContent"
+        )
         firsts.append(time.perf_counter() - started)
         writer.tab.wait_for_function("!document.querySelector('.working')")
         lasts.append(time.perf_counter() - started)
@@ -51,7 +53,9 @@ def main():
             assert site.run("import_poems", poem, "--body-only", "--publish").returncode == 0
 
             def on_the_table():
-                return site.query("SELECT 1 FROM poems_job WHERE stage = 'table' AND state != 'done'")
+                return site.query(
+                    "SELECT 1 FROM poems_job WHERE stage = 'table' AND state != 'done'"
+                )
 
             def still_scoring():
                 assert on_the_table(), "the table was finished too soon"

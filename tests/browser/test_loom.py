@@ -32,7 +32,9 @@ def open_admin(new_tab, live_server, user):
 
     def open_page(path, **options):
         tab = new_tab(**options)
-        tab.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        tab.context.add_cookies(
+            [{"name": name, "value": client.cookies[name].value, "url": live_server.url}]
+        )
         tab.goto(live_server.url + path)
         return Writer(tab)
 
@@ -53,7 +55,9 @@ def work(writer, models):
     expect(writer(".working")).to_have_count(0)
 
 
-def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(open_admin, visit, small_model):
+def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(
+    open_admin, visit, small_model
+):
     models, opening = Models(small_model, small_model), "The ferry 😀 leaves at dusk,\n"
     writer = open_admin("/admin/looms/new/")
     writer.tab.get_by_label("Title").fill("Ferry")
@@ -107,14 +111,19 @@ def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(open_admi
     writer.tab.wait_for_url("**/edit/")
     publish(writer.tab)
     page = PoemPage.objects.get(live=True)
-    assert [(page.text[span["start"] : span["end"]], span["by"]) for span in page.authorship_spans] == [
+    assert [
+        (page.text[span["start"] : span["end"]], span["by"]) for span in page.authorship_spans
+    ] == [
         (opening, "person"),
         (taken, "model"),
         (" and my own words\n", "person"),
         (second.text.rstrip(), "model"),
     ]
     reader = visit(page.url)
-    assert reader("#poem-text .by-model").all_text_contents() == f"{taken}\n{second.text}".split("\n")[:-1]
+    assert (
+        reader("#poem-text .by-model").all_text_contents()
+        == f"{taken}\n{second.text}".split("\n")[:-1]
+    )
     expect(reader("#authorship")).to_contain_text(small_model.name)
     assert Client().get(page.url + "tei/").text.count('ana="#by-model"') == 2
 
@@ -205,7 +214,13 @@ def test_marks_search_and_a_summary_saved_as_memory(open_admin, loom, tiny):
     expect(writer("#loom-where")).to_have_text("§ Ebb · #salt · #sea")
     writer.keys("Alt+k")
     expect(writer("#loom-found")).to_contain_text("§ Ebb")
-    for query, scope, count in [("#SEA", "all", 1), ("out and", "all", 1), ("es", "all", 2), ("es", "ancestry", 1), ("es", "subtree", 0)]:
+    for query, scope, count in [
+        ("#SEA", "all", 1),
+        ("out and", "all", 1),
+        ("es", "all", 2),
+        ("es", "ancestry", 1),
+        ("es", "subtree", 0),
+    ]:
         writer.tab.get_by_label("Words, or #tag").fill(query)
         writer.tab.get_by_label("Within").select_option(scope)
         expect(writer("#loom-found .loom-card"), f"{query} in {scope}").to_have_count(count)
@@ -225,7 +240,9 @@ def test_marks_search_and_a_summary_saved_as_memory(open_admin, loom, tiny):
 
 @needs_axe
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_the_workshop_and_a_walk_have_no_violation_or_overflow(open_admin, visit, user, scheme, width):
+def test_the_workshop_and_a_walk_have_no_violation_or_overflow(
+    open_admin, visit, user, scheme, width
+):
     tree = forked()
     for hand in ("poet", "reader", "unknown"):
         shaping.splice(tree, 1, 0, 0, *by(hand, "so "))
@@ -237,7 +254,9 @@ def test_the_workshop_and_a_walk_have_no_violation_or_overflow(open_admin, visit
     writer.tab.evaluate(AXE.read_text())
     for button in ("Read", "Visualize", "Publish…"):
         writer.press(button)
-        found = writer.tab.evaluate("rules => axe.run('#loom', {runOnly: rules})", RULES)["violations"]
+        found = writer.tab.evaluate("rules => axe.run('#loom', {runOnly: rules})", RULES)[
+            "violations"
+        ]
         assert [(each["id"], node["html"]) for each in found for node in each["nodes"]] == []
     assert writer("#loom").evaluate("loom => loom.scrollWidth - loom.clientWidth") == 0
 

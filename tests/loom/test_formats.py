@@ -53,7 +53,10 @@ def test_the_originals_marks_notes_and_sources_come_in():
     assert stretches(tree, incoming.selected)[-1] == ("lights", "unknown")
     assert (tree[1].chapter, tree[2].bookmark, tree[3].tags) == ("Dusk", "Bookmark", ("air",))
     assert [node.key for node in tree.canon()] == [1, 2, 3]
-    assert tree[1].notes + tree[4].notes == (Note(NOTE, "Keep it short"), Note(MEMORY, "It is late"))
+    assert tree[1].notes + tree[4].notes == (
+        Note(NOTE, "Keep it short"),
+        Note(MEMORY, "It is late"),
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -69,7 +72,11 @@ def test_a_bare_node_or_list_is_a_tree():
 
 
 def test_a_tree_saved_hoisted_twice_gets_its_ancestors_and_their_other_branches_back():
-    real = {"id": "r", "text": "r", "children": [{"id": "x", "text": "x"}, {"id": "y", "text": "y"}]}
+    real = {
+        "id": "r",
+        "text": "r",
+        "children": [{"id": "x", "text": "x"}, {"id": "y", "text": "y"}],
+    }
     once = {"id": "m", "text": "rx", "masked_head": real, "tail_id": "x"}
     once["children"] = [{"id": "u", "text": "u", "children": []}, {"id": "v", "text": "v"}]
     twice = {"id": "n", "text": "rxu", "masked_head": once, "tail_id": "u", "hoisted": True}
@@ -102,7 +109,9 @@ def test_links_spans_and_notes_survive_an_export():
     incoming = read_tree(exported.encode())
     keys = {1: 1, 2: 2, 3: 4, 4: 3, None: None}
     assert {
-        keys[key]: replace(node, key=keys[key], order=keys[key], links=tuple(keys[to] for to in node.links))
+        keys[key]: replace(
+            node, key=keys[key], order=keys[key], links=tuple(keys[to] for to in node.links)
+        )
         for key, node in incoming.tree.nodes.items()
     } == tree.nodes
     assert (incoming.title, keys[incoming.selected]) == ("Tide", 4)
@@ -169,10 +178,17 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause):
 
 
 NAMES = "root text children id tags meta source chapter_id chapters root_id title masked_head tail_id nodes parentId current remixcms runs links notes frame memories canonical selected_node_id a".split()
-SCALARS = st.none() | st.booleans() | st.integers(-1, 2) | st.sampled_from(["a", "note", "AI", "\0\ud800"])
+SCALARS = (
+    st.none()
+    | st.booleans()
+    | st.integers(-1, 2)
+    | st.sampled_from(["a", "note", "AI", "\0\ud800"])
+)
 JSON = st.recursive(
     SCALARS,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(NAMES), inner, max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(NAMES), inner, max_size=5)
+    ),
     max_leaves=12,
 )
 
@@ -190,11 +206,21 @@ def test_any_json_is_a_storable_tree_or_a_clear_refusal(value, name, where):
     except FormatError:
         return
     assert paths(read_tree(dumps(tree, 0, {}).encode()).tree) == paths(tree)
-    assert b"\\u0000" not in json.dumps([node.to_json() for node in tree.nodes.values()], ensure_ascii=False).encode()
+    assert (
+        b"\\u0000"
+        not in json.dumps(
+            [node.to_json() for node in tree.nodes.values()], ensure_ascii=False
+        ).encode()
+    )
 
 
 @settings(max_examples=150)
-@given(JSON, st.integers(0, 60), st.sampled_from(["", " ", ",", "]", "}", '"', ":", "[", "{", "1"]), st.integers(0, 1))
+@given(
+    JSON,
+    st.integers(0, 60),
+    st.sampled_from(["", " ", ",", "]", "}", '"', ":", "[", "{", "1"]),
+    st.integers(0, 1),
+)
 def test_the_deep_parser_takes_and_refuses_just_what_json_does(value, at, put, dropped):
     text = json.dumps(value, indent=at % 2 or None)
     text = text[:at] + put + text[at + dropped :]

@@ -85,7 +85,11 @@ def test_a_runner_up_is_still_there_after_an_edit_and_has_runners_up_of_its_own(
     offset, other = 2 + len(first["text"]), second["others"][0][0]
     assert "did not consider" in tab.refused("take", node=5, offset=offset, text="my own word")
     taken = tab.do("take", node=5, offset=offset, text=other)["focus"]
-    assert stretches(tab.tree, taken)[-3:] == [("oh", "person"), (first["text"], "model"), (other, "model")]
+    assert stretches(tab.tree, taken)[-3:] == [
+        ("oh", "person"),
+        (first["text"], "model"),
+        (other, "model"),
+    ]
     back = tab.do("take", node=taken, offset=0, text=second["text"])["focus"]
     assert tab.tree[back].parent == tab.tree[taken].parent == tab.tree[5].parent
 
@@ -99,11 +103,21 @@ def test_speculation_keeps_its_trace(tab, runner, log_in):
 
 
 def test_the_prompt_has_the_memory_of_the_primary_ancestry_and_no_notes(tab, runner):
-    for node, kind, text in [(1, "memory", "ALL"), (2, "memory", "EBB"), (3, "memory", "FLOOD"), (1, "note", "MINE")]:
+    for node, kind, text in [
+        (1, "memory", "ALL"),
+        (2, "memory", "EBB"),
+        (3, "memory", "FLOOD"),
+        (1, "note", "MINE"),
+    ]:
         tab.do("note", node=node, kind=kind, text=text)
     tab.do("link", node=3, to=4)
     growth = grow(tab, runner, purpose="prompt")
-    assert [word in growth.prompt["text"] for word in ("ALL", "EBB", "FLOOD", "MINE")] == [True, True, False, False]
+    assert [word in growth.prompt["text"] for word in ("ALL", "EBB", "FLOOD", "MINE")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
     assert (growth.shoots, below(tab, 4)) == ([], [])
 
 

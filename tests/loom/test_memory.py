@@ -37,7 +37,9 @@ def test_a_path_past_the_context_recalls_the_passages_that_bear_on_its_end():
     assert text[prompt.omitted - 1] == "\n"
 
 
-@given(st.text("ab \n", max_size=30), st.integers(0, 200), st.integers(0, 600), st.integers(60, 300))
+@given(
+    st.text("ab \n", max_size=30), st.integers(0, 200), st.integers(0, 600), st.integers(60, 300)
+)
 def test_a_prompt_fits_its_room_and_keeps_the_paths_end(piece, times, remembered, room):
     text, memories = piece * times, [Note(MEMORY, "m" * remembered)] * 3
     prompt = continuing(BRIEF, text, memories, room, count)

@@ -23,7 +23,10 @@ def started(client, **fields):
 
 
 def disclosed(page):
-    return [(page.text[span["start"] : span["end"]], span["by"], span.get("model")) for span in page.authorship_spans]
+    return [
+        (page.text[span["start"] : span["end"]], span["by"], span.get("model"))
+        for span in page.authorship_spans
+    ]
 
 
 @pytest.fixture
@@ -41,11 +44,21 @@ def test_a_path_through_a_link_becomes_a_draft_that_knows_its_hands(tab):
     assert "not a path" in tab.refused("publish", form="poem", path=[1, 4])
     address = tab.do("publish", form="poem", path=[1, 3, 4], title="Ebb")["address"]
     page = PoemPage.objects.get().get_latest_revision_as_object()
-    assert (page.title, page.live, page.published_text) == ("Ebb", False, "  *Café* 😀\ncomes in\nand forgets.")
-    assert disclosed(page) == [("  Café 😀\ncomes in\n", "person", None), ("and forgets.", "model", "some/model")]
+    assert (page.title, page.live, page.published_text) == (
+        "Ebb",
+        False,
+        "  *Café* 😀\ncomes in\nand forgets.",
+    )
+    assert disclosed(page) == [
+        ("  Café 😀\ncomes in\n", "person", None),
+        ("and forgets.", "model", "some/model"),
+    ]
     assert tab.client.get(address).status_code == 200
     again = started(tab.client, poem=page.pk)
-    assert stretches(again.tree, 1) == [("  *Café* 😀\ncomes in\n", "poet"), ("and forgets.", "model")]
+    assert stretches(again.tree, 1) == [
+        ("  *Café* 😀\ncomes in\n", "poet"),
+        ("and forgets.", "model"),
+    ]
 
 
 def test_someone_who_may_add_no_page_publishes_nothing(log_in):
@@ -59,18 +72,26 @@ def test_someone_who_may_add_no_page_publishes_nothing(log_in):
 def test_a_remixs_selections_stay_apart_from_the_poets_words_to_the_end(remix, log_in):
     tab = started(log_in("Editors"), remix=f"http://localhost{remix.get_absolute_url()}")
     assert tab.tree[1].text == TEXT.replace("cools", "sings").replace("rain", "night")
-    assert [each for each in stretches(tab.tree, 1) if each[1] != "poet"] == [("sings", "reader"), ("night", "reader")]
+    assert [each for each in stretches(tab.tree, 1) if each[1] != "poet"] == [
+        ("sings", "reader"),
+        ("night", "reader"),
+    ]
     tab.do("publish", form="poem", path=[1])
     page = PoemPage.objects.latest("id")
     assert [each for each in disclosed(page) if each[1] != "person"] == [
         (word, "model", "invented/model") for word in ("sings", "night")
     ]
-    assert page.note == "After a reader’s remix of “Kettle” by The Poet. The reader selected “sings”, “night”."
+    assert (
+        page.note
+        == "After a reader’s remix of “Kettle” by The Poet. The reader selected “sings”, “night”."
+    )
 
 
 def test_a_withdrawn_word_does_not_come_into_a_loom(remix, log_in):
     Withdrawal.objects.create(page=remix.page, word="rain", option="night")
-    assert started(log_in("Editors"), remix=remix.token).tree[1].text == TEXT.replace("cools", "sings")
+    assert started(log_in("Editors"), remix=remix.token).tree[1].text == TEXT.replace(
+        "cools", "sings"
+    )
 
 
 def test_privacy_drafts_and_a_refusal_hold_when_starting(remix, log_in):

@@ -27,7 +27,9 @@ def node(body, given):
         const given = {json.dumps(given)};
         console.log(JSON.stringify((() => {{ {body} }})()));
     """
-    result = subprocess.run(["node", "--input-type=module"], input=script, capture_output=True, text=True)
+    result = subprocess.run(
+        ["node", "--input-type=module"], input=script, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
 
@@ -53,7 +55,9 @@ def test_any_input_changes_only_the_letters_that_were_selected():
         });""",
         cases,
     )
-    assert [letters(each["text"], [Run(**run) for run in each["runs"]]) for each in found] == expected
+    assert [
+        letters(each["text"], [Run(**run) for run in each["runs"]]) for each in found
+    ] == expected
 
 
 def test_the_path_being_read_stays_a_path_whatever_is_done_to_the_tree():

@@ -148,7 +148,10 @@ PIECES = ["*", "\\*", "# ", "\n", "\n\n", " ", "  ", "\t", "\u2028", "e\u0301", 
 def test_a_published_letter_keeps_its_hand_whatever_marks_and_spaces_go(parts):
     """The model writes only “m”, a person only “p”, and either may write the rest."""
     texts = [piece or "pm"[is_model] for piece, is_model in parts]
-    runs = [Run(len(text), "model" if is_model else "person") for text, (_, is_model) in zip(texts, parts, strict=True)]
+    runs = [
+        Run(len(text), "model" if is_model else "person")
+        for text, (_, is_model) in zip(texts, parts, strict=True)
+    ]
     typed = "".join(texts)
     record = authorship_of(typed, runs)
     hands = [span["by"] for span in record["spans"] for _ in range(span["start"], span["end"])]

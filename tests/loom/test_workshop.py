@@ -13,7 +13,9 @@ from poems.loom.models import Loom
 from poems.models import Job
 from tests.loom.trees import Tab, stretches
 
-ROUTES = [str(each.pattern).split("/", 1)[1] for each in urlpatterns if "loom_id" in str(each.pattern)]
+ROUTES = [
+    str(each.pattern).split("/", 1)[1] for each in urlpatterns if "loom_id" in str(each.pattern)
+]
 
 
 @pytest.fixture
@@ -32,7 +34,11 @@ def test_no_route_shows_a_loom_to_anyone_it_is_not_shared_with(tab, log_in):
     superuser = Client()
     superuser.force_login(User.objects.create_superuser("root"))
     assert len(ROUTES) >= 7
-    for client, statuses in [(log_in("Moderators"), {404, 405}), (superuser, {404, 405}), (Client(), {302})]:
+    for client, statuses in [
+        (log_in("Moderators"), {404, 405}),
+        (superuser, {404, 405}),
+        (Client(), {302}),
+    ]:
         for route in ROUTES:
             found = {send(tab.address + route).status_code for send in (client.get, client.post)}
             assert found <= statuses
@@ -102,7 +108,11 @@ def test_stale_typing_is_a_conflict_but_other_nodes_and_a_lost_reply_are_not(tab
     guest.do("edit", **elsewhere)
     guest.refused("edit", 409, **stale)
     kept = guest.do("keep", near=[99, 1], text="runs out\n")["focus"]
-    assert [node.text for node in tab.tree.families()[1]] == ["goes away\n", "flows in\n", "runs out\n"]
+    assert [node.text for node in tab.tree.families()[1]] == [
+        "goes away\n",
+        "flows in\n",
+        "runs out\n",
+    ]
     assert stretches(tab.tree, 2)[1:] == [("goes ", "model"), ("away", "person"), ("\n", "model")]
     assert [node["key"] for node in tab.look()["nodes"] if node["key"] != 3] == [kept]
 

@@ -75,7 +75,19 @@ def test_any_sampler_leaves_a_distribution_with_no_barred_token(scores, temperat
     ],
 )
 def test_a_continuation_stops_at_the_end_of_its_unit(unit, text, end):
-    script = [b"\n", b" ra", b"in", b",", b" snow", b"\n", b" snow", b"\n", b"\n", b" snow", b"<end>"]
+    script = [
+        b"\n",
+        b" ra",
+        b"in",
+        b",",
+        b" snow",
+        b"\n",
+        b" snow",
+        b"\n",
+        b"\n",
+        b" snow",
+        b"<end>",
+    ]
     shoot = grown(script, unit)
     assert (text_of(shoot), shoot["end"]) == (text, end)
 

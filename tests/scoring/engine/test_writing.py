@@ -49,7 +49,9 @@ def exact(tiny):
         scores = cut(None, scores)
     chances = scores.softmax(-1).view(len(sequences), LENGTH, -1).numpy()
     return {
-        sequence: np.prod([step[ALPHABET.index(token)] for step, token in zip(steps, sequence, strict=True)])
+        sequence: np.prod(
+            [step[ALPHABET.index(token)] for step, token in zip(steps, sequence, strict=True)]
+        )
         for sequence, steps in zip(sequences, chances, strict=True)
     }
 
@@ -84,13 +86,17 @@ def fit(tiny, exact, draft_kind):
     ("draft", "least", "most"),
     [(None, 0, 0), ("close", 0.7, 0.99), ("another model", 0.2, 0.8), ("contrary", 0.05, 0.5)],
 )
-def test_sequences_have_the_targets_distribution_whatever_the_draft(tiny, exact, draft, least, most):
+def test_sequences_have_the_targets_distribution_whatever_the_draft(
+    tiny, exact, draft, least, most
+):
     p_value, accepted = fit(tiny, exact, draft)
     assert p_value > 0.01
     assert least <= accepted <= most
 
 
-def test_that_test_fails_if_the_target_is_sampled_in_place_of_the_residual(tiny, exact, monkeypatch):
+def test_that_test_fails_if_the_target_is_sampled_in_place_of_the_residual(
+    tiny, exact, monkeypatch
+):
     monkeypatch.setattr(decoding, "residual", lambda target, draft: target)
     assert fit(tiny, exact, "contrary")[0] < 1e-6
 
@@ -102,8 +108,14 @@ def test_predictions_from_the_shared_cache_are_the_stock_models(tiny, name):
     long = [*PROMPT[:3], *range(400, 400 + (300 if name == "llama" else 60))]
     for prompt in (PROMPT, long, PROMPT[:4]):
         lookahead = ready(model, prompt)
-        for sequences, last in [([[], []], 1), ([[7], [8]], 1), ([[7, 9, 5], [8, 9, 5], [7, 4]], 3)]:
-            expected = [plain_distributions(reference, [prompt + each])[0, -last:] for each in sequences]
+        for sequences, last in [
+            ([[], []], 1),
+            ([[7], [8]], 1),
+            ([[7, 9, 5], [8, 9, 5], [7, 4]], 3),
+        ]:
+            expected = [
+                plain_distributions(reference, [prompt + each])[0, -last:] for each in sequences
+            ]
             assert np.abs(lookahead(sequences, last) - torch.stack(expected).numpy()).max() < 1e-3
 
 
@@ -134,6 +146,15 @@ def test_at_temperature_zero_speculation_writes_just_what_plain_decoding_does(ti
     (guessed,) = written(tiny.pair(), replace(order, method="speculative"))
     assert ids([guessed]) == ids(written(tiny.pair(), order))
     assert {token.get("verdict") for token in guessed["tokens"]} == {"accepted", None}
+
+
+def test_speculation_is_the_default_only_with_a_far_cheaper_draft_and_a_small_batch(
+    tiny, monkeypatch
+):
+    models = Models(tiny.load(), tiny.load("gpt2"))
+    assert method_for(models, Order(count=1)) == "plain"
+    monkeypatch.setattr(models.target.scorer.network, "parameters", 10**9)
+    assert [method_for(models, Order(count=count)) for count in (1, 4)] == ["speculative", "plain"]
 
 
 def test_a_writers_text_is_never_read_as_markup(small_model):

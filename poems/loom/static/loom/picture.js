@@ -68,9 +68,9 @@ export class Picture {
     const hair = 1 / scale;
     this.#stroke(edges, colours.edge, isNear ? 1 : hair);
     this.#stroke(path, colours.reader, isNear ? 2.2 : hair);
+    this.#stroke(links, colours.model, isNear ? 1.6 : hair, isNear ? [6, 4] : []);
     if (isNear) for (const place of shown) this.#card(place, onPath.has(place.key));
     else this.#blocks(shown, onPath, 2 / camera.zoom);
-    this.#stroke(links, colours.model, isNear ? 1.6 : hair, isNear ? [6, 4] : []);
 
     const current = places.get(trail.key);
     if (current) {
@@ -150,7 +150,7 @@ export class Picture {
     for (const { run, text } of pieces(between(node, 0, 200))) {
       for (let word of text.match(/\n+|[^\S\n]*\S{1,20}|[^\S\n]+/gu) ?? []) {
         word = word.startsWith("\n") ? " ↵ " : word.replace(/\s+/, " ");
-        if (x + this.pen.measureText(word).width > CARD.width - PADDING - 4) {
+        if (word !== " ↵ " && x + this.pen.measureText(word).width > CARD.width - PADDING - 6) {
           if (y > 22) {
             words.push({ text: "…", by: "person", x, y, width: 0 });
             return words;
