@@ -9,7 +9,7 @@ run: .venv/installed
 	@exec $(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/installed-test node_modules/installed
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --maxschedchunk 2
 
 lint: .venv/installed-test node_modules/installed
 	$(BIN)/ruff check .

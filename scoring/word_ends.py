@@ -18,7 +18,7 @@ from scoring.words import find_words
 _GOES_ON = regex.compile(
     r"\Z|(?!--)[\p{L}\p{N}\p{M}'’\-\u2010\u2011\u05be\u00ad\u200c\u200d\u2060\ufffd]"
 )
-_BETWEEN = regex.compile(r"\S+|\s*\n\s*")
+_BETWEEN = regex.compile(r"\S+|\s+")
 # Each of these is a word by itself, whatever follows it.
 _IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
@@ -45,6 +45,7 @@ def find_spans(text: str) -> list[Span]:
         spans += [
             Span(*found.span(), BREAK if found[0].isspace() else PUNCTUATION)
             for found in _BETWEEN.finditer(text, at, start)
+            if "\n" in found[0] or not found[0].isspace()
         ]
         spans += [Span(start, end, WORD)] * (start < end)
         at = end

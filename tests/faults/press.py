@@ -102,10 +102,13 @@ def stored_readings():
 
 @contextmanager
 def in_mid_table(worker):
-    """Hold the worker's scorer still once it has stored some of a table's scores."""
-    chunks = ScoreChunk.objects.count()
-    wait_for(lambda: ScoreChunk.objects.count() > chunks, "the first scores", pause=0.005)
+    """Hold the worker's scorer still once it has stored some of a new table's scores."""
+    known = list(ScoreChunk.objects.values_list("key", flat=True))
+    wait_for(
+        Job.objects.filter(state="running", worker=worker.name).exists, "work to begin", pause=0.005
+    )
     scorer = worker.scorer
+    wait_for(ScoreChunk.objects.exclude(key__in=known).exists, "the first scores", pause=0.005)
     os.kill(scorer, signal.SIGSTOP)
     while not _can_write():  # It was stopped inside a transaction.
         os.kill(scorer, signal.SIGCONT)

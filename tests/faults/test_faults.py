@@ -78,11 +78,10 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
 ):
     worker = press.start_worker()
     page = make_poem(POEMS[0], budget="full")
-    first = page.live_revision
     with in_mid_table(worker):
         edit(page, published_text=POEMS[1])
     with in_mid_table(worker):
-        first.publish()
+        edit(page, published_text=POEMS[0])
     table_of(PoemPage.objects.get())
     assert POEMS[1] not in [each.document["text"] for each in ModelProposal.objects.all()]
 

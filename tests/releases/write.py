@@ -80,13 +80,13 @@ def add_studies(client, user, runner):
     text = request_text_map("A pasted text", "Pasted", user)
     run_jobs(runner)
     cited = client.get(f"{page.url}variorum/").content.decode().split("/v/")[1][:20]
-    loom = start_from_poem(page, user)
+    loom = start_from_poem(user, "", page)
     return {
         f"/v/{cited}/": ["Wet", "Or sleet."],
         f"{page.url}tei/": ["<del>Old</del>", "by-model"],
         f"{page.url}stalls/?at=5": ["leading"],
         text.get_absolute_url(): [">pasted<"],
-        f"/admin/loom/{loom.pk}/export/": ["Warm snow"],
+        f"{loom.get_absolute_url()}export/": ["Warm snow"],
     }
 
 

@@ -2,10 +2,9 @@ import json
 import resource
 
 import pytest
-from django.db import OperationalError
 
 from poems.actions.claim_job import sign_on
-from tests.pages import give_table, make_poem
+from tests.pages import make_poem
 from tests.processes import free_port
 
 

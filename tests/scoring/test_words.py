@@ -5,6 +5,7 @@ from scoring.errors import TextError
 from scoring.language_guess import guess_language
 from scoring.lexicon import lexicon_for
 from scoring.positions import find_positions
+from scoring.word_ends import find_spans
 from scoring.words import find_words, fold, written_like
 from tests import corpus
 
@@ -111,3 +112,11 @@ def test_the_corpus_languages_are_guessed():
         name: tag.replace("sco", "en").split("-")[0] for name, tag in corpus.languages().items()
     }
     assert {name: guess_language(corpus.poem(name)) for name in expected} == expected
+
+
+def test_a_run_of_spaces_as_long_as_a_poem_is_no_span():
+    assert [span.kind for span in find_spans("a" + " " * 190_000 + "b\n")] == [
+        "word",
+        "word",
+        "break",
+    ]
