@@ -62,6 +62,7 @@ def test_a_writer_goes_from_a_blank_loom_to_a_poem_with_its_provenance(
     writer = open_admin("/admin/looms/new/")
     writer.tab.get_by_label("Title").fill("Ferry")
     writer.press("Start")
+    expect(writer.sheet).to_be_focused()
     writer.tab.get_by_text("Sampler").click()
     writer.tab.get_by_label("Seed").fill("7")
     writer.tab.get_by_label("Continuations").fill("2")

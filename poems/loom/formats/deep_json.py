@@ -8,8 +8,11 @@ import regex
 from poems.formats.imported import FormatError
 
 MAX_NESTING = 50_000
+MAX_DEEP_VALUES = 1_000_000
+"""In a file too deep for `json`. A list or an object of scalars counts as one."""
 
 _SPACE = regex.compile(r"[ \t\n\r]*")
+_FLAT = regex.compile(r'(?s)[\[{](?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+")*+[\]}]')
 _DECODER = json.JSONDecoder(strict=False)
 _CLOSERS = {"[": "]", "{": "}"}
 
@@ -30,18 +33,18 @@ def loads(text: str) -> Any:
 
 
 def load_deep(text: str) -> Any:
-    """Only scalars are left to `json`. The containers that are still open go on a list."""
+    """What does not nest is left to `json`. The containers that are still open go on a list."""
     whole: list[Any] = []
     value: Any
     opened: list[tuple[Any, str]] = [(whole, "")]
     at = _past_space(text, 0)
-    while True:
+    for _ in range(MAX_DEEP_VALUES):
         container, name = opened[-1][0], ""
         if isinstance(container, dict):
             _expect(text, at, '"')
             name, at = _DECODER.raw_decode(text, at)
             at = _expect(text, _past_space(text, at), ":")
-        if closer := _CLOSERS.get(text[at : at + 1], ""):
+        if closer := "" if _FLAT.match(text, at) else _CLOSERS.get(text[at : at + 1], ""):
             value, at = [] if closer == "]" else {}, at + 1
             opened.append((value, closer))
         else:
@@ -53,7 +56,7 @@ def load_deep(text: str) -> Any:
         if len(opened) > MAX_NESTING:
             raise FormatError(f"The file nests more than {MAX_NESTING:,} levels deep.")
         at = _past_space(text, at)
-        if closer and not text.startswith(closer, at):
+        if closer:
             continue
         while len(opened) > 1 and text.startswith(opened[-1][1], at):
             opened.pop()
@@ -64,6 +67,7 @@ def load_deep(text: str) -> Any:
             raise json.JSONDecodeError("Extra data", text, at)
         else:
             return whole[0]
+    raise FormatError(f"The file is very deep, and also has over {MAX_DEEP_VALUES:,} values.")
 
 
 def _past_space(text: str, at: int) -> int:
