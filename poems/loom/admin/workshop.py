@@ -125,4 +125,4 @@ def _status(job: Job, growth: Growth) -> str:
         return job.error or "This was cancelled."
     if job.turn:
         return job.preparation or ("Writing" if growth.shoots else "Reading the prompt")
-    return "Waiting for a worker" if Worker.any_running() else "No worker is running"
+    return "Waiting for a worker" if Worker.objects.running().exists() else "No worker is running"
