@@ -1,7 +1,7 @@
 """What may be seen of a poem's results. Results are shared; these checks are made per page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -82,22 +82,26 @@ def _without_table(page: PoemPage) -> tuple[str, str]:
 
 def public_map(page: PoemPage) -> StallMap | None:
     """A map shows a model's words, so where proposals wait for approval, it waits with them."""
-    site = SiteSettings.load()
-    is_held = site.hold_for_approval and not released(page, site, page.model_proposals).exists()
-    return page.stall_map if page.stall_map_is_public and not is_held else None
+    return page.stall_map if page.stall_map_is_public and without_held([page]) else None
 
 
 def with_public_maps(poems: QuerySet[PoemPage]) -> QuerySet[PoemPage]:
     """Those whose maps' figures may be shown. They are shown without the rejected words."""
     language = "^({})(-|$)".format("|".join(map(re.escape, settings.REMIXCMS_MODEL_LANGUAGES)))
-    poems = poems.filter(
+    return poems.filter(
         Q(score_any_language=True) | Q(language__regex=language),
         remix_enabled=True,
         stall_map_is_public=True,
     ).exclude(consent=PoemPage.Consent.REFUSED)
-    if SiteSettings.load().hold_for_approval:
-        return poems.filter(pk__in=Approval.objects.values("page_id"))
-    return poems
+
+
+def without_held(pages: Collection[PoemPage]) -> list[PoemPage]:
+    """Where proposals wait for approval, only the pages whose present text has some."""
+    if not SiteSettings.load().hold_for_approval:
+        return list(pages)
+    approvals = Approval.objects.filter(page__in=[page.editorial_id for page in pages])
+    approved = set(approvals.values_list("page", "proposal__checksum"))
+    return [page for page in pages if (page.editorial_id, page.checksum) in approved]
 
 
 def selection_document(selection: ReaderSelection) -> Document | None:

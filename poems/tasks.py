@@ -18,7 +18,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from poems.actions.claim_job import requeue_lost_jobs, sign_off, sign_on
 from poems.actions.run_job import Runner
 from poems.actions.wake_worker import TASK, wake_worker
-from poems.models import Job
+from poems.models import Job, Worker
 from poems.rate_limit import forget_expired
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,9 @@ def work(task: Task) -> None:
         requeue_lost_jobs(worker)
         while runner.run_slice():
             if time.monotonic() > deadline:
-                wake_worker()
+                # Any worker may get a message, so there is one for each, this one included.
+                for _ in range(max(1, Worker.objects.running().count())):
+                    wake_worker()
                 return
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database cannot be used (%s). The work waits until it can.", error)

@@ -51,9 +51,11 @@ def workers() -> str:
     if Worker._meta.db_table not in connection.introspection.table_names():
         raise UnwellError("None has run yet. Start serve or worker.")
     running = list(Worker.objects.running())
-    jobs = Job.objects.filter(state__in=Job.ACTIVE).count()
+    jobs = Job.objects.active().count()
     if not running:
         raise UnwellError(f"None is running; start serve or worker. Jobs waiting: {jobs}.")
+    if unable := [each.name for each in running if each.models_key == Worker.UNABLE]:
+        raise UnwellError(f"{', '.join(unable)} could not load the models. Run doctor there.")
     kinds = {each.models_key for each in running} - {""}
     mixed = " Their models differ, so a poem's models depend on which takes it." * (len(kinds) > 1)
     return f"{', '.join(each.name for each in running)}. Jobs waiting: {jobs}.{mixed}"

@@ -11,7 +11,7 @@ def health(request: HttpRequest) -> JsonResponse:
     try:
         workers, waiting = (
             Worker.objects.running().count(),
-            Job.objects.filter(state__in=Job.ACTIVE).count(),
+            Job.objects.active().count(),
         )
     except Error:
         return JsonResponse({"database": False}, status=503)

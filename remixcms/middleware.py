@@ -31,16 +31,16 @@ def assume_https(get_response: View) -> View:
 
 class StorageErrors(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        is_full = isinstance(error, OSError) and error.errno in (
-            errno.ENOSPC,
-            errno.EDQUOT,
-            errno.EFBIG,
-        )
-        if not is_full and not isinstance(error, OperationalError | InterfaceError):
-            return None
-        logger.error("%s could not be stored or read: %s", request.path, error)
-        headers = {"Retry-After": "60"}
-        if "text/html" not in request.headers.get("Accept", ""):
-            return JsonResponse({"error": _NOT_STORED}, status=503, headers=headers)
-        page = render_to_string("503.html", {"message": _NOT_STORED})
-        return HttpResponse(page, status=503, headers=headers)
+        full = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        is_full = isinstance(error, OSError) and error.errno in full
+        is_away = isinstance(error, OperationalError | InterfaceError)
+        return not_stored(request, error) if is_full or is_away else None
+
+
+def not_stored(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("%s could not be stored or read: %s", request.path, error)
+    headers = {"Retry-After": "60"}
+    if "text/html" not in request.headers.get("Accept", ""):
+        return JsonResponse({"error": _NOT_STORED}, status=503, headers=headers)
+    page = render_to_string("503.html", {"message": _NOT_STORED})
+    return HttpResponse(page, status=503, headers=headers)

@@ -4,10 +4,12 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from poems.rate_limit import client_of, count
+from remixcms.middleware import not_stored
 
 MINUTES = 15
 FOR_ONE_ACCOUNT = 10
@@ -40,8 +42,12 @@ class LoginThrottle:
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponseBase | None:
         limits = _limits(request) if _form_of(request) else []
-        # Once a narrow limit is reached, the wider ones are spared.
-        if any(count("login", who, MINUTES) > limit for who, limit in limits):
+        try:
+            # Once a narrow limit is reached, the wider ones are spared.
+            is_over = any(count("login", who, MINUTES) > limit for who, limit in limits)
+        except (OperationalError, InterfaceError) as error:
+            return not_stored(request, error)
+        if is_over:
             response = render(request, "429.html", {"minutes": MINUTES}, status=429)
             response["Retry-After"] = str(60 * MINUTES)
             return response

@@ -56,6 +56,15 @@ def tiny(tmp_path_factory):
     return TinyModels(tmp_path_factory.mktemp("models"))
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """The site's first pages are made once, and not again in every test that can roll back."""
+    from tests.pages import make_site
+
+    with django_db_blocker.unblock():
+        make_site()
+
+
 @pytest.fixture
 def site(db):
     from tests.pages import make_site

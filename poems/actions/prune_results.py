@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 from wagtail.models import Revision
 
@@ -13,6 +14,7 @@ from poems.actions.request_scoring import request_scoring
 from poems.models import (
     Approval,
     Checkpoint,
+    CitedVersion,
     Job,
     ModelProposal,
     PoemPage,
@@ -23,6 +25,7 @@ from poems.models import (
     TextMap,
 )
 from poems.models.versions import version_from
+from scoring.composed import Resolution
 from scoring.text import checksum
 
 
@@ -57,14 +60,24 @@ def prune_results(dry_run: bool = False) -> Counter[str]:
     counts: Counter[str] = Counter()
 
     def delete(name: str, rows: Any) -> None:
-        counts[name] += rows.count() if dry_run else rows.delete()[1].get(rows.model._meta.label, 0)
+        # A reader may have begun to need one just now; then they all wait for the next time.
+        with suppress(IntegrityError), transaction.atomic():
+            counts[name] += (
+                rows.count() if dry_run else rows.delete()[1].get(rows.model._meta.label, 0)
+            )
 
     for batch in _batches(unneeded):
-        with transaction.atomic():
-            delete(
-                "tables",
-                ModelProposal.objects.filter(pk__in=batch, selections=None, citations=None),
-            )
+        unused = ModelProposal.objects.filter(selections=None, citations=None)
+        delete("tables", unused.filter(pk__in=batch))
+    # A text that keeps a table would not be scored, and so not mapped, if it came back.
+    in_use = {
+        *ReaderSelection.objects.values_list("proposal", flat=True).distinct(),
+        *CitedVersion.objects.values_list("proposal", flat=True),
+    }
+    for pk, _, name, composed in tables:
+        if pk in in_use and (name, composed) not in texts:
+            text = composed and ModelProposal.objects.get(pk=pk).document["text"]
+            mapped.add(checksum(Resolution(text, True).text) if text else name)
     for batch in _batches([pk for pk, name in maps if name not in mapped]):
         delete("stall maps", StallMap.objects.filter(pk__in=batch, finished_at__lt=started))
     ended = Job.objects.filter(state=Job.State.DONE)
@@ -75,7 +88,9 @@ def prune_results(dry_run: bool = False) -> Counter[str]:
     delete(
         "snapshots", Snapshot.objects.exclude(key__in=ReaderSelection.objects.values("snapshot"))
     )
-    if not Job.objects.filter(state__in=Job.ACTIVE).exists():
+    delete("jobs", Job.objects.filter(kind=Job.PART).exclude(parent__state__in=Job.ACTIVE))
+    if not Job.objects.active().exists():
+        delete("stall maps", StallMap.objects.filter(finished_at=None))
         delete("pieces of finished work", Checkpoint.objects.all())
         delete("pieces of finished work", ScoreChunk.objects.all())
     # A poem saved meanwhile may have counted on a table that has just gone.

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
 
 from poems.actions.wake_worker import wake_worker
 from poems.models import Job, ModelProposal, StallMap, TextMap
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+from scoring.composed import Resolution
 from scoring.errors import TextError
 from scoring.stall_map import MAX_CHARACTERS
 from scoring.text import checksum, normalise, validate
@@ -26,9 +26,7 @@ def request_map(text: str) -> None:
     job, _ = Job.objects.get_or_create(
         request_key=StallMap.job_key(checksum(text)), defaults=fields
     )
-    Job.objects.filter(pk=job.pk).exclude(state__in=Job.ACTIVE).update(
-        **fields, state=Job.State.QUEUED, turn=F("turn") + 1, crashes=0, models_key="", error=""
-    )
+    Job.objects.filter(pk=job.pk).restart(**fields)
     wake_worker()
 
 
@@ -66,9 +64,12 @@ def delete_text_map(text_map: TextMap) -> None:
     text_map.delete()
     if not TextMap.objects.filter(checksum=key).exists():
         Job.objects.filter(request_key=StallMap.job_key(key)).delete()
+        scoring = Job.objects.filter(kind=Job.SCORING)
+        bracketed = scoring.filter(request__composed=True).values_list("request__text", flat=True)
         is_a_poems = (
             ModelProposal.objects.filter(checksum=key).exists()
-            or Job.objects.filter(kind=Job.SCORING, request__text=text_map.text).exists()
+            or scoring.filter(request__text=text_map.text).exists()
+            or any(Resolution(str(each), True).text == text_map.text for each in bracketed)
         )
         if not is_a_poems:
             StallMap.objects.filter(checksum=key).delete()

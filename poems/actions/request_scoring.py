@@ -45,9 +45,13 @@ def treat_as_bulk(pages: list[PoemPage]) -> None:
     Job.objects.filter(pages__in=pages, state=Job.State.QUEUED).update(priority=BULK_PRIORITY)
 
 
+@transaction.atomic
 def drop_unwanted_jobs() -> None:
     """A worker that is running one of them finds it gone at the end of its slice."""
-    Job.objects.filter(kind=Job.SCORING, pages=None).delete()
+    unwanted = Job.objects.filter(kind=Job.SCORING, pages=None)
+    # Locked first, so that no worker adds parts to one between the finding and the deleting.
+    if list(unwanted.select_for_update(of=["self"]).values_list("pk")):
+        unwanted.delete()
 
 
 def _other_requests(page: PoemPage) -> list[Request | None]:

@@ -1,6 +1,4 @@
 from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
 
 from poems.actions.request_scoring import job_for
 from poems.actions.wake_worker import wake_worker
@@ -20,20 +18,6 @@ def retry_scoring(page: PoemPage, bulk: bool = False) -> bool:
     priority = BULK_PRIORITY if bulk else STAGE_PRIORITY[Job.Stage.READING]
     job = job_for(request, priority=priority)
     job.pages.add(page.pk)
-    Job.objects.filter(pk=job.pk).exclude(state__in=Job.ACTIVE).update(
-        state=Job.State.QUEUED,
-        stage=Job.Stage.READING,
-        priority=priority,
-        not_before=timezone.now(),
-        turn=F("turn") + 1,
-        crashes=0,
-        error="",
-        menus=None,
-        models_key="",
-        done=0,
-        total=0,
-        evaluated=0,
-        seconds=0,
-    )
+    Job.objects.filter(pk=job.pk).restart(priority=priority)
     wake_worker()
     return True

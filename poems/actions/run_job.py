@@ -14,7 +14,7 @@ from django.utils.module_loading import import_string
 
 from poems.actions.claim_job import claim_job, sign_on, update_claimed
 from poems.actions.load_models import load_models
-from poems.models import Job
+from poems.models import Job, Worker
 from scoring.errors import ScoringError
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ SLICE_SECONDS = 1.5
 HEARTBEAT_SECONDS = 1.0
 # A paused run holds some keys and values. One that is dropped resumes from the database.
 _PAUSED_RUNS = 2
+_REST_SECONDS = 60
 
 
 class Run(Protocol):
@@ -49,11 +50,12 @@ class Runner:
         self._paused: dict[tuple[int, str, int], Run] = {}
         self._stranded: Job | None = None
         self._preparation = ""
+        self._resting_until = 0.0
 
     def run_slice(self, seconds: float = SLICE_SECONDS) -> bool:
         """Work on the most urgent job for about `seconds`. False if no job is due."""
         self.release_stranded()
-        job = claim_job(self._name)
+        job = claim_job(self._name) if time.monotonic() >= self._resting_until else None
         if job is None:
             return False
         try:
@@ -63,7 +65,8 @@ class Runner:
             self._stranded = job
             raise
         except ScoringError as error:
-            self._fail(job, str(error))
+            if self._models is not None or not self._leave_to_others(job, error):
+                self._fail(job, str(error))
         except Exception as error:
             logger.exception("Job %s failed", job.pk)
             cause = f"{type(error).__name__}: {error}"
@@ -104,6 +107,16 @@ class Runner:
                 self._preparation = ""
         sign_on(self._name, models_key=self._models.key)
         return self._models
+
+    def _leave_to_others(self, job: Job, error: ScoringError) -> bool:
+        """A worker whose models do not load must not fail jobs that another could do."""
+        sign_on(self._name, models_key=Worker.UNABLE)
+        if not Worker.objects.running().exclude(models_key=Worker.UNABLE).exists():
+            return False
+        logger.warning("%s Other workers take the jobs meanwhile.", error)
+        update_claimed(job, state=Job.State.QUEUED, worker="", preparation="")
+        self._resting_until = time.monotonic() + _REST_SECONDS
+        return True
 
     def _fail(self, job: Job, message: str) -> None:
         update_claimed(job, state=Job.State.FAILED, error=message, preparation="")

@@ -41,6 +41,8 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
             [MapSection(stall_map=stall_map, **fields)], ignore_conflicts=True
         )
         reached = section.end
+    if StallMap.objects.complete().filter(checksum=stall_map.checksum).first() == stall_map:
+        return
     # The time is set again for a map that was there, so that a model taken back comes first again.
     tally = total(stall_map.sections.values_list("tally", flat=True))
     StallMap.objects.filter(pk=stall_map.pk).update(tally=tally, finished_at=timezone.now())

@@ -11,7 +11,7 @@ from poems.actions.run_mapping import map_text
 from poems.actions.share_table import share_table
 from poems.actions.store_results import DatabaseStore, store_proposal
 from poems.models import Job, SiteSettings
-from poems.models.jobs import STAGE_PRIORITY
+from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY
 from scoring.composed import Resolution
 from scoring.document import Document
 from scoring.progress import STALL_MAP, TABLE, Progress
@@ -33,14 +33,15 @@ class ScoringRun:
             partial(share_table, job, models),
         )
         self._steps = self._map_and_score(job.scoring_request, models)
-        self._evaluated = 0
+        self._evaluated, self._has_long_map = 0, False
         self._document: Document | None = None
 
     def _map_and_score(
         self, request: Request, models: "Models"
     ) -> Generator[Progress, None, Document]:
-        for _ in map_text(Resolution(request.text, request.composed).text, models):
-            yield Progress(STALL_MAP, 0, 1, 0)
+        for reached in map_text(Resolution(request.text, request.composed).text, models):
+            self._has_long_map = reached > 0
+            yield Progress(STALL_MAP, reached, len(request.text), 0)
         return (yield from self._scoring.run())
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
@@ -61,7 +62,11 @@ class ScoringRun:
         if STAGE_PRIORITY[progress.stage] >= reached:
             outcome |= {
                 "stage": progress.stage,
-                "priority": max(job.priority, STAGE_PRIORITY[progress.stage]),
+                "priority": max(
+                    job.priority,
+                    STAGE_PRIORITY[progress.stage],
+                    LONG_MAP_PRIORITY * self._has_long_map,
+                ),
                 "done": progress.done,
                 "total": progress.total,
             }

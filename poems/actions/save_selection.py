@@ -1,6 +1,7 @@
 """Keep a reader's remix for good, tied to the exact text and table that it was made from."""
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 
 from poems.models import PoemPage, ReaderSelection, Snapshot
 from poems.serving import remix_of
@@ -24,7 +25,8 @@ def save_selection(page: PoemPage, table: str | None, written: str) -> ReaderSel
         name: getattr(page, name)
         for name in ("title", "attribution", "language", "rights", "published_text")
     }
-    snapshot, _ = Snapshot.objects.get_or_create(key=digest(shown), defaults=shown)
-    return ReaderSelection.objects.create(
-        page=page, proposal=remix.proposal, snapshot=snapshot, choices=choices
-    )
+    with transaction.atomic():
+        snapshot, _ = Snapshot.objects.get_or_create(key=digest(shown), defaults=shown)
+        return ReaderSelection.objects.create(
+            page=page, proposal=remix.proposal, snapshot=snapshot, choices=choices
+        )

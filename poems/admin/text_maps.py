@@ -19,8 +19,9 @@ from poems.formats.whole_text import read_whole
 from poems.models import Job, SiteSettings, StallMap, TextMap
 from poems.models.listing import paginate
 from poems.stalls.one_map import Mapped, map_response
-from scoring.markup import Body
+from scoring.markup import Body, parse
 from scoring.masks import Mask
+from scoring.stall_map import MAX_CHARACTERS
 
 
 class TextForm(forms.Form):
@@ -47,6 +48,8 @@ class TextForm(forms.Form):
             except FormatError as error:
                 raise ValidationError(f"{file.name}: {error}") from error
             fields["title"] = fields.get("title") or PurePosixPath(file.name).stem
+        elif len(fields.get("text", "")) <= 2 * MAX_CHARACTERS:
+            fields["text"] = parse(fields.get("text", "")).text
 
 
 class TextMapsView(AdminPage):

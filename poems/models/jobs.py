@@ -11,20 +11,46 @@ from scoring.recipe import Request
 STALE_AFTER = timedelta(seconds=30)
 """A worker that has been silent for this long is taken for dead."""
 
+KEPT_FOR = timedelta(seconds=20)
+"""A job waits this long for the worker that last ran it, which has a piece of it half done."""
+
 # Lower goes first. Below ten is kept for work that a person is sitting and waiting for.
 STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
+LONG_MAP_PRIORITY = 25
 BULK_PRIORITY = 40
 
 
 class JobQuerySet(models.QuerySet["Job"]):
+    def active(self) -> "JobQuerySet":
+        """Those that are waiting or running, with a table's parts not counted apart."""
+        return self.filter(state__in=Job.ACTIVE, parent=None)
+
+    def restart(self, **fields: object) -> None:
+        """Queue afresh those that have ended."""
+        counts = dict.fromkeys(["crashes", "done", "total", "evaluated", "seconds"], 0)
+        self.exclude(state__in=Job.ACTIVE).update(
+            state=Job.State.QUEUED,
+            stage=Job.Stage.READING,
+            not_before=timezone.now(),
+            turn=models.F("turn") + 1,
+            menus=None,
+            **dict.fromkeys(["error", "models_key", "worker"], ""),
+            **counts | fields,
+        )
+
     def due(self, worker: str = "") -> "JobQuerySet":
         """Jobs that `worker` could start on now, most urgent first.
 
         A job stays with the models that began it for as long as another worker has them.
         """
         own = Worker.objects.filter(name=worker).values_list("models_key", flat=True).first() or ""
-        others = Worker.objects.running().exclude(name=worker).values("models_key")
-        suits = models.Q(models_key__in=["", own]) | ~models.Q(models_key__in=others)
+        others = Worker.objects.running().exclude(name=worker)
+        suits = models.Q(models_key__in=["", own]) | ~models.Q(
+            models_key__in=others.values("models_key")
+        )
+        suits &= ~models.Q(
+            worker__in=others.values("name"), heartbeat__gte=timezone.now() - KEPT_FOR
+        )
         # A worker that has loaded no model yet takes a part to find out whether it can help.
         helps = models.Q(parent__state__in=Job.ACTIVE, **({"models_key": own} if own else {}))
         waiting = self.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
@@ -131,10 +157,12 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 class Worker(models.Model):
     """A worker's last sign of life."""
 
+    UNABLE = "unable"
+
     name = models.CharField(max_length=255, primary_key=True)
     heartbeat = models.DateTimeField()
     models_key = models.CharField(max_length=64, blank=True)
-    """Empty until it has loaded its models."""
+    """Empty until it has tried to load its models, and `UNABLE` if it could not."""
 
     objects = WorkerQuerySet.as_manager()
 

@@ -27,7 +27,11 @@ def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[
         for rank, (option, log, is_fragment) in enumerate(token.leading, 1):
             goes_on = option[:1].isalpha() and text[: token.start][-1:].isalpha()
             whole = (stem * goes_on + option).strip()
-            is_barred = rank != token.rank and fold(whole) != fold(word) and mask.bars(word, whole)
+            is_barred = (
+                rank != token.rank
+                and fold(whole) != fold(word)
+                and (mask.bars(word, whole) or mask.bars("", option.strip()))
+            )
             leading.append(
                 {
                     "text": None if is_barred else option,

@@ -9,7 +9,7 @@ from django.template.response import TemplateResponse
 from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
 from poems.models.listing import paginate
 from poems.models.poem import public_poems
-from poems.serving import mask_of, public_map, with_public_maps
+from poems.serving import mask_of, public_map, with_public_maps, without_held
 from poems.stalls.comparison import Entry, compare
 from poems.stalls.one_map import Mapped, map_response
 
@@ -36,7 +36,8 @@ def side_by_side(request: HttpRequest, page: CollectionPage | PoetPage) -> HttpR
         .values_list("pk", "date", "first_published_at")
     )
     batch = paginate(request, sorted(dates, key=_publication), SIDE_BY_SIDE)
-    poems = PoemPage.objects.in_bulk([pk for pk, *_ in batch])
+    on_this_page = PoemPage.objects.filter(pk__in=[pk for pk, *_ in batch])
+    poems = {each.pk: each for each in without_held(list(on_this_page))}
     entries = [
         Entry(
             poems[pk],
@@ -44,7 +45,7 @@ def side_by_side(request: HttpRequest, page: CollectionPage | PoetPage) -> HttpR
             f"{poems[pk].get_url(request)}stalls/",
         )
         for pk, date, published in batch
-        if published
+        if published and pk in poems
     ]
     context = {"page": page, "batch": batch, "heading": page.title}
     context |= compare(entries, request.GET.get("recipe", ""), LINES_SHOWN)

@@ -18,6 +18,8 @@ from remixcms.backups.tables import FORMAT, MANIFEST, MEDIA, TABLES, BackupError
 
 def write_backup(path: Path) -> dict[str, int]:
     """The rows in each table. The file appears only once it is whole, for its owner alone."""
+    if path.exists() and not _is_backup(path):
+        raise BackupError(f"{path} is not a backup, and is left alone. Name a new file to write.")
     loader = MigrationLoader(connection)
     applied = sorted(loader.graph.nodes.keys() & loader.applied_migrations.keys())
     if not applied:
@@ -50,6 +52,12 @@ def write_backup(path: Path) -> dict[str, int]:
             archive.writestr(MANIFEST, json.dumps(manifest, default=to_json))
         draft.replace(path)
     return {label: table["rows"] for label, table in tables.items()}
+
+
+def _is_backup(path: Path) -> bool:
+    if path.is_file() and path.stat().st_size == 0:
+        return True
+    return zipfile.is_zipfile(path) and zipfile.Path(path, MANIFEST).exists()
 
 
 def _write_table(archive: zipfile.ZipFile, model: Any) -> dict[str, Any]:

@@ -54,7 +54,8 @@ class Models:
     @property
     def key(self) -> str:
         """The same for two workers only if they would give the same results."""
-        return digest(self.target.recipe, self.draft.recipe)
+        on_cpu = self.target.scorer.device.type == "cpu"  # The automatic budget depends on it.
+        return digest(self.target.recipe, self.draft.recipe, on_cpu)
 
 
 def load_models(

@@ -1,5 +1,6 @@
 import pytest
 
+from poems.actions.claim_job import sign_off
 from poems.actions.run_job import Runner
 from poems.loom.actions.request_growth import MOST_AT_ONCE
 from poems.loom.models import Growth, Loom
@@ -50,6 +51,7 @@ def test_text_shows_as_it_comes_another_worker_goes_on_and_cancelling_keeps_it(t
     seen = []
     for worker in [runner] * 4 + [Runner("other", tiny.pair())] * 4:
         worker.run_slice(0)
+        sign_off("test")
         seen.append("".join(tab.look()["growths"][0]["texts"][:1]))
     assert all(seen[-1].startswith(text) for text in seen)
     assert len(set(seen)) > 4

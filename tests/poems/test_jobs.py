@@ -5,8 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from poems.actions.cancel_scoring import cancel_scoring
 from poems.actions.check_precision import check_precision
 from poems.actions.claim_job import MAX_CRASHES, claim_job, requeue_lost_jobs, sign_off, sign_on
+from poems.actions.prune_results import prune_results
 from poems.actions.request_scoring import treat_as_bulk
 from poems.actions.retry_scoring import retry_scoring
 from poems.actions.run_job import Runner
@@ -168,3 +170,31 @@ def test_a_job_whose_models_have_gone_is_begun_again_with_others(runner, tiny):
     document = page.current_proposal.document
     assert document["recipe"]["model"] == tiny.folder("qwen2")
     assert largest_error(document) < 0.005
+
+
+def test_a_job_waits_a_while_for_the_worker_that_has_it_half_done(runner, tiny):
+    make_poem(POEM)
+    runner.run_slice(0)
+    sign_on("twin", models_key=tiny.pair().key)
+    assert claim_job("twin") is None
+    Job.objects.update(heartbeat=timezone.now() - timedelta(seconds=21))
+    assert claim_job("twin")
+
+
+def test_a_worker_that_cannot_load_its_model_leaves_the_jobs_to_one_that_can(
+    settings, tmp_path, runner
+):
+    settings.REMIXCMS_MODEL = str(tmp_path / "absent")
+    sign_on("test")
+    page = make_poem("Cold rain")
+    run_jobs(Runner("broken"))
+    run_jobs(runner)
+    assert page.current_proposal
+
+
+def test_a_cancelled_tables_parts_are_no_work(runner):
+    sign_on("idle")
+    run_until(runner, page := make_poem(POEM), "table")
+    cancel_scoring(page)
+    assert (claim_job("idle"), Job.objects.active().count()) == (None, 0)
+    assert prune_results()["jobs"] == 24

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from poems.actions.claim_job import sign_off
 from poems.actions.run_job import Runner
 from poems.actions.run_mapping import map_text
 from poems.models import Approval, Job, MapSection, SiteSettings, StallMap, TextMap, Withdrawal
@@ -78,6 +79,7 @@ def test_a_map_waits_with_the_proposals_for_approval(site, models, client):
     proposal = give_table(page)
     SiteSettings.objects.update(hold_for_approval=True)
     assert client.get(f"{page.url}stalls/?at=4").status_code == 404
+    assert "kettle<" not in client.get(make_collection("Issue", [page]).url + "stalls/").text
     Approval.objects.create(page=page, proposal=proposal)
     assert client.get(f"{page.url}stalls/?at=4").status_code == 200
 
@@ -153,6 +155,7 @@ def test_a_long_upload_shows_progress_resumes_and_is_its_owners_alone(site, tiny
         first.run_slice(seconds=0)
     assert "<progress" in editor.get(address).text
     stored = list(MapSection.objects.values_list("pk", flat=True))
+    sign_off("first")
     run_jobs(Runner("second", Models(model, model)))
     assert list(MapSection.objects.values_list("pk", flat=True))[: len(stored)] == stored
     assert StallMap.objects.get().summary.words == 130 * 16
@@ -203,3 +206,18 @@ def test_the_command_prints_json_or_colours_or_writes_a_page(tiny, settings, tmp
     assert ",rain,word," in (tmp_path / "map.csv").read_text(encoding="utf-8")
     with pytest.raises(CommandError, match="cannot be written"):
         call_command("stall_map", file, html=tmp_path / "no" / "map.html")
+
+
+def test_deleting_a_pasted_text_spares_a_poem_that_reads_the_same(log_in, models, client):
+    page = mapped(make_poem("the [salt / snow] of it", composed_alternatives=True), models)
+    editor = log_in("Editors")
+    editor.post(editor.post(TEXT_MAPS, {"text": "the *salt* of it"}).url, {"action": "delete"})
+    assert client.get(f"{page.url}stalls/").status_code == 200
+
+
+def test_a_long_poems_map_gives_way_to_a_short_ones(site, tiny):
+    model = replace(tiny.load(), context_length=300)
+    runner, long = Runner("one", Models(model, model)), make_poem("\n\n".join([TEXT] * 40))
+    while not long.jobs.get().done:
+        runner.run_slice(0)
+    assert make_poem("Cold rain", "Short").jobs.get() == Job.objects.due("one").first()

@@ -124,7 +124,8 @@ def hidden(site, tiny):
         "/search/?q=falls",
     ]
     for pattern in our_routes():
-        assert (addresses := addresses_of(pattern, values)), pattern
+        addresses = addresses_of(pattern, values)
+        assert addresses, pattern
         found += [f"/{address}" for address in addresses]
     for page in pages:
         for route in page.get_subpage_urls():
@@ -140,10 +141,8 @@ def words_seen(client, addresses, posts=False):
     seen = set()
     for address in addresses:
         is_file = re.search(r"(tei|export|stalls|reports/\w+|stalls/\d+)/$", address)
-        replies = [
-            client.get(address + query, follow=True) for query in (QUERIES if is_file else [""])
-        ]
-        for reply in replies + ([client.post(address, follow=True)] if posts else []):
+        replies = [client.get(address + query) for query in (QUERIES if is_file else [""])]
+        for reply in replies + ([client.post(address)] if posts else []):
             assert reply.status_code < 500, address
             seen |= {(word, address) for word in re.findall(SECRETS, reply.getvalue().decode())}
     return seen
