@@ -1,5 +1,6 @@
 import pytest
 
+from poems.actions.claim_job import sign_off
 from poems.actions.run_job import Runner
 from poems.loom.actions.request_growth import MOST_AT_ONCE
 from poems.loom.models import Growth, Loom
@@ -48,9 +49,11 @@ def test_text_shows_as_it_comes_another_worker_goes_on_and_cancelling_keeps_it(t
     number = tab.do("grow", **END, count=2, unit="stanza", seed=3)["growth"]
     assert tab.look()["growths"][0]["status"] == "No worker is running"
     seen = []
-    for worker in [runner] * 4 + [Runner("other", tiny.pair())] * 4:
-        worker.run_slice(0)
-        seen.append("".join(tab.look()["growths"][0]["texts"][:1]))
+    for worker in (runner, Runner("other", tiny.pair())):
+        for _ in range(4):
+            assert worker.run_slice(0)
+            seen.append("".join(tab.look()["growths"][0]["texts"][:1]))
+        sign_off("test")
     assert all(seen[-1].startswith(text) for text in seen)
     assert len(set(seen)) > 4
     tab.do("stop", growth=number)
