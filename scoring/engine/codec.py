@@ -28,6 +28,7 @@ class Prompt:
 class Codec:
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
+        self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
         around = self.prompt()
         self.frame = around.head + FRAME_REQUEST + around.tail
         self.frame_tokens = self.encode_own(self.frame)
@@ -66,14 +67,25 @@ class Codec:
         )["input_ids"]
         return tokens
 
+    def decode(self, tokens: Sequence[int]) -> str:
+        """The tokens' text as it reads in mid-sentence."""
+        before, whole = self._tokenizer.batch_decode(
+            [self._anchor, [*self._anchor, *tokens]], clean_up_tokenization_spaces=False
+        )
+        return str(whole.removeprefix(before))
+
+    @property
+    def special_tokens(self) -> set[int]:
+        added = self._tokenizer.added_tokens_decoder
+        return {token for token in added if added[token].special}
+
     def count(self, text: str) -> int:
         return len(self.encode(text))
 
     @cached_property
     def pieces(self) -> list[str]:
         """Each token's text as it reads in mid-sentence, with any leading space."""
-        # Alone, a SentencePiece token decodes without its space.
-        anchor = self.encode("a")
+        anchor = self._anchor
         texts = self._tokenizer.batch_decode(
             [anchor] + [[*anchor, token] for token in range(len(self._tokenizer))],
             clean_up_tokenization_spaces=False,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from scoring.decoding import Decoder, Tokens
+from scoring.decoding import Decoder
 from scoring.engine.codec import Codec
 from scoring.engine.llama import LlamaNetwork
 from scoring.engine.lookahead import Lookahead
@@ -49,19 +49,8 @@ def opening_of(codec: Codec, request: str, reply: str) -> Opening:
 
 def vocabulary_of(codec: Codec) -> Vocabulary:
     if codec not in _vocabularies:
-        tokenizer, anchor = codec._tokenizer, codec.encode("a")
-
-        def read(tokens: Tokens) -> str:
-            return str(tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
-
-        special = {
-            token for token, added in tokenizer.added_tokens_decoder.items() if added.special
-        }
         _vocabularies[codec] = Vocabulary(
-            codec.pieces,
-            lambda tokens: read([*anchor, *tokens]).removeprefix(read(anchor)),
-            codec.end_token,
-            special,
+            codec.pieces, codec.decode, codec.end_token, codec.special_tokens
         )
     return _vocabularies[codec]
 

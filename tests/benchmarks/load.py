@@ -24,13 +24,14 @@ from tests.processes import Installation, wait_for
 SIZES = (100, 10_000)
 REMIXES_A_POEM = 10
 ROUNDS = 5
-SECONDS = 3
+SECONDS = 2
 
 
 def add_poems(model, count):
     """Each has 3,125 scores if it is among the first hundred, and otherwise 25, to spare the disk."""
     from django.db import connection, transaction
     from wagtail.models import Page
+    from wagtail.signal_handlers import disable_reference_index_auto_update
 
     from poems.models import (
         CollectionEntry,
@@ -47,7 +48,7 @@ def add_poems(model, count):
     fields = {
         field.attname: getattr(model, field.attname) for field in PoemPage._meta.concrete_fields
     }
-    with transaction.atomic():
+    with disable_reference_index_auto_update(), transaction.atomic():
         for number in range(PoemPage.objects.count(), count):
             slug = f"poem-{number}"
             own = {
@@ -59,8 +60,10 @@ def add_poems(model, count):
             }  # fmt: skip
             (page := PoemPage(**fields | own)).save_base(raw=False)
             give_table(page, MENUS if number < SIZES[0] else dict(list(MENUS.items())[:2]))
-            Contributor.objects.create(poem=page, person=person)
-            CollectionEntry.objects.create(collection=collection, poem=page, sort_order=number)
+            Contributor.objects.bulk_create([Contributor(poem=page, person=person)])
+            CollectionEntry.objects.bulk_create(
+                [CollectionEntry(collection=collection, poem=page, sort_order=number)]
+            )
             table = ModelProposal.objects.only("id").first()
             choices = [1] * (5 if number < SIZES[0] else 2)
             ReaderSelection.objects.bulk_create(
