@@ -49,12 +49,17 @@ def request_text_map(text: str, title: str, user: Any) -> TextMap:
         raise ValidationError(
             f"You have {MOST_WAITING} texts waiting. Let some finish, or delete them."
         )
-    title = " ".join(title.split()) or " ".join(text[:60].partition("\n")[0].split())
+    title = " ".join(title.split()) or _opening(text)
     found = TextMap.objects.filter(owner=user, checksum=checksum(text), title=title[:255]).first()
     request_map(text)
     return found or TextMap.objects.create(
         owner=user, title=title[:255], text=text, checksum=checksum(text)
     )
+
+
+def _opening(text: str) -> str:
+    line = " ".join(text.lstrip()[:500].partition("\n")[0].split())
+    return line if len(line) <= 60 else line[:60].rsplit(" ", 1)[0].rstrip(",.;:") + "…"
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 from typing import Any, ClassVar
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, Min, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import MultipleChooserPanel
@@ -43,13 +43,18 @@ class CollectionPage(RoutablePageMixin, ListingPage):
         return [pk for pk in listed if pk in public]
 
     def listed(self) -> Any:
-        return self.poem_ids()
+        entries = self.entries.all()
+        if not isinstance(entries, models.QuerySet):
+            return self.poem_ids()
+        firsts = entries.filter(_is_public()).values("poem_id").annotate(place=Min("sort_order"))
+        return firsts.order_by("place", "poem_id").values_list("poem_id", flat=True)
 
     def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context(request)
         batch = context["batch"]
-        poems = public_poems().in_bulk(batch.object_list)
-        batch.object_list = [poems[pk] for pk in batch.object_list]
+        ids = list(batch.object_list)
+        poems = public_poems().in_bulk(ids)
+        batch.object_list = [poems[pk] for pk in ids if pk in poems]
         return context
 
     @path("tei/")
@@ -71,14 +76,17 @@ class CollectionEntry(Orderable):
         indexes = (models.Index(fields=["collection", "sort_order"]),)
 
 
+def _is_public() -> Exists:
+    return Exists(public_poems().filter(pk=OuterRef("poem_id")))
+
+
 def shelves_of(
     poem: PoemPage, collections: list[CollectionPage]
 ) -> list[tuple[CollectionPage, PoemPage | None, PoemPage | None]]:
     """Each collection, with the public poems before and after `poem` in it."""
     if not collections:
         return []
-    is_public = Exists(public_poems().filter(pk=OuterRef("poem_id")))
-    others = CollectionEntry.objects.filter(is_public, collection=OuterRef("collection"))
+    others = CollectionEntry.objects.filter(_is_public(), collection=OuterRef("collection"))
     others = others.exclude(poem=poem.pk).values("poem_id")
     own = CollectionEntry.objects.filter(collection__in=collections, poem=poem.pk).annotate(
         before=Subquery(

@@ -29,7 +29,7 @@ SECONDS = 2
 
 def add_poems(model, count):
     """Each has 3,125 scores if it is among the first hundred, and otherwise 25, to spare the disk."""
-    from django.db import connection, transaction
+    from django.db import transaction
     from wagtail.models import Page
     from wagtail.signal_handlers import disable_reference_index_auto_update
 
@@ -71,7 +71,6 @@ def add_poems(model, count):
                 for _ in range(REMIXES_A_POEM)
             )
         Page.objects.filter(pk=parent.pk).update(numchild=count)
-    connection.cursor().execute("ANALYZE")
 
 
 def survey(model, admin):
@@ -91,7 +90,7 @@ def survey(model, admin):
     found = {}
     for name, address in addresses.items():
         times = []
-        for _ in range(41 if name == "poem" else 5):
+        for _ in range(101 if name == "poem" else 5):
             caches["pages"].clear()
             with CaptureQueriesContext(connection) as queries:
                 started = time.perf_counter()
@@ -165,7 +164,8 @@ def main():
         corpus.samples()["the-orchard-keeper"], "The Orchard Keeper", poet="A language model"
     )
     table = give_table(model, MENUS).fingerprint
-    save_selection(model, table, "1.0.0.0.0")
+    for number in range(REMIXES_A_POEM):
+        save_selection(model, table, f"1.{number // 5}.{number % 5}.0.0")
     make_collection("All", [model])
     (admin := Client(HTTP_HOST="localhost")).force_login(User.objects.create_superuser("admin"))
     surveys = []

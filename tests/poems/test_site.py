@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +9,7 @@ from wagtail.models import PageViewRestriction
 
 from poems.actions.add_samples import add_samples
 from poems.models import CollectionPage, Job, ModelProposal, PoemPage, SiteSettings
+from poems.models.listing import paginate
 from tests.pages import edit, give_table, make_collection, make_poem, make_poet
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -59,6 +61,17 @@ def test_a_poem_in_two_collections_keeps_one_address_and_has_neighbours_in_each(
     assert titles(client.get(second.url)) == ["Elm", "Oak"]
     links = re.findall(r'rel="(prev|next)" href="([^"]*)', client.get(elm.url).text)
     assert sorted(links) == [("next", ash.url), ("next", oak.url), ("prev", oak.url)]
+
+
+def test_a_collection_is_paginated_in_order_and_lists_a_poem_once(client, monkeypatch):
+    monkeypatch.setattr("poems.models.listing.paginate", partial(paginate, size=2))
+    ash, elm, oak, yew = (make_poem(name, title=name) for name in ("Ash", "Elm", "Oak", "Yew"))
+    PageViewRestriction.objects.create(page=yew, restriction_type="login")
+    collection = make_collection("Trees", [oak, yew, oak, ash, elm, ash])
+    assert titles(client.get(collection.url)) == ["Oak", "Ash"]
+    assert titles(client.get(collection.url + "?page=2")) == ["Elm"]
+    draft = collection.get_latest_revision_as_object()
+    assert list(draft.listed()) == [oak.pk, ash.pk, elm.pk]
 
 
 def test_a_poets_page_lists_their_poems(client):

@@ -221,3 +221,16 @@ def test_a_long_poems_map_gives_way_to_a_short_ones(site, tiny):
     while not long.jobs.get().done:
         runner.run_slice(0)
     assert make_poem("Cold rain", "Short").jobs.get() == Job.objects.due("one").first()
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Cold rain\nall day", "Cold rain"),
+        ("The ferries had not come. " * 9, "The ferries had not come. " * 2 + "The…"),
+        ("雨" * 70, "雨" * 60 + "…"),
+    ],
+)
+def test_an_untitled_text_is_named_by_its_opening_words(site, admin_client, text, title):
+    admin_client.post(TEXT_MAPS, {"text": text})
+    assert TextMap.objects.get().title == title
