@@ -62,7 +62,7 @@ def workers() -> str:
 
 
 def device() -> str:
-    from scoring.engine.devices import find_device, find_dtype
+    from scoring.engine.core.devices import find_device, find_dtype
 
     find_dtype(settings.REMIXCMS_DTYPE)
     return f"{find_device(settings.REMIXCMS_DEVICE)}, in {settings.REMIXCMS_DTYPE}."

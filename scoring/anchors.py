@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import TypedDict
 
-from scoring.words import Word, find_words
+from scoring.language.words import Word, find_words
 
 _SAME_LINE = 0.6
 """How alike an edited line must be to the old one for its word to count as the same."""

@@ -7,8 +7,8 @@ import numpy as np
 import regex
 
 from scoring.document import MODEL, Document, Menu, Option, all_menus, shape
-from scoring.english import NEVER_PROPOSED
-from scoring.words import fold
+from scoring.language.english import NEVER_PROPOSED
+from scoring.language.words import fold
 
 Veto = tuple[str, str]
 """A published word and an option for it, both folded."""

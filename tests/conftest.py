@@ -32,7 +32,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def small_model_name():
-    from scoring.engine.hub import fetch
+    from scoring.engine.core.hub import fetch
     from scoring.errors import ModelError
 
     try:
@@ -44,7 +44,7 @@ def small_model_name():
 
 @pytest.fixture(scope="session")
 def small_model(small_model_name):
-    from scoring.engine.model import load_model
+    from scoring.engine.core.model import load_model
 
     return load_model(small_model_name, "cpu")
 

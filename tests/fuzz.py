@@ -53,8 +53,8 @@ def targets():
     from scoring.composed import check_brackets, find_brackets
     from scoring.markup import parse
     from scoring.selection import parse_choices
+    from scoring.stall_map.word_ends import find_spans
     from scoring.text import normalise, validate
-    from scoring.word_ends import find_spans
     from tests.editions import TEXT, edition_of
     from tests.poems.formats.test_tei_export import whole
     from tests.poems.formats.test_tei_import import WITNESSES, tei

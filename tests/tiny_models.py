@@ -7,7 +7,7 @@ import transformers
 import wordfreq
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from scoring.engine.model import Models, load_model
+from scoring.engine.core.model import Models, load_model
 
 CHAT = (
     "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n"

@@ -7,12 +7,12 @@ from poems.models import ModelProposal, PrecisionCheck
 from scoring.document import Document, Precision
 
 if TYPE_CHECKING:
-    from scoring.engine.model import LanguageModel
+    from scoring.engine.core.model import LanguageModel
 
 
 def measure(document: Document, sample: int) -> Precision:
-    from scoring.engine.precision import measure_precision
-    from scoring.engine.work import finish
+    from scoring.engine.core.work import finish
+    from scoring.engine.menus.precision import measure_precision
 
     return finish(measure_precision(document, _exact(document["recipe"]["model"]), sample))
 
@@ -25,7 +25,7 @@ def check_precision(proposal: ModelProposal, sample: int) -> Precision:
 
 @lru_cache(maxsize=1)
 def _exact(name: str) -> "LanguageModel":
-    from scoring.engine.model import load_model
+    from scoring.engine.core.model import load_model
 
     # Apple's GPU has no float64, and most others are slow at it.
     return load_model(name, "cpu", "float64")

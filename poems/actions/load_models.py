@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 
 if TYPE_CHECKING:
-    from scoring.engine.hub import OnDownload
-    from scoring.engine.model import Models
+    from scoring.engine.core.hub import OnDownload
+    from scoring.engine.core.model import Models
 
 
 def load_models(on_download: "OnDownload", with_draft: bool = True) -> "Models":
     """The models that the settings name. Without a draft, the target stands in for it."""
-    from scoring.engine import model
+    from scoring.engine.core import model
 
     target = settings.REMIXCMS_MODEL or model.default_target(settings.REMIXCMS_DEVICE)
     draft = settings.REMIXCMS_DRAFT_MODEL if with_draft else target

@@ -10,7 +10,7 @@ from poems.models import Job, ModelProposal, StallMap, TextMap
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
 from scoring.composed import Resolution
 from scoring.errors import TextError
-from scoring.stall_map import MAX_CHARACTERS
+from scoring.stall_map.figures import MAX_CHARACTERS
 from scoring.text import checksum, normalise, validate
 
 SHORT_TEXT = 10_000

@@ -18,7 +18,7 @@ from poems.models import Job, Worker
 from scoring.errors import ScoringError
 
 if TYPE_CHECKING:
-    from scoring.engine.model import Models
+    from scoring.engine.core.model import Models
 
 logger = logging.getLogger(__name__)
 

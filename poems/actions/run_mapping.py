@@ -10,16 +10,16 @@ from django.utils import timezone
 from poems.models import Job, MapSection, StallMap
 from poems.page_cache import announce_change
 from scoring.recipe import digest
-from scoring.stall_map import total
+from scoring.stall_map.figures import total
 from scoring.text import checksum
 
 if TYPE_CHECKING:
-    from scoring.engine.model import Models
+    from scoring.engine.core.model import Models
 
 
 def map_text(text: str, models: "Models") -> Iterator[int]:
     """Goes on from the sections that are stored. Before each pass, yields how far they reach."""
-    from scoring.engine.stall_mapper import Mapper
+    from scoring.engine.stall_map.mapper import Mapper
 
     mapper = Mapper(text, models)
     stall_map, _ = StallMap.objects.get_or_create(

@@ -18,12 +18,12 @@ from scoring.progress import STALL_MAP, TABLE, Progress
 from scoring.recipe import Request
 
 if TYPE_CHECKING:
-    from scoring.engine.model import Models
+    from scoring.engine.core.model import Models
 
 
 class ScoringRun:
     def __init__(self, job: Job, models: "Models") -> None:
-        from scoring.engine.pipeline import Scoring
+        from scoring.engine.menus.pipeline import Scoring
 
         self._scoring = Scoring(
             job.scoring_request,

@@ -20,7 +20,7 @@ from scoring.progress import TABLE, whole_table
 from scoring.recipe import digest
 
 if TYPE_CHECKING:
-    from scoring.engine.model import Models
+    from scoring.engine.core.model import Models
 
 
 def share_table(
@@ -72,8 +72,8 @@ class PartRun:
     """A job that scores one part of another job's table."""
 
     def __init__(self, job: Job, models: "Models") -> None:
-        from scoring.engine.framing import FramedPassage
-        from scoring.engine.table import all_readings, score_readings
+        from scoring.engine.menus.framing import FramedPassage
+        from scoring.engine.menus.table import all_readings, score_readings
 
         framed = FramedPassage(models.target, Passage(**job.request["passage"]))
         readings = all_readings(job.request["menus"])[slice(*job.request["part"])]

@@ -14,9 +14,9 @@ from poems.models.jobs import JobQuerySet
 from poems.models.steering import Steering, vetoes
 from scoring.anchors import anchor_at, locate
 from scoring.composed import find_brackets
+from scoring.language.positions import MAX_WORD_LENGTH
+from scoring.language.words import Word, find_words
 from scoring.masks import Veto
-from scoring.positions import MAX_WORD_LENGTH
-from scoring.words import Word, find_words
 
 STEERED = "poems.steer"
 

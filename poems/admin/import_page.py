@@ -22,7 +22,7 @@ from poems.admin.import_forms import (
 from poems.formats.files import Intake
 from poems.formats.imported import MAX_FILE_BYTES
 from poems.models import PoemIndexPage
-from scoring.language_guess import guess_language
+from scoring.language.guess import guess_language
 
 
 def may_import(user: Any) -> bool:

@@ -16,7 +16,7 @@ from poems.serving import mask_of
 from poems.stalls.comparison import Entry, compare
 from poems.stalls.one_map import Mapped, map_response
 from poems.wording import duration
-from scoring.stall_map import DRAFT, step_of
+from scoring.stall_map.figures import DRAFT, step_of
 from scoring.text import checksum
 
 _REVISIONS_LISTED = 100

@@ -21,7 +21,7 @@ from poems.models.listing import paginate
 from poems.stalls.one_map import Mapped, map_response
 from scoring.markup import Body, parse
 from scoring.masks import Mask
-from scoring.stall_map import MAX_CHARACTERS
+from scoring.stall_map.figures import MAX_CHARACTERS
 
 
 class TextForm(forms.Form):

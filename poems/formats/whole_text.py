@@ -12,7 +12,7 @@ from poems.formats.markdown import read_markdown
 from poems.formats.paragraphs import as_verse
 from scoring.errors import TextError
 from scoring.markup import parse
-from scoring.stall_map import MAX_CHARACTERS
+from scoring.stall_map.figures import MAX_CHARACTERS
 from scoring.text import normalise, validate
 
 

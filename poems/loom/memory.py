@@ -10,7 +10,7 @@ import regex
 
 from poems.loom.errors import LoomError
 from poems.loom.tree import Note
-from scoring.words import find_words, fold
+from scoring.language.words import find_words, fold
 
 Count = Callable[[str], int]
 """A text's length in tokens."""

@@ -129,7 +129,7 @@ class Growth(models.Model):
     """One of the three above, or a key of `TOOLS`."""
     node = models.PositiveIntegerField()
     order = models.JSONField()
-    """A `scoring.order.Order`. The worker puts in the method that it chose."""
+    """A `scoring.writing.order.Order`. The worker puts in the method that it chose."""
     job = models.OneToOneField("poems.Job", models.SET_NULL, null=True, related_name="+")
     """Gone once the work is over, and with it its copy of the text."""
     is_open = models.BooleanField(default=True)

@@ -6,7 +6,7 @@ from poems.loom.runs import Run
 from poems.loom.shaping import write
 from poems.loom.tree import Tree
 from scoring.authorship import MODEL
-from scoring.growing import Shoot, text_of
+from scoring.writing.growing import Shoot, text_of
 
 
 def plant(

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from poems.models.immutable import ImmutableModel
 from scoring.recipe import digest
-from scoring.stall_map import Piece, Summary, summary_of
+from scoring.stall_map.figures import Piece, Summary, summary_of
 
 
 class StallMapQuerySet(models.QuerySet["StallMap"]):
@@ -46,7 +46,7 @@ class StallMap(models.Model):
 
 
 class MapSection(ImmutableModel):
-    """A `scoring.stall_map.Section`. Its tokens are most of its size, and are seldom needed."""
+    """A `scoring.stall_map.figures.Section`. Its tokens are most of its size, and are seldom needed."""
 
     stall_map = models.ForeignKey(StallMap, models.CASCADE, related_name="sections")
     start = models.PositiveIntegerField()

@@ -10,9 +10,9 @@ from wagtail.models import Page
 from poems.models.collections import CollectionPage
 from poems.models.listing import TEXT_FEATURES
 from poems.models.poem import public_poems
-from scoring.english import NEVER_PROPOSED
+from scoring.language.english import NEVER_PROPOSED
+from scoring.language.words import find_words, fold
 from scoring.text import normalise
-from scoring.words import find_words, fold
 
 
 def default_blocked_words() -> str:

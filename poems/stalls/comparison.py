@@ -9,7 +9,7 @@ from poems.models import MapSection, PoemPage, StallMap
 from poems.stalls.layout import MapLine, legends
 from poems.stalls.one_map import Mapped
 from poems.stalls.trend import charts_of
-from scoring.stall_map import DRAFT, STALL, TARGET, Summary, summary_of, total
+from scoring.stall_map.figures import DRAFT, STALL, TARGET, Summary, summary_of, total
 from scoring.text import checksum
 
 

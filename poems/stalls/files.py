@@ -9,7 +9,7 @@ from django.template.loader import get_template, render_to_string
 
 from poems.offline import STATIC
 from poems.stalls.layout import lay_out, legends
-from scoring.stall_map import (
+from scoring.stall_map.figures import (
     ACCEPTANCE,
     BREAK,
     DIFFERENCE,

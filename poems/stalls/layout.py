@@ -8,7 +8,7 @@ from statistics import fmean
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from scoring.stall_map import ACCEPTANCE, BREAK, DIFFERENCE, STEPS, WORD, Piece, step_of
+from scoring.stall_map.figures import ACCEPTANCE, BREAK, DIFFERENCE, STEPS, WORD, Piece, step_of
 
 BREAK_SIGN = "↵"
 _FULL_BAR = {**dict.fromkeys(STEPS, 15.0), DIFFERENCE: 5.0, ACCEPTANCE: 1.0}

@@ -15,7 +15,7 @@ from poems.stalls.rejected import rejected_at
 from poems.typesetting import verse_line
 from scoring.markup import Body
 from scoring.masks import Mask
-from scoring.stall_map import DIFFERENCE, DRAFT, STALL, step_of, summary_of
+from scoring.stall_map.figures import DIFFERENCE, DRAFT, STALL, step_of, summary_of
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import json
 from typing import Any
 
 from poems.models import StallMap
+from scoring.language.words import fold
 from scoring.masks import Mask
-from scoring.stall_map import TEMPERATURES, Token
-from scoring.word_ends import Span, share_out
-from scoring.words import fold
+from scoring.stall_map.figures import TEMPERATURES, Token
+from scoring.stall_map.word_ends import Span, share_out
 
 
 def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[str, Any] | None:

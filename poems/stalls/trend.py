@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import linear_regression
 
-from scoring.stall_map import Summary
+from scoring.stall_map.figures import Summary
 
 WIDTH, HEIGHT = 400, 120
 

@@ -18,7 +18,7 @@ from poems.variorum.word_alignment import (
 )
 from scoring.authorship import PERSON, UNKNOWN
 from scoring.document import COMPOSED, MODEL, WITNESS
-from scoring.words import fold
+from scoring.language.words import fold
 
 SAME_WORD = "~"
 LINEATION = "lineation"

@@ -9,11 +9,11 @@ from poems.variorum.lines import place_of, published_lines
 from poems.variorum.transcription import ADDED, DELETED, GAP, Alternatives, Letter, Nodes, walk
 from poems.variorum.word_alignment import apply
 from scoring.document import MODEL, PROPOSED, WITNESS, Document, Option, all_menus
+from scoring.language.positions import MAX_WORD_LENGTH
+from scoring.language.words import find_words, fold
 from scoring.markup import Body
 from scoring.masks import Mask, withdraw
-from scoring.positions import MAX_WORD_LENGTH
 from scoring.recipe import MAX_ATTESTED
-from scoring.words import find_words, fold
 
 _MOST_STATES = 30
 

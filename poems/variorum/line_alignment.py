@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from scoring.words import strip_accents
+from scoring.language.words import strip_accents
 
 ALIKE = 0.4
 """The least likeness of two lines that stand in the same place."""

@@ -9,8 +9,8 @@ import regex
 
 from poems.variorum.edition import Annotation
 from poems.variorum.transcription import Nodes, slanted
+from scoring.language.words import Word, find_words
 from scoring.markup import Body
-from scoring.words import Word, find_words
 
 
 @dataclass(frozen=True)

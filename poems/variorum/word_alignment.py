@@ -20,7 +20,7 @@ from poems.variorum.transcription import (
     reading,
     walk,
 )
-from scoring.words import Word, find_words, fold
+from scoring.language.words import Word, find_words, fold
 
 SUBSTANTIVE, CASE, PUNCTUATION, TYPOGRAPHY = "substantive", "case", "punctuation", "typography"
 

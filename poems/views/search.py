@@ -4,7 +4,7 @@ from django.template.response import TemplateResponse
 from poems.models import PoetPage
 from poems.models.listing import paginate
 from poems.models.poem import public_poems
-from scoring.words import find_words
+from scoring.language.words import find_words
 
 MAX_QUERY_LENGTH = 200
 MAX_QUERY_WORDS = 30

@@ -1,5 +1,4 @@
 """The only package that imports torch or transformers.
 
-From the bottom up: `tree` and the networks know token ids alone, `scorer` walks a tree through a
-network, `model` adds text, and `pipeline` runs the three stages on a poem.
+`core` loads and runs a model. `menus`, `stall_map` and `writing` each use it for one kind of job.
 """

@@ -12,13 +12,13 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
-from scoring.decoding import ACCEPTED, STALL, Decoder
-from scoring.engine import lookahead
-from scoring.engine.hub import fetch
-from scoring.engine.model import CPU_MODEL, DRAFT_MODEL, load_models
-from scoring.engine.work import finish
-from scoring.engine.writing import GUESSES, opening_of
-from scoring.order import Order
+from scoring.engine.core.hub import fetch
+from scoring.engine.core.model import CPU_MODEL, DRAFT_MODEL, load_models
+from scoring.engine.core.work import finish
+from scoring.engine.writing import lookahead
+from scoring.engine.writing.writer import GUESSES, opening_of
+from scoring.writing.decoding import ACCEPTED, STALL, Decoder
+from scoring.writing.order import Order
 
 TEXT = "The kettle cools beside the door,\nand rain is walking down the hill.\n"
 TOKENS = 40

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from scoring.engine.fill_in import WORDING, Wording
-from scoring.engine.framing import cut_for, passage_limits
-from scoring.engine.model import CPU_MODEL, load_model
-from scoring.engine.survey import FILL_IN, Survey
-from scoring.engine.work import finish
-from scoring.lexicon import lexicon_for
-from scoring.positions import Position, find_positions
-from scoring.words import fold
+from scoring.engine.core.model import CPU_MODEL, load_model
+from scoring.engine.core.work import finish
+from scoring.engine.menus.fill_in import WORDING, Wording
+from scoring.engine.menus.framing import cut_for, passage_limits
+from scoring.engine.menus.survey import FILL_IN, Survey
+from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import Position, find_positions
+from scoring.language.words import fold
 from tests import corpus
 
 POSITIONS_A_POEM = 8

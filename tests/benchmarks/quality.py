@@ -6,13 +6,13 @@ A long poem is represented by its first passage. Tables are not scored: they cha
 import argparse
 from collections import Counter
 
-from scoring.engine.framing import cut_for, passage_limits
-from scoring.engine.model import load_models
-from scoring.engine.pipeline import Scoring
-from scoring.engine.survey import Survey
-from scoring.engine.work import finish
-from scoring.lexicon import lexicon_for
-from scoring.positions import find_positions
+from scoring.engine.core.model import load_models
+from scoring.engine.core.work import finish
+from scoring.engine.menus.framing import cut_for, passage_limits
+from scoring.engine.menus.pipeline import Scoring
+from scoring.engine.menus.survey import Survey
+from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import find_positions
 from scoring.progress import TABLE
 from scoring.recipe import Request
 from tests import corpus

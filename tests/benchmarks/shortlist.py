@@ -4,14 +4,14 @@ import argparse
 from collections import Counter
 from statistics import mean
 
-from scoring.engine.framing import cut_for, passage_limits
-from scoring.engine.model import load_model
-from scoring.engine.shortlist import survey_shortlist
-from scoring.engine.spreads import measure_spreads
-from scoring.engine.survey import Survey, menu_entropy
-from scoring.engine.work import finish
-from scoring.lexicon import lexicon_for
-from scoring.positions import find_positions
+from scoring.engine.core.model import load_model
+from scoring.engine.core.work import finish
+from scoring.engine.menus.framing import cut_for, passage_limits
+from scoring.engine.menus.shortlist import survey_shortlist
+from scoring.engine.menus.spreads import measure_spreads
+from scoring.engine.menus.survey import Survey, menu_entropy
+from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import find_positions
 from scoring.recipe import BUDGETS, MENU_SHARE_OF_BUDGET
 from tests import corpus
 

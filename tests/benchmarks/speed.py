@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from minicons.scorer import IncrementalLMScorer
 
-from scoring.engine.framing import cut_for, passage_limits
-from scoring.engine.kernels import Linear
-from scoring.engine.model import load_model
-from scoring.engine.table import all_readings, score_table, table_cost
-from scoring.engine.work import finish
+from scoring.engine.core.kernels import Linear
+from scoring.engine.core.model import load_model
+from scoring.engine.core.work import finish
+from scoring.engine.menus.framing import cut_for, passage_limits
+from scoring.engine.menus.table import all_readings, score_table, table_cost
 from scoring.given_menus import parse_menus
 from scoring.progress import MemoryStore
 from tests import corpus

@@ -8,9 +8,9 @@ import time
 from collections import Counter
 
 from scoring.document import all_menus
-from scoring.engine.model import load_models
-from scoring.engine.pipeline import Scoring
-from scoring.lexicon import lexicon_for
+from scoring.engine.core.model import load_models
+from scoring.engine.menus.pipeline import Scoring
+from scoring.language.lexicon import lexicon_for
 from scoring.recipe import BUDGETS, Request
 from tests import corpus
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM
 
-from scoring.engine.model import load_models
-from scoring.engine.stall_mapper import Mapper
-from scoring.engine.work import finish
+from scoring.engine.core.model import load_models
+from scoring.engine.core.work import finish
+from scoring.engine.stall_map.mapper import Mapper
 from tests import corpus
 
 POEMS = ["blake-sick-rose", "dickinson-hope", "hopkins-windhover"]

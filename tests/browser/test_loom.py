@@ -10,7 +10,7 @@ from poems.loom.actions.publish import publish_walk
 from poems.loom.actions.start_loom import start_loom
 from poems.loom.models import Loom
 from poems.models import Job, PoemPage
-from scoring.engine.model import Models
+from scoring.engine.core.model import Models
 from tests.browser.editor import publish
 from tests.browser.loom_writer import Writer
 from tests.browser.test_accessibility import AXE, RULES, needs_axe, problems

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from scoring.engine.model import Models
+from scoring.engine.core.model import Models
 from tests.browser.test_accessibility import needs_axe, problems
 from tests.pages import make_collection, make_poem
 from tests.poems.test_stall_maps import mapped

@@ -19,8 +19,8 @@ from django.utils import timezone
 from poems.actions.retry_scoring import retry_scoring
 from poems.actions.wake_worker import TASK
 from poems.models import Job, ModelProposal, PoemPage, ScoreChunk, Worker
-from scoring.engine.pipeline import Scoring
-from scoring.engine.work import finish
+from scoring.engine.core.work import finish
+from scoring.engine.menus.pipeline import Scoring
 from tests.faults.press import in_mid_table, press_with, stored_readings
 from tests.pages import edit, make_poem, make_site
 from tests.processes import wait_for

@@ -115,9 +115,9 @@ def test_the_sampler_cuts_what_transformers_would(tiny):
     import torch
     from transformers import TemperatureLogitsWarper, TopKLogitsWarper, TopPLogitsWarper
 
-    from scoring.stall_map import TEMPERATURES
+    from scoring.stall_map.figures import TEMPERATURES
     from tests.reference import plain_rows
-    from tests.scoring.engine.test_stall_mapper import sections
+    from tests.scoring.engine.stall_map.test_mapper import sections
 
     tokens = sections("The rain is falling on the hill", tiny.pair())[0].tokens["draft"]
     rows = plain_rows(tiny.load().recipe, [token.id for token in tokens])

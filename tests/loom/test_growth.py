@@ -5,8 +5,8 @@ from poems.actions.run_job import Runner
 from poems.loom.actions.request_growth import MOST_AT_ONCE
 from poems.loom.models import Growth, Loom
 from poems.models import Job, SiteSettings, StallMap, TextMap
-from scoring.growing import text_of
-from scoring.words import find_words
+from scoring.language.words import find_words
+from scoring.writing.growing import text_of
 from tests.loom.trees import Tab, stretches
 from tests.pages import edit, make_poem, run_jobs
 

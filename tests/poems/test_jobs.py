@@ -13,7 +13,7 @@ from poems.actions.request_scoring import treat_as_bulk
 from poems.actions.retry_scoring import retry_scoring
 from poems.actions.run_job import Runner
 from poems.models import Job, ModelProposal, ScoreChunk
-from scoring.engine.model import Models
+from scoring.engine.core.model import Models
 from tests.pages import edit, make_poem, run_jobs
 from tests.reference import largest_error
 

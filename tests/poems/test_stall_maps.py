@@ -12,7 +12,7 @@ from poems.actions.claim_job import sign_off
 from poems.actions.run_job import Runner
 from poems.actions.run_mapping import map_text
 from poems.models import Approval, Job, MapSection, SiteSettings, StallMap, TextMap, Withdrawal
-from scoring.engine.model import Models
+from scoring.engine.core.model import Models
 from tests.pages import TEXT, edit, give_table, make_collection, make_poem, run_jobs
 from tests.poems.test_steering import status
 from tests.reference import plain_rows

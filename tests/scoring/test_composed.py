@@ -3,7 +3,7 @@ import pytest
 from scoring.anchors import anchor_at, locate
 from scoring.composed import Resolution, check_brackets, find_brackets
 from scoring.errors import TextError
-from scoring.words import find_words
+from scoring.language.words import find_words
 
 
 def test_only_a_bracket_with_a_spaced_slash_is_a_menu():

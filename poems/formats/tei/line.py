@@ -16,7 +16,7 @@ from poems.variorum.word_alignment import SUBSTANTIVE, kind_of
 from scoring.arithmetic import Weight
 from scoring.authorship import Span
 from scoring.document import COMPOSED, MODEL, PUBLISHED, WITNESS
-from scoring.words import fold
+from scoring.language.words import fold
 
 READING_TYPES = {
     COMPOSED: "composed",

@@ -8,7 +8,7 @@ from poems.variorum.edition import EDITOR, NOTE, Edition
 from poems.variorum.lines import place_of, published_lines
 from poems.variorum.offers import placed_annotations
 from scoring.authorship import MODEL, PERSON, UNKNOWN
-from scoring.words import find_words
+from scoring.language.words import find_words
 
 AUTHORS = {
     PERSON: "A person wrote these words.",

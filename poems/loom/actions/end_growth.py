@@ -11,8 +11,8 @@ from poems.loom.models import Growth, Loom
 from poems.loom.planting import plant
 from poems.loom.runs import between
 from poems.models import Job
-from scoring.growing import Shoot, Token
-from scoring.order import ADAPTIVE
+from scoring.writing.growing import Shoot, Token
+from scoring.writing.order import ADAPTIVE
 
 
 def end_growth(growth: Growth) -> None:

@@ -16,7 +16,7 @@ from poems.loom.provenance import authorship_of
 from poems.loom.runs import READER, Run, joined, placed
 from poems.loom.tree import Node, Tree, strung
 from poems.models import HomePage, PoemIndexPage, PoemPage
-from scoring.language_guess import guess_language
+from scoring.language.guess import guess_language
 from scoring.markup import parse
 from scoring.text import MAX_CHARACTERS, normalise, validate
 

@@ -12,8 +12,8 @@ from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
 from poems.loom.tree import MEMORY
 from poems.models import Job
-from scoring.order import ADAPTIVE, PLAIN, Order
 from scoring.text import MAX_CHARACTERS
+from scoring.writing.order import ADAPTIVE, PLAIN, Order
 
 KIND = "loom"
 PRIORITY = 5

@@ -11,10 +11,10 @@ from poems.loom.memory import asking, continuing
 from poems.loom.models import Growth
 from poems.loom.tree import Note
 from poems.models import Job, SiteSettings
-from scoring.order import SPECULATIVE, Order
+from scoring.writing.order import SPECULATIVE, Order
 
 if TYPE_CHECKING:
-    from scoring.engine.model import Models
+    from scoring.engine.core.model import Models
 
 SHOW_EVERY = 0.25
 """Seconds. A slice ends this soon, so that the writer sees tokens as they come."""
@@ -22,20 +22,20 @@ SHOW_EVERY = 0.25
 
 class GrowthRun:
     def __init__(self, job: Job, models: "Models") -> None:
-        from scoring.engine import writing
+        from scoring.engine.writing import writer
 
         growth = Growth.objects.filter(job=job).first()
         if growth is None:
             raise LoomError("The loom has been deleted.")
         order, request, codec = Order(**growth.order), job.request, models.target.codec
-        order = replace(order, method=writing.method_for(models, order))
-        room = writing.room_for(models, order)
+        order = replace(order, method=writer.method_for(models, order))
+        room = writer.room_for(models, order)
         if "tool" in request:
             prompt = asking(request["tool"], request["text"], room, codec.count)
         else:
             memories = [Note.read(Fields(memory)) for memory in request["memories"]]
             prompt = continuing(request["brief"], request["text"], memories, room, codec.count)
-        opening = writing.opening_of(codec, prompt.request, prompt.reply)
+        opening = writer.opening_of(codec, prompt.request, prompt.reply)
 
         if growth.model != models.target.name:  # Another model's tokens cannot be continued.
             growth.shoots = []
@@ -44,7 +44,7 @@ class GrowthRun:
         counts = {name: value for name, value in vars(prompt).items() if isinstance(value, int)}
         growth.prompt = {"text": opening.text, "tokens": len(opening.tokens), **counts}
         self._growth, self._is_over = growth, growth.purpose == Growth.PROMPT
-        self._steps = writing.write(
+        self._steps = writer.write(
             models, order, opening, SiteSettings.load().blocked, growth.shoots
         )
 

@@ -20,8 +20,8 @@ from poems.loom.runs import read_runs
 from poems.loom.tools import TOOLS
 from poems.loom.tree import MAX_MARKS, MAX_NAME, MAX_NODES, Note, Tree, names
 from scoring.authorship import PERSON
-from scoring.order import METHODS, Order
 from scoring.text import MAX_CHARACTERS
+from scoring.writing.order import METHODS, Order
 
 MAX_COUNT = 16
 

@@ -21,8 +21,8 @@ from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
 from poems.models import Job, Worker
 from scoring.errors import ScoringError
-from scoring.growing import text_of
-from scoring.order import Order
+from scoring.writing.growing import text_of
+from scoring.writing.order import Order
 
 MOST_GROWTHS = 200
 """In one reply."""

@@ -13,7 +13,7 @@ from poems.formats.imported import ImportedPoem
 from poems.formats.transcriptions import as_left
 from poems.languages import validate_tag
 from poems.management.base import SiteCommand
-from scoring.language_guess import guess_language
+from scoring.language.guess import guess_language
 
 
 class Command(SiteCommand):

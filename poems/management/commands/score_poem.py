@@ -18,10 +18,10 @@ from poems.models import Job
 from poems.wording import percent
 from scoring.arithmetic import weights_as_published
 from scoring.document import Document, Menu
-from scoring.engine.work import finish
+from scoring.engine.core.work import finish
 from scoring.errors import TextError
 from scoring.given_menus import parse_menus
-from scoring.language_guess import guess_language
+from scoring.language.guess import guess_language
 from scoring.markup import parse
 from scoring.progress import Progress
 from scoring.recipe import AUTOMATIC, BUDGETS, MAX_POSITIONS, Request
@@ -59,7 +59,7 @@ class Command(PlainCommand):
                 ),
                 with_draft=menus is None,
             )
-            from scoring.engine.pipeline import Scoring
+            from scoring.engine.menus.pipeline import Scoring
 
             scoring = Scoring(Request(text, language, options["budget"], positions), models)
             document = _watch(scoring.run_with(menus) if menus else scoring.run(), display)

@@ -18,8 +18,8 @@ from poems.management.base import PlainCommand
 from poems.management.terminal import ProgressDisplay
 from poems.stalls.files import html_file, json_file, terminal_lines
 from poems.stalls.layout import CSV_HEADING, csv_rows, lay_out
-from scoring.engine.work import finish
-from scoring.stall_map import DRAFT, STEPS, Piece, Section, Tally, Token, summary_of, total
+from scoring.engine.core.work import finish
+from scoring.stall_map.figures import DRAFT, STEPS, Piece, Section, Tally, Token, summary_of, total
 
 
 class Command(PlainCommand):
@@ -100,7 +100,7 @@ def _map(text: str, spool: Spool) -> dict[str, Any]:
         models = load_models(
             lambda received, size: display.show("Downloading the model", received / size)
         )
-        from scoring.engine.stall_mapper import Mapper
+        from scoring.engine.stall_map.mapper import Mapper
 
         mapper, reached, started = Mapper(text, models), 0, time.monotonic()
         while reached < len(text):

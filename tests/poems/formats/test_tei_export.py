@@ -18,8 +18,8 @@ from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import LAYERS, Annotation, Witness
 from poems.variorum.lines import published_lines
 from scoring import markup
+from scoring.language.words import find_words
 from scoring.masks import Mask
-from scoring.words import find_words
 from tests import corpus
 from tests.editions import (
     DRAFT,

@@ -1,0 +1,1 @@
+"""Loading a model and running token sequences through it. Nothing here knows of poems."""

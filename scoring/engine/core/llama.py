@@ -1,0 +1,171 @@
+"""The Llama architecture (SmolLM2, Mistral, Qwen2) written out for speed.
+
+It computes what the stock model does, with fused projections and an output layer in tiles.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from scoring.engine.core.devices import release_memory
+from scoring.engine.core.kernels import (
+    Attention,
+    Linear,
+    padded_if_many,
+    padded_rows,
+    rms_normalised,
+)
+from scoring.engine.core.network import Past, widened
+
+# On a CPU a tile's logits stay in the cache; a GPU prefers fewer, larger products.
+_CPU_TILE = 1024
+_GPU_TILE = 16384
+_SPARE_TOKENS = 256
+
+_Remember = Callable[[int, Tensor, Tensor], tuple[Tensor, Tensor]]
+"""Takes a layer's number and its new keys and values; returns all that it attends to."""
+
+
+def is_llama(config: Any) -> bool:
+    return (
+        config.model_type in ("llama", "mistral", "qwen2")
+        and config.hidden_act == "silu"
+        and config.rope_parameters["rope_type"] in ("default", "linear", "llama3")
+    )
+
+
+def _fuse(*modules: Any, norm: Any = None) -> Linear:
+    biases = [module.bias for module in modules if module.bias is not None]
+    return Linear(
+        [module.weight for module in modules],
+        torch.cat(biases) if biases else None,
+        None if norm is None else norm.weight,
+    )
+
+
+class _Layer:
+    def __init__(self, stock: Any) -> None:
+        attention, mlp = stock.self_attn, stock.mlp
+        self.project = _fuse(
+            attention.q_proj, attention.k_proj, attention.v_proj, norm=stock.input_layernorm
+        )
+        self.mix = _fuse(attention.o_proj)
+        self.gate = _fuse(mlp.gate_proj, norm=stock.post_attention_layernorm)
+        self.up = _fuse(mlp.up_proj, norm=stock.post_attention_layernorm)
+        self.down = _fuse(mlp.down_proj)
+
+
+class LlamaNetwork:
+    """Takes the stock model apart layer by layer, so that the weights are never held twice."""
+
+    def __init__(self, model: Any) -> None:
+        body, config = model.model, model.config
+        self.parameters: int = model.num_parameters()
+        self._heads, self._groups = config.num_attention_heads, config.num_key_value_heads
+        self._width: int = body.layers[0].self_attn.head_dim
+        self._frequencies: Tensor = body.rotary_emb.inv_freq
+        self._embeddings: Tensor = body.embed_tokens.weight.data
+        self._output: Tensor = model.lm_head.weight.data
+        self._gain: Tensor = body.norm.weight.data
+        self._epsilon: float = config.rms_norm_eps
+        self._layers = []
+        while len(body.layers):
+            self._layers.append(_Layer(body.layers.pop(0)))
+            release_memory()
+        tile = _CPU_TILE if self._output.device.type == "cpu" else _GPU_TILE
+        self._tiles = [Linear([rows]) for rows in self._output.split(tile)]
+
+    def forward(
+        self, tokens: Tensor, positions: Tensor, mask: Tensor, past: Past
+    ) -> tuple[Tensor, Past]:
+        present: Past = []
+
+        def remember(number: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+            if past:
+                keys = torch.cat([past[number][0], keys], dim=1)
+                values = torch.cat([past[number][1], values], dim=1)
+            present.append((keys.contiguous(), values.contiguous()))
+            return present[-1]
+
+        return self._states(tokens, positions, mask, remember, decoding=False), present
+
+    def extend(
+        self, tokens: Tensor, positions: Tensor, mask: Tensor, past: Past
+    ) -> tuple[Tensor, Past]:
+        """`forward` for a few tokens at a time. It writes into `past`, which keeps spare room.
+
+        Copying the past at every step would take as long as the step itself.
+        """
+        known, total = mask.shape[1] - len(tokens), mask.shape[1]
+        present = list(past)
+
+        def remember(number: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+            if number == len(present):
+                present.append((keys[:, :0], values[:, :0]))
+            held_keys, held_values = (_with_room(held, known, total) for held in present[number])
+            held_keys[:, known:total], held_values[:, known:total] = keys, values
+            present[number] = held_keys, held_values
+            return held_keys[:, :total], held_values[:, :total]
+
+        return self._states(tokens, positions, mask, remember, decoding=True), present
+
+    def _states(
+        self, tokens: Tensor, positions: Tensor, mask: Tensor, remember: _Remember, decoding: bool
+    ) -> Tensor:
+        count, heads, turning = len(tokens), self._heads, self._heads + self._groups
+        padded = padded_if_many if decoding else padded_rows
+        states = self._embeddings[padded(tokens)]
+        attend = Attention(padded(mask), states, heads // self._groups, in_blocks=not decoding)
+        cosines, sines = self._rotation(padded(positions), states)
+        for number, layer in enumerate(self._layers):
+            projected = layer.project(rms_normalised(states, self._epsilon))
+            projected = projected.view(len(states), -1, self._width)
+            turned = _rotate(projected[:, :turning], cosines, sines)
+            keys = turned[:count, heads:].transpose(0, 1)
+            values = projected[:count, turning:].transpose(0, 1)
+            states += layer.mix(attend(turned[:, :heads], *remember(number, keys, values)))
+            normed = rms_normalised(states, self._epsilon)
+            states += layer.down(layer.gate(normed, silu=True).mul_(layer.up(normed)))
+        return rms_normalised(states[:count], self._epsilon) * self._gain
+
+    def _rotation(self, positions: Tensor, like: Tensor) -> tuple[Tensor, Tensor]:
+        """Rotary factors for query and key heads, with the queries' scaling folded in."""
+        frequencies = self._frequencies.to(widened(like[:0]).dtype)
+        angles = (positions[:, None] * frequencies)[:, None, None]
+        scale = torch.ones(self._heads + self._groups, 1, 1, dtype=angles.dtype, device=like.device)
+        scale[: self._heads] = self._width**-0.5
+        return (angles.cos() * scale).to(like.dtype), (angles.sin() * scale).to(like.dtype)
+
+    def distributions(self, states: Tensor, decoding: bool = False) -> Tensor:
+        padded = padded_if_many(states) if decoding else padded_rows(states)
+        logits = torch.cat([tile(padded)[: len(states)] for tile in self._tiles], dim=1)
+        return widened(logits).log_softmax(-1)
+
+    def log_probabilities(self, states: Tensor, rows: Tensor, targets: Tensor) -> Tensor:
+        padded = padded_rows(states)
+        totals = []
+        for tile in self._tiles:
+            logits = widened(tile(padded))
+            # A tile's logsumexp, read off log_softmax, which is one fused pass where it is four.
+            first = logits[:, 0].clone()
+            totals.append(first.sub_(torch.log_softmax(logits, -1, out=logits)[:, 0]))
+        chosen = (widened(states[rows]) * widened(self._output[targets])).sum(-1)
+        return chosen - torch.stack(totals).logsumexp(0)[rows]
+
+
+def _with_room(held: Tensor, known: int, total: int) -> Tensor:
+    if held.shape[1] >= total:
+        return held
+    larger = held.new_empty(len(held), total + _SPARE_TOKENS, held.shape[2])
+    larger[:, :known] = held[:, :known]
+    return larger
+
+
+def _rotate(heads: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
+    halves: Tensor = heads.unflatten(-1, (2, -1))
+    turned = halves * cosines
+    turned[:, :, :1].addcmul_(halves[:, :, 1:], sines, value=-1)
+    turned[:, :, 1:].addcmul_(halves[:, :, :1], sines)
+    return turned.flatten(-2)

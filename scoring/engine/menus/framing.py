@@ -1,0 +1,64 @@
+"""A passage as one model sees it: the frame, the text before it, the text, and its ending."""
+
+from collections.abc import Sequence
+
+from scoring.engine.core.model import LanguageModel
+from scoring.engine.core.tree import common_prefix
+from scoring.passages import CONTEXT_TOKENS, PASSAGE_TOKENS, Passage, cut
+from scoring.recipe import digest
+
+Substitution = tuple[int, int, str]
+"""A span, in offsets of the whole poem, and the text that replaces it."""
+
+Reading = Sequence[Substitution]
+
+
+def passage_limits(*models: LanguageModel) -> tuple[int, int]:
+    """The most tokens in a passage and in the text before it. Small contexts get less."""
+    room = min(model.context_length - len(model.codec.frame_tokens) for model in models)
+    return min(PASSAGE_TOKENS, room * 2 // 5), min(CONTEXT_TOKENS, room // 5)
+
+
+def cut_for(model: LanguageModel, text: str, limits: tuple[int, int]) -> list["FramedPassage"]:
+    return [FramedPassage(model, passage) for passage in cut(text, model.codec.count, *limits)]
+
+
+class FramedPassage:
+    def __init__(self, model: LanguageModel, passage: Passage) -> None:
+        self.model, self.passage = model, passage
+        self.key = digest(model.recipe, passage.context, passage.text, passage.ending)
+        """The same for this passage wherever in a poem it stands."""
+        self.published = self.encode([()])[0]
+        self.first = common_prefix(self.before(passage.start), self.published[:-1])
+        """The index of the first token that is scored."""
+
+    def encode(self, readings: Sequence[Reading]) -> list[list[int]]:
+        """Each reading's tokens. A body is tokenised whole: a word affects its neighbours'."""
+        passage, codec = self.passage, self.model.codec
+        bodies = [
+            passage.context + self._text(reading) + (passage.ending or "") for reading in readings
+        ]
+        end = [codec.end_token] if passage.ending is None else []
+        return [codec.frame_tokens + body + end for body in codec.encode_all(bodies)]
+
+    def before(self, offset: int) -> list[int]:
+        """The tokens of the frame and of the published text up to `offset`."""
+        text = self.passage.context + self.passage.text[: offset - self.passage.start]
+        return self.model.codec.frame_tokens + self.model.codec.encode(text)
+
+    def leading_up_to(self, offset: int) -> tuple[list[int], str]:
+        """The tokens before the word at `offset`, and the space that its first token carries."""
+        text = self.passage.context + self.passage.text[: offset - self.passage.start]
+        codec = self.model.codec
+        return codec.frame_tokens + codec.encode(text.removesuffix(" ")), " " * text.endswith(" ")
+
+    def name(self, reading: Reading) -> str:
+        """The key of a reading's score among this passage's scores."""
+        base = self.passage.start
+        return "\x1f".join(f"{start - base}-{end - base}:{text}" for start, end, text in reading)
+
+    def _text(self, reading: Reading) -> str:
+        text, base = self.passage.text, self.passage.start
+        for start, end, word in reversed(reading):
+            text = text[: start - base] + word + text[end - base :]
+        return text

@@ -1,0 +1,99 @@
+"""A text's stall map, a window at a time: one pass each of the draft and the target model."""
+
+from math import prod
+from typing import Any
+
+import torch
+
+from scoring.engine.core.model import Models
+from scoring.engine.core.work import Work
+from scoring.engine.stall_map.tokens import Reading
+from scoring.engine.stall_map.windows import window_at, window_limits
+from scoring.language.guess import guess_language
+from scoring.stall_map.figures import DRAFT, FORMAT, TARGET, Piece, Section, tally_of
+from scoring.stall_map.word_ends import (
+    find_spans,
+    is_boundary,
+    pays_for_its_end,
+    share_out,
+    span_surprisals,
+)
+
+_BLOCK = 128
+"""Rows of the vocabulary held at once."""
+
+
+class Mapper:
+    def __init__(self, text: str, models: Models) -> None:
+        self._text, self._models = text, models
+        self._distinct = list(dict.fromkeys([models.draft, models.target]))
+        self._limits = window_limits(*self._distinct)
+        self._language = guess_language(text)
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """All that affects the map except the text. Only maps of one recipe can be compared."""
+        return {
+            "format": FORMAT,
+            DRAFT: self._models.draft.recipe,
+            TARGET: self._models.target.recipe,
+            "window_tokens": self._limits[0],
+            "overlap_tokens": self._limits[1],
+        }
+
+    def section_at(self, start: int) -> Work[Section]:
+        """The first section starts at 0, and each next one where the last ended."""
+        codecs = [model.codec for model in self._distinct]
+        window = window_at(self._text, start, codecs, self._limits)
+        readings = [Reading(model, self._text, window, self._language) for model in self._distinct]
+        for reading in readings:
+            yield from reading.begin()
+        draft, target = readings[0], readings[-1]
+        is_shared = draft.ids == target.ids and codecs[0].pieces == codecs[-1].pieces
+        acceptances: list[float] = []
+        for at in range(0, max(len(each.ids) for each in readings) + 1, _BLOCK):
+            yield 0
+            rows = [
+                each.take(at, min(at + _BLOCK, len(each.ids) + 1))
+                for each in readings
+                if at <= len(each.ids)
+            ]
+            if is_shared:
+                size = min(each.shape[1] for each in rows)
+                acceptances += torch.minimum(rows[0][:, :size], rows[-1][:, :size]).sum(1).tolist()
+        acceptances = [min(1.0, each) for each in acceptances[:-1]]
+        pieces = self._pieces(start, window.end, draft, target, acceptances)
+        tokens = {DRAFT: draft.tokens, TARGET: target.tokens}
+        return Section(start, window.end, pieces, tokens, tally_of(pieces, acceptances))
+
+    def _pieces(
+        self, start: int, end: int, draft: Reading, target: Reading, acceptances: list[float]
+    ) -> list[Piece]:
+        text, before = self._text[start:end], self._text[max(0, start - 100) : start]
+        spans, last = find_spans(text), find_spans(before)[-1:]
+        follows_word = any(s.end == len(before) and pays_for_its_end(before, s) for s in last)
+        figures = []
+        for reading in (draft, target):
+            shares = share_out(
+                spans, [(first - start, last - start) for first, last in reading.offsets]
+            )
+            surprisals = [token.surprisal for token in reading.tokens]
+            boundaries = [is_boundary(token.text) for token in reading.tokens]
+            figures.append(
+                span_surprisals(
+                    text, spans, shares, surprisals, boundaries, reading.endings, follows_word
+                )
+            )
+        return [
+            Piece(
+                start + span.start,
+                start + span.end,
+                span.kind,
+                round(under_draft, 4),
+                round(under_target, 4),
+                round(prod(acceptances[at] ** part for at, part in owned), 5)
+                if acceptances
+                else None,
+            )
+            for span, under_draft, under_target, owned in zip(spans, *figures, shares, strict=True)
+        ]

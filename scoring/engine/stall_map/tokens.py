@@ -1,0 +1,116 @@
+"""What a stall map keeps of a model's prediction at each token."""
+
+from functools import lru_cache
+
+import regex
+import torch
+import wordfreq
+from torch import Tensor
+
+from scoring.engine.core.model import LanguageModel
+from scoring.engine.core.work import Work
+from scoring.engine.stall_map.windows import Window
+from scoring.errors import ModelError
+from scoring.language.lexicon import lexicon_for
+from scoring.language.words import fold
+from scoring.stall_map.figures import LEADING, TEMPERATURES, Token
+from scoring.stall_map.word_ends import is_boundary
+
+# So few rows of the vocabulary stay in the processor's cache through all the temperatures.
+_ROWS_AT_ONCE = 8
+_LEAST_EXPONENT = -80.0
+_LETTER = regex.compile(r"[\p{L}\ufffd]")
+
+
+class Reading:
+    """One model's pass over one window. Rows of predictions are taken in order."""
+
+    def __init__(self, model: LanguageModel, text: str, window: Window, language: str) -> None:
+        self.model, self._language = model, language
+        body, offsets = model.codec.encode_with_offsets(text[window.context : window.end])
+        skip = (
+            sum(window.context + end <= window.start for _, end in offsets) if window.start else 0
+        )
+        self.sequence = model.codec.frame_tokens + body
+        self.ids = body[skip:]
+        self.offsets = [
+            (max(window.context + start, window.start), window.context + end)
+            for start, end in offsets[skip:]
+        ]
+        self.tokens: list[Token] = []
+        self.endings: list[float] = []
+        """One more than there are tokens: the last word must end too."""
+
+    def begin(self) -> Work[None]:
+        first = len(self.sequence) - len(self.ids) - 1
+        self._rows = yield from self.model.scorer.read(self.sequence, first)
+
+    @torch.inference_mode()
+    def take(self, start: int, stop: int) -> Tensor:
+        """Keep what is wanted of these rows, and return their probabilities."""
+        rows = self._rows(start, stop).float()
+        # Below this, the processor would work in denormal numbers, a hundred times more slowly.
+        probabilities = rows.clamp(min=_LEAST_EXPONENT).exp_()
+        endings = -(probabilities @ _boundaries(self.model, rows.shape[1])).log()
+        if not endings.isfinite().all():
+            raise ModelError("The model gave a figure that is not a number. It may be damaged.")
+        self.endings += endings.tolist()
+        for at in range(start, min(stop, len(self.ids)), _ROWS_AT_ONCE):
+            ids = self.ids[at : min(at + _ROWS_AT_ONCE, stop)]
+            self._keep(rows[at - start :][: len(ids)], ids)
+        return probabilities
+
+    def _keep(self, rows: Tensor, ids: list[int]) -> None:
+        own = rows.gather(1, torch.tensor(ids, device=rows.device)[:, None])
+        values, leaders = rows.topk(LEADING)
+        is_ahead = (rows > own).to(rows.dtype)
+        relative = rows - values[:, :1]
+        totals, aheads = [], []
+        for temperature in TEMPERATURES:
+            weights = (relative / temperature).clamp_(min=_LEAST_EXPONENT).exp_()
+            sums = weights.sum(1)
+            totals.append(sums.log() + values[:, 0] / temperature)
+            aheads.append(weights.mul_(is_ahead).sum(1) / sums)
+        pieces = self.model.codec.pieces
+        columns = [own[:, 0], is_ahead.sum(1), values, leaders]
+        columns += [torch.stack(totals, 1), torch.stack(aheads, 1)]
+        for token, (mine, count, logs, leading, total, ahead) in zip(
+            ids, zip(*(column.tolist() for column in columns), strict=True), strict=True
+        ):
+            texts = [pieces[each] if each < len(pieces) else "" for each in leading]
+            self.tokens.append(
+                Token(
+                    token,
+                    *self.offsets[len(self.tokens)],
+                    pieces[token],
+                    round(-mine, 4),
+                    leading.index(token) + 1 if token in leading else max(int(count), LEADING) + 1,
+                    [
+                        (text, round(log, 4), _is_fragment(text, self._language))
+                        for text, log in zip(texts, logs, strict=True)
+                    ],
+                    [round(each, 4) for each in total],
+                    [round(each, 5) for each in ahead],
+                )
+            )
+
+
+@lru_cache(maxsize=4)
+def _boundaries(model: LanguageModel, size: int) -> Tensor:
+    """A model may have more outputs than its tokenizer has tokens."""
+    flags = [float(is_boundary(piece)) for piece in model.codec.pieces[:size]]
+    return torch.tensor(flags + [0.0] * (size - len(flags)), device=model.scorer.device)
+
+
+@lru_cache(maxsize=60_000)
+def _is_fragment(token: str, language: str) -> bool:
+    """Whether it has letters and is no word. Word lists hold many short fragments, too."""
+    word = fold(token.strip())
+    if not _LETTER.search(word) or (word.startswith("<") and word.endswith(">")):
+        return False
+    if language not in wordfreq.available_languages():
+        return "\ufffd" in word
+    lexicon = lexicon_for(language)
+    is_listed = len(word) > 4 and word in wordfreq.get_frequency_dict(language, "small")
+    is_short = len(word) < 3 and word not in wordfreq.top_n_list(language, 150)
+    return not (word in lexicon or is_listed or (lexicon.is_grammatical(word) and not is_short))

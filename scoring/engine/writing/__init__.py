@@ -1,0 +1,1 @@
+"""Running a model to continue a writer's text."""

@@ -1,0 +1,118 @@
+"""A model at work on a writer's text: the prompt's tokens, and the rounds that continue them."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from scoring.engine.core.codec import Codec
+from scoring.engine.core.llama import LlamaNetwork
+from scoring.engine.core.model import LanguageModel, Models
+from scoring.engine.writing.lookahead import Lookahead
+from scoring.errors import ModelError
+from scoring.writing.decoding import Decoder
+from scoring.writing.growing import UNITS, Growing, Shoot
+from scoring.writing.order import ADAPTIVE, AUTOMATIC, PLAIN, SPECULATIVE, Order
+from scoring.writing.vocabulary import Bars, Vocabulary
+
+GUESSES = 2
+# To win, speculation needs a far cheaper draft, and few enough tokens in a pass that reading the
+# weights is still what takes the time. tests/benchmarks/decoding.py measures it.
+_LEAST_RATIO = 8
+_MOST_SPECULATED = 2
+
+_vocabularies: WeakKeyDictionary[Codec, Vocabulary] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A request, and the start of the model's reply to it."""
+
+    tokens: list[int]
+    text: str
+    """The tokens, as they read."""
+    owed: str
+
+
+def opening_of(codec: Codec, request: str, reply: str) -> Opening:
+    around = codec.prompt()
+    head = codec.encode_own(around.head) + codec.encode(request) + codec.encode_own(around.tail)
+    body, owed = codec.encode(reply), ""
+    if reply[-1:].isspace():
+        # A space belongs to the token after it, and line ends group differently before a word.
+        # So they are tokenised as if one followed.
+        *before, last = codec.encode(reply + "a")
+        if codec.pieces[last].strip() == "a":
+            body, owed = before, codec.pieces[last][:-1]
+    text = around.head + request + around.tail + reply.removesuffix(owed)
+    return Opening(head + body, text, owed)
+
+
+def vocabulary_of(codec: Codec) -> Vocabulary:
+    if codec not in _vocabularies:
+        _vocabularies[codec] = Vocabulary(
+            codec.pieces, codec.decode, codec.end_token, codec.special_tokens
+        )
+    return _vocabularies[codec]
+
+
+def room_for(models: Models, order: Order) -> int:
+    """The most tokens that a request and the start of its reply may have between them."""
+    used = [models.target, *[models.draft] * (method_for(models, order) == SPECULATIVE)]
+    frame = len(models.target.codec.frame_tokens)
+    room = min(model.context_length for model in used) - frame - _longest(order)
+    return min(order.context, room)
+
+
+def method_for(models: Models, order: Order) -> str:
+    target, draft = models.target, models.draft
+    if order.method == AUTOMATIC:
+        wins = (
+            target.scorer.device.type == "cpu"
+            and order.count <= _MOST_SPECULATED
+            and _parameters(target) >= _LEAST_RATIO * _parameters(draft)
+        )
+        return SPECULATIVE if wins and target.codec.pieces == draft.codec.pieces else PLAIN
+    if order.method == SPECULATIVE and target.codec.pieces != draft.codec.pieces:
+        raise ModelError(
+            f"“{draft.name}” cannot guess for “{target.name}”: their tokenizers differ. "
+            "Choose plain decoding, or set REMIXCMS_DRAFT_MODEL to a model of the same family."
+        )
+    return order.method
+
+
+def write(
+    models: Models, order: Order, opening: Opening, blocked: Collection[str], shoots: list[Shoot]
+) -> Iterator[None]:
+    """Grow `shoots` in place, pausing after each pass. They are empty, or as a pause left them."""
+    method, vocabulary = method_for(models, order), vocabulary_of(models.target.codec)
+    target, draft = (
+        Lookahead(model, opening.tokens, _longest(order)) for model in (models.target, models.draft)
+    )
+    for lookahead in (target, draft) if method == SPECULATIVE else (target,):
+        yield from (None for _ in lookahead.read_prompt())
+    if not shoots:
+        shoots += (
+            {"tokens": [], "end": ""} for _ in range(1 if method == ADAPTIVE else order.count)
+        )
+    bars = Bars(vocabulary, blocked, opening.text + opening.owed, opening.owed)
+    decoder = Decoder(target, order.sampler, order.seed, bars)
+    growing = Growing(decoder, vocabulary, UNITS[order.unit], opening.owed, shoots)
+    while not growing.is_over:
+        if method == SPECULATIVE:
+            growing.speculate(draft, GUESSES)
+        elif method == ADAPTIVE:
+            growing.fork(order.threshold, order.count)
+        else:
+            growing.step()
+        yield
+
+
+def _longest(order: Order) -> int:
+    return UNITS[order.unit].most_tokens + GUESSES
+
+
+def _parameters(model: LanguageModel) -> int:
+    network = model.scorer.network
+    if isinstance(network, LlamaNetwork):
+        return network.parameters
+    return int(model.scorer.stock.num_parameters())

@@ -1,0 +1,137 @@
+"""The real words of a language, and which of them are forms of one word."""
+
+from bisect import bisect_right
+from functools import cache, lru_cache
+
+import lemminflect
+import wordfreq
+
+from scoring.errors import TextError
+from scoring.language import english
+from scoring.language.words import strip_accents
+
+# Rarer entries than two in a hundred million words are often misspellings and jargon.
+_LEAST_FREQUENCY = 2e-8
+# Where there is no list of function words, a language's commonest words stand in for one.
+_COMMONEST = 150
+
+
+class Lexicon:
+    """A language known only by its word frequencies. Every method takes folded words."""
+
+    def __init__(self, language: str) -> None:
+        self.capitalises_nouns = language == "de"
+        frequencies = wordfreq.get_frequency_dict(language)
+        listed = [
+            word
+            for word, frequency in frequencies.items()
+            if frequency >= _LEAST_FREQUENCY and word.isalpha()
+        ]
+        self._commonest = frozenset(listed[:_COMMONEST])
+        self._words = frozenset(filter(self._admits, listed))
+        self._sorted = sorted(self._words)
+
+    def _admits(self, word: str) -> bool:
+        return not self.is_grammatical(word) and (len(word) > 2 or not word.isascii())
+
+    def __contains__(self, word: str) -> bool:
+        """Whether `word` may be proposed."""
+        return word in self._words
+
+    def continues(self, start: str) -> bool:
+        """Whether a longer word that may be proposed begins with `start`."""
+        at = bisect_right(self._sorted, start)
+        return at < len(self._sorted) and self._sorted[at].startswith(start)
+
+    def is_grammatical(self, word: str) -> bool:
+        """Whether `word` is a function word or a number."""
+        return word in self._commonest
+
+    def is_common(self, word: str) -> bool:
+        """Whether `word` is known as something other than a name."""
+        return word in self._words
+
+    def forms(self, word: str) -> frozenset[str]:
+        """Keys that two words share when they differ only in spelling or inflection."""
+        bare = strip_accents(word)
+        return frozenset({bare, bare[:-1], bare[:-2]} if len(bare) > 5 else {bare, bare[:4]})
+
+    def can_replace(self, original: str, word: str, after: str) -> bool:
+        """Whether `word` is grammatical in place of `original`, which follows `after`."""
+        return True
+
+
+class EnglishLexicon(Lexicon):
+    """Frequent words that a dictionary of lemmas also has, which leaves out names and fragments."""
+
+    def _admits(self, word: str) -> bool:
+        if len(word) < 3 and word not in english.SHORT_WORDS:
+            return False
+        return (
+            bool(_lemmas(word)) and not self.is_grammatical(word) and word not in english.FRAGMENTS
+        )
+
+    def is_grammatical(self, word: str) -> bool:
+        return english.is_function_word(word) or english.is_number(word)
+
+    def is_common(self, word: str) -> bool:
+        bare = strip_accents(word).split("-")[0].removesuffix("'s")
+        return bool(_lemmas(bare)) or ("'" in bare and any(map(_lemmas, english.guess_stems(bare))))
+
+    def forms(self, word: str) -> frozenset[str]:
+        return _forms(strip_accents(word))
+
+    def can_replace(self, original: str, word: str, after: str) -> bool:
+        if after in ("a", "an") and english.begins_with_vowel_sound(word) != (after == "an"):
+            return False
+        original = strip_accents(original)
+        if original.endswith("'d"):
+            original = original[:-2] + "ed"
+        if original.endswith("s'"):
+            return word.endswith("s") and "NNS" in _tags(word)
+        if original.endswith("'s"):
+            return "NN" in _tags(word)
+        return not _tags(original) or not _tags(original).isdisjoint(_tags(word))
+
+
+@lru_cache(maxsize=20_000)
+def _forms(word: str) -> frozenset[str]:
+    lemmas = _lemmas(word)
+    # To the dictionary "falling" is a noun of its own; but "flower" is no form of "flow".
+    if not lemmas or word.endswith(("ing", "ed", "s")):
+        lemmas |= english.guess_stems(word)
+    return frozenset(english.common_spelling(form) for form in lemmas | {word})
+
+
+def _lemmas(word: str) -> set[str]:
+    return {lemma for lemmas in lemminflect.getAllLemmas(word).values() for lemma in lemmas}
+
+
+@lru_cache(maxsize=20_000)
+def _tags(word: str) -> frozenset[str]:
+    """The Penn Treebank tags that `word` can have: `keeps` is VBZ or NNS."""
+    tags = set()
+    for part, lemmas in lemminflect.getAllLemmas(word).items():
+        for lemma in lemmas:
+            forms = lemminflect.getAllInflections(lemma, part)
+            tags |= {tag for tag, spellings in forms.items() if word in spellings}
+            if word == lemma:
+                tags.discard("NNS")  # A mass noun is listed as its own plural.
+            # A regular verb's past form stands for its participle too.
+            if "VBN" not in forms and word in forms.get("VBD", ()):
+                tags.add("VBN")
+    return frozenset(tags | {"JJ"} if tags & {"VBN", "VBG"} else tags)
+
+
+@cache
+def lexicon_for(language: str) -> Lexicon:
+    """The lexicon for a language tag such as `en-GB`."""
+    primary = language.split("-")[0].lower()
+    if primary in ("en", "sco"):  # Scots has no word list of its own.
+        return EnglishLexicon("en")
+    if primary not in wordfreq.available_languages():
+        raise TextError(
+            f"There is no word list for the language “{language}”, "
+            "so real words cannot be told from fragments."
+        )
+    return Lexicon(primary)

@@ -1,0 +1,92 @@
+"""Which words of a poem may be opened, and what may stand in their place."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import regex
+
+from scoring.language import english
+from scoring.language.lexicon import EnglishLexicon, Lexicon
+from scoring.language.words import Word, find_words, fold
+
+NEIGHBOURHOOD = 8
+"""An alternative repeats none of this many words on either side."""
+
+MAX_WORD_LENGTH = 60
+
+_SENTENCE_START = regex.compile(r"[\n.!?:“\"‘(]")
+
+
+@dataclass(frozen=True)
+class Position:
+    """A word that may be given a menu."""
+
+    word: Word
+    previous: str
+    """The word just before it, folded."""
+    neighbours: tuple[str, ...]
+    needs_pin: bool = False
+    """A function word, name or number, for which a word of any class may be proposed."""
+
+    def admits(self, candidates: Iterable[str], lexicon: Lexicon) -> list[str]:
+        """Those of the folded `candidates` that can stand here, in the order given."""
+        original = fold(self.word.text)
+        taken = frozenset().union(*map(lexicon.forms, (original, *self.neighbours)))
+        return [
+            candidate
+            for candidate in candidates
+            if candidate in lexicon
+            and not lexicon.forms(candidate) & taken
+            and lexicon.can_replace("" if self.needs_pin else original, candidate, self.previous)
+        ]
+
+
+def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> list[Position]:
+    """The content words of `text`, and any word that starts at an offset in `pins`."""
+    words = find_words(text)
+    folded = [fold(word.text) for word in words]
+    names = _names(text, words, folded, lexicon)
+    positions = []
+    for index, word in enumerate(words):
+        pinned = word.start in pins
+        closed = (
+            index in names
+            or lexicon.is_grammatical(folded[index])
+            or regex.search(r"\p{N}", word.text)
+            or (len(word.text) < 2 and word.text.isascii())
+        )
+        # Replacing a word that runs across a line end would change the poem's lines.
+        if "\n" in word.text or len(word.text) > MAX_WORD_LENGTH or (closed and not pinned):
+            continue
+        near = folded[max(0, index - NEIGHBOURHOOD) : index + NEIGHBOURHOOD + 1]
+        parts = tuple(part for neighbour in near for part in neighbour.split("-"))
+        positions.append(Position(word, folded[index - 1] if index else "", parts, bool(closed)))
+    return positions
+
+
+def _names(text: str, words: list[Word], folded: list[str], lexicon: Lexicon) -> set[int]:
+    """The indices of names. A capital alone makes none: poets capitalise what they please."""
+    capitalised = {i for i, word in enumerate(words) if word.text.lstrip("'’")[:1].isupper()}
+    names: set[int] = set()
+    for i in sorted(capitalised):
+        gap = text[words[i - 1].end : words[i].start] if i else "\n"
+        mid_sentence = not _SENTENCE_START.search(gap)
+        bare = folded[i].removesuffix("'s")
+        if lexicon.is_grammatical(bare):
+            continue
+        if isinstance(lexicon, EnglishLexicon):
+            is_name = (
+                not lexicon.is_common(bare)
+                or bare in english.TITLES
+                or (mid_sentence and bare in english.NAMES)
+                or (i - 1 in names and (gap == " " or folded[i - 1] in english.TITLES))
+            )
+        else:
+            is_name = not lexicon.is_common(bare) or (
+                mid_sentence and not lexicon.capitalises_nouns
+            )
+        if is_name:
+            names.add(i)
+    # A word that is a name in mid-line is one at the start of a line too.
+    known = {folded[i].removesuffix("'s") for i in names}
+    return {i for i in capitalised if folded[i].removesuffix("'s") in known}

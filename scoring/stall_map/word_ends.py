@@ -1,0 +1,97 @@
+"""From tokens' surprisals to words'.
+
+A token like " cat" also begins "cattle". So a word's probability is that of its tokens and of a
+boundary coming next; and the boundary, once paid for, is not charged again to whatever follows
+(Pimentel and Meister 2024; Oh and Schuler 2024).
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from scoring.language.words import find_words
+from scoring.stall_map.figures import BREAK, PUNCTUATION, WORD
+
+# U+FFFD is how some of a character's bytes read, and the character may be a letter.
+_GOES_ON = regex.compile(
+    r"\Z|(?!--)[\p{L}\p{N}\p{M}'’\-\u2010\u2011\u05be\u00ad\u200c\u200d\u2060\ufffd]"
+)
+_BETWEEN = regex.compile(r"\S+|\s+")
+# Each of these is a word by itself, whatever follows it.
+_IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+Shares = list[list[tuple[int, float]]]
+"""For each span, its tokens' indices, each with the part of the token that is the span's."""
+
+
+def is_boundary(token: str) -> bool:
+    """Whether a word that is followed by this token has ended."""
+    return not _GOES_ON.match(token)
+
+
+def find_spans(text: str) -> list[Span]:
+    """Everything but the spaces within lines. A line break takes in the next line's indent."""
+    spans, at = [], 0
+    for start, end in [*((word.start, word.end) for word in find_words(text)), (len(text),) * 2]:
+        spans += [
+            Span(*found.span(), BREAK if found[0].isspace() else PUNCTUATION)
+            for found in _BETWEEN.finditer(text, at, start)
+            if "\n" in found[0] or not found[0].isspace()
+        ]
+        spans += [Span(start, end, WORD)] * (start < end)
+        at = end
+    return spans
+
+
+def share_out(spans: Sequence[Span], offsets: Sequence[tuple[int, int]]) -> Shares:
+    """A token belongs to the words that it overlaps, or else to whatever it overlaps or leads."""
+    shares: Shares = [[] for _ in spans]
+    for index, (start, end) in enumerate(offsets if spans else ()):
+        first = last = min(bisect_right(spans, start, key=lambda span: span.end), len(spans) - 1)
+        while last + 1 < len(spans) and spans[last + 1].start < end:
+            last += 1
+        touched = range(first, last + 1)
+        owners = [at for at in touched if spans[at].kind == WORD] or touched
+        for at in owners:
+            shares[at].append((index, 1 / len(owners)))
+    return shares
+
+
+def span_surprisals(
+    text: str,
+    spans: Sequence[Span],
+    shares: Shares,
+    surprisals: Sequence[float],
+    boundaries: Sequence[bool],
+    endings: Sequence[float],
+    follows_word: bool = False,
+) -> list[float]:
+    """`endings[i]` is the surprisal of any boundary coming in token `i`'s place, or after the last.
+
+    `boundaries[i]` says whether token `i` is one.
+    """
+    figures = []
+    paid_for = {0} if follows_word else set()
+    for span, owned in zip(spans, shares, strict=True):
+        figure = sum(
+            part * (surprisals[at] - endings[at] * (at in paid_for and boundaries[at]))
+            for at, part in owned
+        )
+        if owned and pays_for_its_end(text, span):
+            paid_for.add(following := owned[-1][0] + 1)
+            figure += owned[-1][1] * endings[following]
+        figures.append(max(figure, 0.0))
+    return figures
+
+
+def pays_for_its_end(text: str, span: Span) -> bool:
+    return span.kind == WORD and not _IDEOGRAPH.match(text, span.start)

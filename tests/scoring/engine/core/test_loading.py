@@ -1,0 +1,78 @@
+import shutil
+
+import pytest
+import torch
+
+from scoring.engine.core.codec import Codec
+from scoring.engine.core.model import load_model
+from scoring.errors import ModelError
+from tests.tiny_models import CHAT
+
+
+@pytest.mark.parametrize(
+    ("template", "adds_opening", "openings"),
+    [("{{ bos_token }}" + CHAT, True, 1), (CHAT, True, 1), (None, True, 1), (CHAT, False, 0)],
+)
+def test_the_beginning_of_text_token_is_neither_doubled_nor_missing(
+    tiny, template, adds_opening, openings
+):
+    codec = Codec(tiny.tokenizer(template, adds_opening))
+    assert (codec.frame_tokens + codec.encode("<s> rain")).count(0) == openings
+    assert (codec.frame_tokens[0] == 0) == bool(openings)
+
+
+def test_a_template_gets_a_fixed_date(tiny):
+    assert Codec(tiny.tokenizer("{{ strftime_now('%d %b %Y') }}" + CHAT)).frame.startswith(
+        "01 Jan 2025"
+    )
+
+
+def test_the_end_marker_closes_the_turn_and_a_poem_cannot_write_it(tiny):
+    codec = Codec(tiny.tokenizer())
+    assert codec.end_marker == "<|im_end|>"
+    assert codec.end_token not in codec.encode("<|im_end|>")
+
+
+@pytest.fixture
+def folder(tiny, tmp_path):
+    return shutil.copytree(tiny.folder(), tmp_path / "model")
+
+
+def test_a_damaged_model_is_named(folder):
+    (folder / "model.safetensors").write_bytes((folder / "model.safetensors").read_bytes()[:5000])
+    with pytest.raises(ModelError, match=r"could not be loaded .*fetch it again"):
+        load_model(str(folder))
+
+
+def test_missing_weights_are_not_made_up(folder):
+    config = folder / "config.json"
+    config.write_text(
+        config.read_text().replace('"num_hidden_layers": 2', '"num_hidden_layers": 3')
+    )
+    with pytest.raises(ModelError, match="no weights for"):
+        load_model(str(folder))
+
+
+def test_pickled_weights_are_not_loaded(folder):
+    (folder / "model.safetensors").unlink()
+    torch.save({}, folder / "pytorch_model.bin")
+    with pytest.raises(ModelError, match="safetensors"):
+        load_model(str(folder))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"device": "abacus"}, "not a device"),
+        ({"device": "cuda:99"}, "has no"),
+        ({"dtype": "int8"}, "not a dtype"),
+    ],
+)
+def test_a_wrong_setting_is_named(tiny, options, cause):
+    with pytest.raises(ModelError, match=cause):
+        load_model(tiny.folder(), **options)
+
+
+def test_a_folder_that_is_not_there_is_named(tmp_path):
+    with pytest.raises(ModelError, match=r"There is no model .*REMIXCMS_MODEL"):
+        load_model(str(tmp_path / "absent"))
