@@ -12,7 +12,7 @@ from wagtail.signals import page_published, post_page_move
 
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
 from poems.models import PoemPage, PoetPage
-from poems.page_cache import announce_change
+from poems.serving.cache import announce_change
 
 
 # Only post_save covers draft, publish, schedule, revert, copy, alias and `page.save()`.

@@ -15,11 +15,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from poems.actions.claim_job import requeue_lost_jobs, sign_off, sign_on
-from poems.actions.run_job import Runner
-from poems.actions.wake_worker import TASK, wake_worker
 from poems.models import Job, Worker
-from poems.rate_limit import forget_expired
+from poems.serving.limits import forget_expired
+from poems.worker.claims import requeue_lost_jobs, sign_off, sign_on
+from poems.worker.runner import Runner
+from poems.worker.waking import TASK, wake_worker
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from poems.actions.load_models import load_models
 from poems.models import Job, Worker
+from poems.worker.loading import load_models
 from remixcms.celery import app
 
 LEAST_FREE_BYTES = 200_000_000

@@ -23,9 +23,9 @@ REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
 # What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
-    "scoring": "poems.actions.run_scoring.ScoringRun",
-    "table-part": "poems.actions.share_table.PartRun",
-    "stall-map": "poems.actions.run_mapping.MappingRun",
+    "scoring": "poems.worker.poem_scoring.ScoringRun",
+    "table-part": "poems.worker.sharing.PartRun",
+    "stall-map": "poems.worker.mapping.MappingRun",
     "loom": "poems.loom.actions.run_growth.GrowthRun",
 }
 
@@ -79,7 +79,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "poems.policy.content_security_policy",
+    "poems.serving.content_policy.content_security_policy",
     "remixcms.middleware.StorageErrors",
     "remixcms.throttle.LoginThrottle",
     "wagtail.contrib.redirects.middleware.RedirectMiddleware",
@@ -157,7 +157,7 @@ USE_TZ = True
 STATIC_URL = "/static/"
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-    "poems.fonts.FontFinder",
+    "poems.rendering.fonts.FontFinder",
 ]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = REMIXCMS_HOME / "media"

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from poems.actions.claim_job import sign_off
+from poems.worker.claims import sign_off
 
 
 def new_worker_name() -> str:

@@ -8,7 +8,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
-from poems.rate_limit import client_of, count
+from poems.serving.limits import client_of, count
 from remixcms.middleware import not_stored
 
 MINUTES = 15

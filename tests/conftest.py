@@ -76,7 +76,7 @@ def site(db):
 @pytest.fixture
 def runner(site, tiny):
     """A worker in this process, with a tiny random model."""
-    from poems.actions.run_job import Runner
+    from poems.worker.runner import Runner
 
     return Runner("test", tiny.pair())
 

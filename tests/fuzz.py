@@ -48,7 +48,7 @@ def targets():
     from poems.formats.files import Intake
     from poems.formats.html import read_paste
     from poems.loom.formats.files import read_tree
-    from poems.typesetting import typeset
+    from poems.rendering.verse import typeset
     from poems.variorum import transcription
     from scoring.composed import check_brackets, find_brackets
     from scoring.markup import parse

@@ -8,7 +8,6 @@ from django.utils import timezone
 from wagtail.models import Collection, Locale, Page
 
 from poems.actions.set_up_site import create_pages, publish_under, section
-from poems.actions.store_results import store_proposal
 from poems.models import (
     CollectionEntry,
     CollectionIndexPage,
@@ -21,6 +20,7 @@ from poems.models import (
     PoetIndexPage,
     PoetPage,
 )
+from poems.worker.results import store_proposal
 
 TEXT = (
     "    The kettle cools beside the door,\nand *rain* is walking down the hill.\n\nNobody calls."

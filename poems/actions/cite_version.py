@@ -1,5 +1,5 @@
-from poems.editions import content_of
 from poems.models import CitedVersion, ModelProposal, PoemPage
+from poems.serving.editions import content_of
 from scoring.recipe import digest
 
 

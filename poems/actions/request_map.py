@@ -5,9 +5,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from poems.actions.wake_worker import wake_worker
 from poems.models import Job, ModelProposal, StallMap, TextMap
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+from poems.worker.waking import wake_worker
 from scoring.composed import Resolution
 from scoring.errors import TextError
 from scoring.stall_map.figures import MAX_CHARACTERS

@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from poems.actions.wake_worker import wake_worker
 from poems.models import Job, ModelProposal, PoemPage
 from poems.models.jobs import BULK_PRIORITY
+from poems.worker.waking import wake_worker
 from scoring.recipe import Request
 
 DRAFT_DELAY = timedelta(seconds=8)

@@ -1,9 +1,9 @@
 from django.db import transaction
 
 from poems.actions.request_scoring import job_for
-from poems.actions.wake_worker import wake_worker
 from poems.models import Job, PoemPage
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+from poems.worker.waking import wake_worker
 
 
 @transaction.atomic

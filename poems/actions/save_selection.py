@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from poems.models import PoemPage, ReaderSelection, Snapshot
-from poems.serving import remix_of
+from poems.serving.poem import remix_of
 from scoring.recipe import digest
 from scoring.selection import parse_choices, published_choice
 

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 from wagtail.log_actions import log
 
-from poems.actions.wake_worker import wake_worker
 from poems.models import Job, PoemPage, Withdrawal
 from poems.models.jobs import JobQuerySet
 from poems.models.steering import Steering, vetoes
+from poems.worker.waking import wake_worker
 from scoring.anchors import anchor_at, locate
 from scoring.composed import find_brackets
 from scoring.language.positions import MAX_WORD_LENGTH

@@ -10,8 +10,8 @@ from django.db.models import Case, Count, TextField, Value, When
 from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.models import ModelProposal, ReaderSelection
-from poems.typesetting import verse_line
-from poems.wording import origin_of
+from poems.rendering.verse import verse_line
+from poems.rendering.wording import origin_of
 from scoring.arithmetic import weights_as_published
 from scoring.composed import unscored_document
 from scoring.document import Document, all_menus

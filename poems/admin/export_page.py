@@ -9,10 +9,10 @@ from wagtail.models import Page
 
 from poems.admin.access import editable_poems
 from poems.admin.base import AdminPage
-from poems.editions import draft_edition
-from poems.exporting import corpus_response, export_response
 from poems.formats.exports import EXPORTS, TEI
 from poems.models import CollectionPage, PoemPage
+from poems.rendering.exports import corpus_response, export_response
+from poems.serving.editions import draft_edition
 from poems.variorum.edition import LAYERS, READER
 
 

@@ -11,9 +11,9 @@ from poems.formats.files import SUFFIXES
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
 from poems.formats.text import one_line, poem
 from poems.formats.transcriptions import as_left
-from poems.languages import language_choices, validate_tag
 from poems.models import PoemPage
 from poems.models.fields import VerseEditor, VerseFormField
+from poems.models.languages import language_choices, validate_tag
 from poems.variorum.edition import Particulars
 from scoring.authorship import Authorship, carried_over
 from scoring.markup import parse

@@ -12,10 +12,10 @@ from poems.actions.request_map import request_map
 from poems.admin.access import editable_poem
 from poems.models import Job, PoemPage, SiteSettings, StallMap, Worker
 from poems.models.versions import version_from
-from poems.serving import mask_of
-from poems.stalls.comparison import Entry, compare
-from poems.stalls.one_map import Mapped, map_response
-from poems.wording import duration
+from poems.rendering.stall_maps.comparison import Entry, compare
+from poems.rendering.stall_maps.one_map import Mapped, map_response
+from poems.rendering.wording import duration
+from poems.serving.poem import mask_of
 from scoring.stall_map.figures import DRAFT, step_of
 from scoring.text import checksum
 

@@ -11,7 +11,7 @@ from poems.actions.share_proof import revoke_proof, share_proof
 from poems.admin.access import is_locked, may_publish
 from poems.admin.state import scoring_state
 from poems.models import ModelProposal, PoemPage, SiteSettings
-from poems.serving import mask_of, remix_of
+from poems.serving.poem import mask_of, remix_of
 from scoring.document import PROPOSED, all_menus
 from scoring.masks import Veto, veto_of
 

@@ -16,9 +16,9 @@ from poems.admin.scoring_panel import STATUS_MEDIA, version_of
 from poems.admin.state import ScoringState, scoring_state
 from poems.models import PoemPage, ProofLink, SiteSettings
 from poems.models.steering import offsets
-from poems.serving import is_released, mask_of
-from poems.typesetting import verse_line
-from poems.wording import origin_of
+from poems.rendering.verse import verse_line
+from poems.rendering.wording import origin_of
+from poems.serving.poem import is_released, mask_of
 from scoring.document import Menu, Option, all_menus
 from scoring.masks import Mask, veto_of
 

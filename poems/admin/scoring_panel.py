@@ -16,7 +16,7 @@ from poems.admin.access import editable_poem
 from poems.admin.map_pages import panel_map
 from poems.admin.state import ScoringState, scoring_state
 from poems.models import PoemPage
-from poems.wording import origin_of
+from poems.rendering.wording import origin_of
 from scoring.recipe import digest
 
 STATUS_MEDIA = forms.Media(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from poems.models import Approval, Job, ModelProposal, PoemPage, SiteSettings, Worker
-from poems.wording import duration
+from poems.rendering.wording import duration
 from scoring.document import Menu, all_menus
 
 _NO_WORKER = (

@@ -18,7 +18,7 @@ from poems.formats.imported import MAX_FILE_BYTES, FormatError
 from poems.formats.whole_text import read_whole
 from poems.models import Job, SiteSettings, StallMap, TextMap
 from poems.models.listing import paginate
-from poems.stalls.one_map import Mapped, map_response
+from poems.rendering.stall_maps.one_map import Mapped, map_response
 from scoring.markup import Body, parse
 from scoring.masks import Mask
 from scoring.stall_map.figures import MAX_CHARACTERS

@@ -7,13 +7,13 @@ from django.urls import reverse
 from wagtail.models import Page
 from wagtail.search import index
 
-from poems.languages import validate_tag
 from poems.loom.errors import LoomError
 from poems.loom.tools import TOOLS
 from poems.loom.tree import Node, Tree
 from poems.loom.walking import walk
 from poems.models import PoemPage
 from poems.models.fields import VerseField
+from poems.models.languages import validate_tag
 from poems.models.listing import ListingPage
 
 

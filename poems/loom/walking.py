@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from poems.loom.provenance import authorship_of
 from poems.loom.runs import Runs
 from poems.loom.tree import Node, Tree, strung
-from poems.typesetting import typeset
+from poems.rendering.verse import typeset
 from scoring.authorship import MODEL, PERSON, UNKNOWN, Span
 from scoring.markup import Body, parse
 from scoring.text import MAX_CHARACTERS

@@ -5,7 +5,7 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from poems.wording import duration
+from poems.rendering.wording import duration
 
 
 class ProgressDisplay:

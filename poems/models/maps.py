@@ -46,7 +46,7 @@ class StallMap(models.Model):
 
 
 class MapSection(ImmutableModel):
-    """A `scoring.stall_map.figures.Section`. Its tokens are most of its size, and are seldom needed."""
+    """A stored `Section` of a map. Its tokens are most of its size, and are seldom needed."""
 
     stall_map = models.ForeignKey(StallMap, models.CASCADE, related_name="sections")
     start = models.PositiveIntegerField()

@@ -9,8 +9,8 @@ from wagtail.admin.compare import TextFieldComparison, diff_text
 from wagtail.admin.forms import WagtailAdminPageForm
 from wagtail.admin.panels import Panel
 
-from poems.languages import language_choices
 from poems.models import steering
+from poems.models.languages import language_choices
 from poems.variorum.checks import annotation_faults, witness_faults
 from poems.variorum.edition import Witness
 

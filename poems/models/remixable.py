@@ -6,9 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from wagtail.models import Page
 
-from poems.languages import language_name, model_is_set_up_for, validate_tag
 from poems.models import steering
 from poems.models.fields import VerseField
+from poems.models.languages import language_name, model_is_set_up_for, validate_tag
 from poems.models.maps import StallMap
 from poems.models.proposals import ModelProposal
 from poems.variorum.attestation import readings_for

@@ -6,9 +6,9 @@ from django.utils.html import json_script
 from django.utils.safestring import SafeString
 from wagtail.models import Site
 
-from poems.typesetting import inline
-from poems.variorum_markup import nodes_html
-from poems.wording import percent
+from poems.rendering.variorum import nodes_html
+from poems.rendering.verse import inline
+from poems.rendering.wording import percent
 from scoring.markup import parse
 
 register = template.Library()

@@ -2,12 +2,12 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from poems.editions import cited_edition, page_edition
-from poems.exporting import corpus_response, export_response, refusal
 from poems.models import CollectionPage, PoemPage
 from poems.models.poem import public_poems
-from poems.rate_limit import EXPORTS_A_MINUTE, client_of, count
-from poems.serving import remix_of
+from poems.rendering.exports import corpus_response, export_response, refusal
+from poems.serving.editions import cited_edition, page_edition
+from poems.serving.limits import EXPORTS_A_MINUTE, client_of, count
+from poems.serving.poem import remix_of
 from poems.variorum.edition import Edition
 from poems.views.saved import open_selection
 from poems.views.variorum import open_version

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from poems.models import PoemPage, SiteSettings
 from poems.models.poem import public_poems
-from poems.typesetting import inline
+from poems.rendering.verse import inline
 
 
 def _printable(name: str) -> str:

@@ -11,16 +11,16 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from poems import policy
 from poems.actions.save_selection import save_selection
 from poems.models import CollectionPage, PoemPage
 from poems.models.collections import shelves_of
-from poems.offline import offline_assets
-from poems.page_cache import cached
-from poems.rate_limit import SAVES_A_MINUTE, is_over_limit
-from poems.serving import READY, public_map, remix_of
-from poems.typesetting import Mark, typeset
-from poems.wording import disclosure
+from poems.rendering.offline import offline_assets
+from poems.rendering.verse import Mark, typeset
+from poems.rendering.wording import disclosure
+from poems.serving import content_policy
+from poems.serving.cache import cached
+from poems.serving.limits import SAVES_A_MINUTE, is_over_limit
+from poems.serving.poem import READY, public_map, remix_of
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
 _NO_INDEX = {"X-Robots-Tag": "noindex"}
@@ -77,7 +77,7 @@ def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
 @xframe_options_exempt
 def embed(request: HttpRequest, page: PoemPage) -> HttpResponse:
     context = {**poem_context(request, page), "standalone": True}
-    headers = {policy.HEADER: policy.policy(framed_by="*"), **_NO_INDEX}
+    headers = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_INDEX}
     return TemplateResponse(request, "poems/poem_embed.html", context, headers=headers)
 
 

@@ -6,12 +6,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
-from poems.editions import selection_edition
 from poems.models import ReaderSelection
-from poems.serving import is_open_to, remix_of
-from poems.typesetting import Mark, typeset, verse_line
+from poems.rendering.verse import Mark, typeset, verse_line
+from poems.rendering.wording import origin_of
+from poems.serving.editions import selection_edition
+from poems.serving.poem import is_open_to, remix_of
 from poems.variorum.edition import Edition
-from poems.wording import origin_of
 from scoring.document import all_menus
 from scoring.markup import parse
 from scoring.selection import format_choices, published_choice

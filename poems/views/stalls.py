@@ -9,9 +9,9 @@ from django.template.response import TemplateResponse
 from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
 from poems.models.listing import paginate
 from poems.models.poem import public_poems
-from poems.serving import mask_of, public_map, with_public_maps, without_held
-from poems.stalls.comparison import Entry, compare
-from poems.stalls.one_map import Mapped, map_response
+from poems.rendering.stall_maps.comparison import Entry, compare
+from poems.rendering.stall_maps.one_map import Mapped, map_response
+from poems.serving.poem import mask_of, public_map, with_public_maps, without_held
 
 SIDE_BY_SIDE = 24
 LINES_SHOWN = 24

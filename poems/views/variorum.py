@@ -11,15 +11,15 @@ from django.template.response import TemplateResponse
 from wagtail.images.models import Image, SourceImageIOError
 
 from poems.actions.cite_version import cite_version
-from poems.editions import cited_edition, content_of, page_edition
-from poems.exporting import narrowed_by, refusal
 from poems.formats.exports import EXPORTS, table_of
 from poems.formats.imported import FormatError
 from poems.models import CitedVersion, PoemPage
-from poems.serving import is_open_to, public_map, remix_of
+from poems.rendering.exports import narrowed_by, refusal
+from poems.rendering.variorum import side_by_side
+from poems.serving.editions import cited_edition, content_of, page_edition
+from poems.serving.poem import is_open_to, public_map, remix_of
 from poems.variorum.apparatus import KEY, apparatus_of, described, layers_in, provenance
 from poems.variorum.edition import LAYERS, Edition
-from poems.variorum_markup import side_by_side
 from scoring.recipe import digest
 
 SIZES = {"small": "max-360x480|format-jpeg", "large": "max-2400x2400|format-jpeg"}

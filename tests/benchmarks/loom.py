@@ -45,7 +45,7 @@ def prepare():
     from poems.actions.set_up_site import set_up_site
     from poems.loom.actions.start_loom import start_loom
     from poems.loom.tree import Tree
-    from tests.loom.trees import by
+    from tests.poems.loom.trees import by
 
     set_up_site(print)
     user, client, draw = User.objects.create_superuser("writer"), Client(), random.Random(0)

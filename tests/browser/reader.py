@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from poems.wording import percent
+from poems.rendering.wording import percent
 from scoring.arithmetic import menu_shares
 from scoring.document import shape
 

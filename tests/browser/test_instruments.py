@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from poems.wording import percent
+from poems.rendering.wording import percent
 from scoring.arithmetic import shares
 from tests.browser.reader import implied, scores_of
 from tests.pages import give_table, make_poem

@@ -4,17 +4,17 @@ from django.contrib.auth.models import User
 from django.test import Client
 from playwright.sync_api import expect
 
-from poems.actions.run_job import Runner
 from poems.loom import shaping
 from poems.loom.actions.publish import publish_walk
 from poems.loom.actions.start_loom import start_loom
 from poems.loom.models import Loom
 from poems.models import Job, PoemPage
+from poems.worker.runner import Runner
 from scoring.engine.core.model import Models
 from tests.browser.editor import publish
 from tests.browser.loom_writer import Writer
 from tests.browser.test_accessibility import AXE, RULES, needs_axe, problems
-from tests.loom.trees import by, forked, stretches
+from tests.poems.loom.trees import by, forked, stretches
 
 WHOLE = "The tide\ngoes out\nand forgets.\n"
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from scoring.engine.core.model import Models
 from tests.browser.test_accessibility import needs_axe, problems
 from tests.pages import make_collection, make_poem
-from tests.poems.test_stall_maps import mapped
+from tests.poems.views.test_stall_maps import mapped
 
 
 @pytest.fixture

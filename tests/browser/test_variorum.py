@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.test_accessibility import needs_axe, problems
 from tests.editions import DRAFT, PROOF, TEXT
 from tests.pages import give_table, make_poem
-from tests.poems.test_variorum import MENUS, witnesses
+from tests.poems.views.test_variorum import MENUS, witnesses
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ from django.db import connection
 from django.utils import timezone
 
 from poems.actions.retry_scoring import retry_scoring
-from poems.actions.wake_worker import TASK
 from poems.models import Job, ModelProposal, PoemPage, ScoreChunk, Worker
+from poems.worker.waking import TASK
 from scoring.engine.core.work import finish
 from scoring.engine.menus.pipeline import Scoring
 from tests.faults.press import in_mid_table, press_with, stored_readings

@@ -75,7 +75,7 @@ def test_sampling(vectors):
 
 
 def test_shares_are_written_as_the_server_writes_them():
-    from poems.wording import percent
+    from poems.rendering.wording import percent
 
     shares = [0, 0.00099, 0.001, 0.5, 0.9996, 1]
     expected = ["<0.1%", "<0.1%", "0.1%", "50.0%", ">99.9%", "100.0%"]

@@ -24,10 +24,10 @@ def fill(folder):
 
     from poems.actions import steer
     from poems.actions.approve_proposal import approve_proposal
-    from poems.actions.run_job import Runner
     from poems.actions.save_selection import save_selection
     from poems.actions.share_proof import share_proof
     from poems.models import PoemPage, ProofLink
+    from poems.worker.runner import Runner
     from scoring.document import all_menus
     from scoring.masks import veto_of
     from tests.pages import edit, make_collection, make_poem, run_jobs

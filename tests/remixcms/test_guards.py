@@ -11,11 +11,11 @@ from django.utils.regex_helper import normalize
 from wagtail.models import PageViewRestriction
 
 from poems.actions.request_map import request_text_map
-from poems.actions.run_mapping import map_text
 from poems.actions.save_selection import save_selection
 from poems.actions.share_proof import revoke_proof, share_proof
 from poems.loom.actions.start_loom import start_from_poem
 from poems.models import Annotation, Approval, CitedVersion, ProofLink, SiteSettings, Witness
+from poems.worker.mapping import map_text
 from tests.pages import edit, give_table, make_collection, make_poem, make_poet
 
 OURS = ("poems.", "remixcms.")

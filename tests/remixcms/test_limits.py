@@ -6,8 +6,8 @@ from django.core import serializers
 from django.test import RequestFactory
 from wagtail.models import PageViewRestriction
 
-from poems import rate_limit
 from poems.models import RateCount
+from poems.serving import limits
 from remixcms.throttle import FOR_ONE_ACCOUNT
 from tests.pages import make_poem
 
@@ -15,7 +15,7 @@ from tests.pages import make_poem
 @pytest.fixture(autouse=True)
 def minute(site, monkeypatch):
     now = [30_000_000]
-    monkeypatch.setattr("poems.rate_limit._minute", lambda: now[0])
+    monkeypatch.setattr("poems.serving.limits._minute", lambda: now[0])
     return now
 
 
@@ -35,7 +35,7 @@ def test_wrong_passwords_are_throttled_and_right_ones_are_not(client, minute, ad
     stored = serializers.serialize("json", RateCount.objects.all())
     assert ("127.0" in stored, "editor" in stored) == (False, False)
     minute[0] += 16
-    rate_limit.forget_expired()
+    limits.forget_expired()
     assert not RateCount.objects.exists()
     assert attempt("right") == 302
 
@@ -70,7 +70,7 @@ def test_a_pages_password_is_throttled_too(client):
 def test_the_client_is_what_our_own_proxies_saw(settings, proxies, forwarded, client):
     settings.REMIXCMS_PROXIES = proxies
     assert (
-        rate_limit.client_of(RequestFactory().get("/", headers={"X-Forwarded-For": forwarded}))
+        limits.client_of(RequestFactory().get("/", headers={"X-Forwarded-For": forwarded}))
         == client
     )
 

@@ -3,7 +3,7 @@ import resource
 
 import pytest
 
-from poems.actions.claim_job import sign_on
+from poems.worker.claims import sign_on
 from tests.pages import make_poem
 from tests.processes import free_port
 

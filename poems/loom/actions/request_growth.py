@@ -4,7 +4,6 @@ import secrets
 from dataclasses import asdict, replace
 from typing import Any
 
-from poems.actions.wake_worker import wake_worker
 from poems.loom import shaping
 from poems.loom.actions.change_tree import changing
 from poems.loom.errors import LoomError
@@ -12,6 +11,7 @@ from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
 from poems.loom.tree import MEMORY
 from poems.models import Job
+from poems.worker.waking import wake_worker
 from scoring.text import MAX_CHARACTERS
 from scoring.writing.order import ADAPTIVE, PLAIN, Order
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from poems.loom.errors import LoomError
 from poems.loom.models import Loom
 from poems.models import PoemPage, ReaderSelection
-from poems.serving import is_open_to
+from poems.serving.poem import is_open_to
 from poems.views.saved import open_selection
 from scoring.document import Document
 

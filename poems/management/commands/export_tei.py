@@ -3,15 +3,15 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from poems.editions import draft_edition, page_edition, selection_edition
-from poems.exporting import layers_named
 from poems.formats.exports import EXPORTS, TEI
 from poems.formats.imported import FormatError
 from poems.formats.tei.writer import write_corpus
 from poems.management.addresses import last_part, page_at
 from poems.management.base import SiteCommand
 from poems.models import CollectionPage, PoemPage, ReaderSelection, SiteSettings
-from poems.serving import remix_of
+from poems.rendering.exports import layers_named
+from poems.serving.editions import draft_edition, page_edition, selection_edition
+from poems.serving.poem import remix_of
 from poems.variorum.edition import LAYERS, Edition
 
 

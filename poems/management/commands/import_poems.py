@@ -11,8 +11,8 @@ from poems.actions.request_scoring import treat_as_bulk
 from poems.formats.files import Intake
 from poems.formats.imported import ImportedPoem
 from poems.formats.transcriptions import as_left
-from poems.languages import validate_tag
 from poems.management.base import SiteCommand
+from poems.models.languages import validate_tag
 from scoring.language.guess import guess_language
 
 

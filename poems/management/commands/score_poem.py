@@ -6,16 +6,16 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from poems.actions.load_models import load_models
 from poems.formats.decoding import decode
 from poems.formats.files import read_bytes
 from poems.formats.imported import FormatError
 from poems.formats.text import poem
-from poems.languages import language_name, model_is_set_up_for
 from poems.management.base import PlainCommand
 from poems.management.terminal import ProgressDisplay
 from poems.models import Job
-from poems.wording import percent
+from poems.models.languages import language_name, model_is_set_up_for
+from poems.rendering.wording import percent
+from poems.worker.loading import load_models
 from scoring.arithmetic import weights_as_published
 from scoring.document import Document, Menu
 from scoring.engine.core.work import finish

@@ -9,15 +9,15 @@ from typing import IO, Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from poems.actions.load_models import load_models
 from poems.formats.files import read_bytes
 from poems.formats.imported import FormatError
 from poems.formats.spreadsheet import write_csv
 from poems.formats.whole_text import read_whole
 from poems.management.base import PlainCommand
 from poems.management.terminal import ProgressDisplay
-from poems.stalls.files import html_file, json_file, terminal_lines
-from poems.stalls.layout import CSV_HEADING, csv_rows, lay_out
+from poems.rendering.stall_maps.files import html_file, json_file, terminal_lines
+from poems.rendering.stall_maps.layout import CSV_HEADING, csv_rows, lay_out
+from poems.worker.loading import load_models
 from scoring.engine.core.work import finish
 from scoring.stall_map.figures import DRAFT, STEPS, Piece, Section, Tally, Token, summary_of, total
 

@@ -1,4 +1,4 @@
-// Phrases that the instruments share. `poems/wording.py` has the server's.
+// Phrases that the instruments share. `poems/rendering/wording.py` has the server's.
 
 /** @type {Record<string, string>} */
 const ORIGINS = {

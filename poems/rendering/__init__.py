@@ -1,0 +1,1 @@
+"""What has been cleared for showing, turned into HTML and files."""

@@ -1,0 +1,91 @@
+"""One map's page, with its CSV and its rejected words, for readers and the admin alike."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.response import TemplateResponse
+from django.utils.http import content_disposition_header
+
+from poems.formats.spreadsheet import write_csv
+from poems.models import PoemPage, StallMap
+from poems.rendering.stall_maps.layout import (
+    CSV_HEADING,
+    MapLine,
+    csv_rows,
+    lay_out,
+    legends,
+    table_rows,
+)
+from poems.rendering.stall_maps.rejected import rejected_at
+from poems.rendering.verse import verse_line
+from scoring.markup import Body
+from scoring.masks import Mask
+from scoring.stall_map.figures import DIFFERENCE, DRAFT, STALL, step_of, summary_of
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A text and its map."""
+
+    title: str
+    body: Body
+    stall_map: StallMap
+
+    @classmethod
+    def of(cls, page: PoemPage, stall_map: StallMap) -> "Mapped":
+        text = page.mapped_text
+        return cls(page.title, page.body if text == page.text else Body(text), stall_map)
+
+    def lines(self, sections: Any) -> list[MapLine]:
+        sections, text = list(sections), self.body.text
+        pieces = [piece for section in sections for piece in section.as_pieces()]
+        italics = [edge for span in self.body.italics for edge in span]
+        start = sections[0].start
+        return list(lay_out(text, pieces, start, verse_line(text, start), italics))
+
+
+def map_response(
+    request: HttpRequest,
+    mapped: Mapped,
+    mask: Mask,
+    context: dict[str, Any],
+    downloads: bool = True,
+) -> HttpResponse:
+    """`?at=OFFSET` gives a piece's rejected words, and `?format=csv` the whole table."""
+    stall_map, text, query = mapped.stall_map, mapped.body.text, request.GET
+    sections = stall_map.sections.defer("tokens")
+    if "at" in query:
+        is_offset = query["at"].isascii() and query["at"].isdecimal() and len(query["at"]) < 9
+        found = rejected_at(stall_map, text, int(query["at"]), mask) if is_offset else None
+        if found is None:
+            return JsonResponse({"error": "No word starts there."}, status=404)
+        return JsonResponse(found, headers={"X-Robots-Tag": "noindex"})
+    if query.get("format") == "csv":
+        if not downloads:
+            raise Http404("This poem may not be downloaded.")
+        pieces = (piece for section in sections.iterator(8) for piece in section.as_pieces())
+        content = write_csv([CSV_HEADING], csv_rows(text, lay_out(text, pieces)))
+        attachment = content_disposition_header(True, "stall-map.csv")
+        return HttpResponse(
+            content, "text/csv; charset=utf-8", headers={"Content-Disposition": attachment}
+        )
+
+    batch = Paginator(sections, 1).get_page(query.get("page"))
+    lines, summary = mapped.lines(batch), stall_map.summary
+    tallies = sections.values_list("tally", flat=True) if batch.has_other_pages() else []
+    context |= {
+        "mapped": mapped,
+        "recipe": stall_map.recipe,
+        "summary": summary,
+        "stall": STALL,
+        "lines": lines,
+        "is_prose": any(sum(len(part) for part, _ in line.parts) > 120 for line in lines),
+        "rows": [(*row, row[2].figure(DIFFERENCE)) for row in table_rows(text, lines)],
+        "legends": legends(summary.acceptance is not None),
+        "batch": batch,
+        "overview": [(each.draft, step_of(DRAFT, each.draft)) for each in map(summary_of, tallies)],
+        "downloads": downloads,
+    }
+    return TemplateResponse(request, "poems/stalls/map.html", context)

@@ -1,0 +1,68 @@
+"""Make a text's stall map, storing it a section at a time."""
+
+import json
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from django.utils import timezone
+
+from poems.models import Job, MapSection, StallMap
+from poems.serving.cache import announce_change
+from scoring.recipe import digest
+from scoring.stall_map.figures import total
+from scoring.text import checksum
+
+if TYPE_CHECKING:
+    from scoring.engine.core.model import Models
+
+
+def map_text(text: str, models: "Models") -> Iterator[int]:
+    """Goes on from the sections that are stored. Before each pass, yields how far they reach."""
+    from scoring.engine.stall_map.mapper import Mapper
+
+    mapper = Mapper(text, models)
+    stall_map, _ = StallMap.objects.get_or_create(
+        checksum=checksum(text),
+        recipe_key=digest(mapper.recipe),
+        defaults={"recipe": mapper.recipe},
+    )
+    reached = stall_map.sections.values_list("end", flat=True).last() or 0
+    while reached < len(text):
+        work = mapper.section_at(reached)
+        try:
+            while True:
+                next(work)
+                yield reached
+        except StopIteration as end:
+            section = end.value
+        fields = {**section._asdict(), "tokens": json.dumps(section.tokens, separators=(",", ":"))}
+        MapSection.objects.bulk_create(
+            [MapSection(stall_map=stall_map, **fields)], ignore_conflicts=True
+        )
+        reached = section.end
+    if StallMap.objects.complete().filter(checksum=stall_map.checksum).first() == stall_map:
+        return
+    # The time is set again for a map that was there, so that a model taken back comes first again.
+    tally = total(stall_map.sections.values_list("tally", flat=True))
+    StallMap.objects.filter(pk=stall_map.pk).update(tally=tally, finished_at=timezone.now())
+    announce_change()
+
+
+class MappingRun:
+    """A job that maps a text and does no more."""
+
+    def __init__(self, job: Job, models: "Models") -> None:
+        self._length = len(job.request["text"])
+        self._steps = map_text(job.request["text"], models)
+
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        deadline = time.monotonic() + seconds
+        for reached in self._steps:
+            if time.monotonic() >= deadline:
+                # Progress is counted in characters, and all that is done counts towards the rate.
+                return {"done": reached, "evaluated": reached, "total": self._length}
+        return {"state": Job.State.DONE, "done": self._length, "total": self._length, "request": {}}
+
+    def store(self, job: Job) -> None:
+        """Sections are stored as they end."""

@@ -1,0 +1,150 @@
+"""Work on jobs a slice at a time, turning between slices to whichever is most urgent."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Protocol
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F
+from django.utils.module_loading import import_string
+
+from poems.models import Job, Worker
+from poems.worker.claims import claim_job, sign_on, update_claimed
+from poems.worker.loading import load_models
+from scoring.errors import ScoringError
+
+if TYPE_CHECKING:
+    from scoring.engine.core.model import Models
+
+logger = logging.getLogger(__name__)
+
+SLICE_SECONDS = 1.5
+HEARTBEAT_SECONDS = 1.0
+# A paused run holds some keys and values. One that is dropped resumes from the database.
+_PAUSED_RUNS = 2
+_REST_SECONDS = 60
+
+
+class Run(Protocol):
+    """One kind of job under way. `REMIXCMS_JOB_KINDS` names the class, made of a job and models.
+
+    A run may be dropped after any slice, so a new one goes on from what the database holds.
+    """
+
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        """Work for about `seconds`. Returns fields to write to the job: at the end, its `state`."""
+
+    def store(self, job: Job) -> None:
+        """Keep the slice's results. Called in a transaction, unless the job has been taken away."""
+
+
+class Runner:
+    """One worker process: its models, loaded when first needed, and its paused runs."""
+
+    def __init__(self, name: str, models: "Models | None" = None) -> None:
+        self._name, self._models = name, models
+        self._paused: dict[tuple[int, str, int], Run] = {}
+        self._stranded: Job | None = None
+        self._preparation = ""
+        self._resting_until = 0.0
+
+    def run_slice(self, seconds: float = SLICE_SECONDS) -> bool:
+        """Work on the most urgent job for about `seconds`. False if no job is due."""
+        self.release_stranded()
+        job = claim_job(self._name) if time.monotonic() >= self._resting_until else None
+        if job is None:
+            return False
+        try:
+            self._run(job, seconds)
+        except (OperationalError, InterfaceError):
+            # A full disk or a lost connection is no fault of the job's.
+            self._stranded = job
+            raise
+        except ScoringError as error:
+            if self._models is not None or not self._leave_to_others(job, error):
+                self._fail(job, str(error))
+        except Exception as error:
+            logger.exception("Job %s failed", job.pk)
+            cause = f"{type(error).__name__}: {error}"
+            self._fail(job, f"The work broke off ({cause}). See the worker's log.")
+        return True
+
+    def release_stranded(self) -> None:
+        """Queue again the job that was in hand when the database failed."""
+        if self._stranded:
+            update_claimed(self._stranded, state=Job.State.QUEUED, preparation="")
+            self._stranded = None
+
+    def _run(self, job: Job, seconds: float) -> None:
+        with self._heartbeat(job):
+            models = self._loaded()
+            if job.parent_id and job.models_key != models.key:
+                update_claimed(job, state=Job.State.QUEUED, turn=job.turn - 1, preparation="")
+                return
+            # A run is continued only if nobody else has had a turn at the job since.
+            run = self._paused.pop((job.pk, job.request_key, job.turn - 1), None)
+            run = run or import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, models)
+            started = time.monotonic()
+            outcome = {"state": Job.State.QUEUED, **run.advance(job, seconds)}
+            outcome["seconds"] = F("seconds") + time.monotonic() - started
+        with transaction.atomic():
+            if still_ours := update_claimed(job, preparation="", models_key=models.key, **outcome):
+                run.store(job)
+        if still_ours and outcome["state"] == Job.State.QUEUED:
+            self._paused[job.pk, job.request_key, job.turn] = run
+            self._paused = dict(list(self._paused.items())[-_PAUSED_RUNS:])
+
+    def _loaded(self) -> "Models":
+        if self._models is None:
+            self._preparation = "Loading the model"
+            try:
+                self._models = load_models(self._note_download)
+            finally:
+                self._preparation = ""
+        sign_on(self._name, models_key=self._models.key)
+        return self._models
+
+    def _leave_to_others(self, job: Job, error: ScoringError) -> bool:
+        """A worker whose models do not load must not fail jobs that another could do."""
+        sign_on(self._name, models_key=Worker.UNABLE)
+        if not Worker.objects.running().exclude(models_key=Worker.UNABLE).exists():
+            return False
+        logger.warning("%s Other workers take the jobs meanwhile.", error)
+        update_claimed(job, state=Job.State.QUEUED, worker="", preparation="")
+        self._resting_until = time.monotonic() + _REST_SECONDS
+        return True
+
+    def _fail(self, job: Job, message: str) -> None:
+        update_claimed(job, state=Job.State.FAILED, error=message, preparation="")
+
+    def _note_download(self, received: int, expected: int) -> None:
+        self._preparation = (
+            f"Downloading the model: {received / 1e6:,.0f} of {expected / 1e6:,.0f} MB"
+            if received < expected
+            else "Loading the model"
+        )
+
+    @contextmanager
+    def _heartbeat(self, job: Job) -> Iterator[None]:
+        """Show that the job is alive through steps that cannot be sliced, such as a download."""
+        ended = threading.Event()
+
+        def beat() -> None:
+            while not ended.wait(HEARTBEAT_SECONDS if self._models is None else 5):
+                try:
+                    update_claimed(job, preparation=self._preparation)
+                except DatabaseError as error:
+                    logger.warning("A heartbeat was not written: %s", error)
+            connection.close()
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()

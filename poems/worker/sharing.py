@@ -1,0 +1,88 @@
+"""Several workers on one table. Its owner goes from the front, and idle workers from the back.
+
+Nobody waits for anybody: whoever comes to a part scores what the store still lacks of it.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+
+from poems.models import Job, Worker
+from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+from poems.worker.results import DatabaseStore
+from poems.worker.waking import wake_worker
+from scoring.document import Menu
+from scoring.passages import Passage
+from scoring.progress import TABLE, whole_table
+from scoring.recipe import digest
+
+if TYPE_CHECKING:
+    from scoring.engine.core.model import Models
+
+
+def share_table(
+    job: Job, models: "Models", passage: Passage, menus: Sequence[Menu], parts: list[range]
+) -> Iterator[range]:
+    """A `scoring.progress.Share`. Parts repeat some tokens, so a worker alone makes none."""
+    could_help = Worker.objects.running().exclude(name=job.worker)
+    offered = Job.objects.filter(parent=job)
+    if len(parts) < 2 or not could_help.filter(models_key__in=["", models.key]).exists():
+        offered.delete()
+        yield from whole_table(passage, menus, parts)
+        return
+    keys = {part: digest(job.pk, models.key, passage.start, menus, part.start) for part in parts}
+    request = {"passage": asdict(passage), "menus": menus}
+    # After every whole job of its class, since a whole job wastes nothing.
+    priority = 1 + (BULK_PRIORITY if job.priority >= BULK_PRIORITY else STAGE_PRIORITY[TABLE])
+    with transaction.atomic():
+        offered.exclude(request_key__in=keys.values()).delete()
+        if Job.objects.select_for_update().filter(pk=job.pk).first():
+            fields = {
+                "kind": Job.PART,
+                "parent": job,
+                "priority": priority,
+                "models_key": models.key,
+            }
+            jobs = [
+                Job(
+                    request_key=keys[part],
+                    request={**request, "part": [part.start, part.stop]},
+                    **fields,
+                )
+                for part in reversed(parts[1:])
+            ]
+            Job.objects.bulk_create(jobs, ignore_conflicts=True)
+        wake_worker()
+    begun = []
+    for part in parts:
+        offered.filter(request_key=keys[part], state=Job.State.QUEUED, turn=0).delete()
+        if offered.filter(request_key=keys[part]).exists():
+            begun.append(part)
+        else:
+            yield part
+    for part in reversed(begun):
+        offered.filter(request_key=keys[part]).delete()
+        yield part
+
+
+class PartRun:
+    """A job that scores one part of another job's table."""
+
+    def __init__(self, job: Job, models: "Models") -> None:
+        from scoring.engine.menus.framing import FramedPassage
+        from scoring.engine.menus.table import all_readings, score_readings
+
+        framed = FramedPassage(models.target, Passage(**job.request["passage"]))
+        readings = all_readings(job.request["menus"])[slice(*job.request["part"])]
+        self._steps = score_readings(framed, readings, DatabaseStore())
+
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        deadline = time.monotonic() + seconds
+        is_cut_short = any(time.monotonic() >= deadline for _ in self._steps)
+        return {} if is_cut_short else {"state": Job.State.DONE}
+
+    def store(self, job: Job) -> None:
+        """Scores are stored as their chunks end."""

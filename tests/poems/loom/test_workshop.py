@@ -1,0 +1,167 @@
+"""Privacy, sharing, conflicts and bad requests."""
+
+import pytest
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from poems.loom.actions.start_loom import start_loom
+from poems.loom.admin.urls import urlpatterns
+from poems.loom.admin.verbs import VERBS
+from poems.loom.models import Loom
+from poems.models import Job
+from tests.poems.loom.trees import Tab, stretches
+
+ROUTES = [
+    str(each.pattern).split("/", 1)[1] for each in urlpatterns if "loom_id" in str(each.pattern)
+]
+
+
+@pytest.fixture
+def guest(tab, log_in):
+    client = log_in("Editors")
+    tab.loom.shared_with.add(client.user)
+    return Tab(client, tab.loom)
+
+
+def settings_of(tab, **changes):
+    form = tab.client.get(tab.address + "settings/").context["form"]
+    return form.initial | changes
+
+
+def test_no_route_shows_a_loom_to_anyone_it_is_not_shared_with(tab, log_in):
+    superuser = Client()
+    superuser.force_login(User.objects.create_superuser("root"))
+    assert len(ROUTES) >= 7
+    for client, statuses in [
+        (log_in("Moderators"), {404, 405}),
+        (superuser, {404, 405}),
+        (Client(), {302}),
+    ]:
+        for route in ROUTES:
+            found = {send(tab.address + route).status_code for send in (client.get, client.post)}
+            assert found <= statuses
+            assert found != {405}
+        assert "Tide" not in client.get("/admin/looms/").text
+    Loom.objects.update(owner=None)
+    assert superuser.get(tab.address).status_code == 200
+
+
+def test_only_the_owner_shares_or_deletes(tab, log_in):
+    other = log_in("Editors")
+    reply = tab.client.post(tab.address + "settings/", settings_of(tab, shared_with="nobody"))
+    assert "no user called “nobody”" in reply.text
+    tab.client.post(tab.address + "settings/", settings_of(tab, shared_with=other.user.username))
+    guest = Tab(other, tab.loom)
+    other.post(tab.address + "settings/", settings_of(guest, shared_with="", title="Ours"))
+    assert (Loom.objects.get().title, tab.loom.shared_with.get()) == ("Ours", other.user)
+    assert other.post(tab.address + "delete/").status_code == 404
+    guest.do("grow", node=1, offset=9)
+    assert "deleted" in tab.client.post(tab.address + "delete/", follow=True).text
+    assert (Loom.objects.count(), Job.objects.count()) == (0, 0)
+
+
+def test_stale_settings_are_not_saved_over_newer_ones(tab):
+    stale = settings_of(tab, title="Old")
+    tab.client.post(tab.address + "settings/", settings_of(tab, brief="Write a hymn."))
+    assert "changed elsewhere" in tab.client.post(tab.address + "settings/", stale).text
+    assert Loom.objects.values_list("title", "brief").get() == ("Tide", "Write a hymn.")
+
+
+def test_the_list_takes_as_many_queries_for_sixty_looms_as_for_one(tab):
+    def listed():
+        with CaptureQueriesContext(connection) as queries:
+            page = tab.client.get("/admin/looms/")
+        return len(queries), len(page.context["object_list"])
+
+    listed()
+    few, _ = listed()
+    for number in range(60):
+        start_loom(User.objects.create_user(f"u{number}"), "x").shared_with.add(tab.client.user)
+    assert listed() == (few, 50)
+
+
+@pytest.mark.parametrize(
+    ("verb", "fields"),
+    [
+        ("split", {"node": 4, "offset": 2}),
+        ("delete", {"node": 2}),
+        ("grow", {"node": 4, "offset": 13}),
+        ("mark", {"node": 4, "bookmark": "b"}),
+        ("publish", {"form": "poem", "path": [1, 2, 4]}),
+        ("undo", {}),
+    ],
+)
+def test_a_stale_tab_gets_a_conflict(tab, verb, fields):
+    stale = Tab(tab.client, tab.loom)
+    tab.do("edit", **tab.typing(4, 0, 3, "but"))
+    assert "changed in another tab" in stale.refused(verb, 409, **fields)
+    stale.do(verb, **fields)
+
+
+def test_stale_typing_is_a_conflict_but_other_nodes_and_a_lost_reply_are_not(tab, guest):
+    stale, elsewhere = guest.typing(2, 0, 4, "runs"), guest.typing(3, 0, 5, "flows")
+    mine = tab.typing(2, 5, 8, "away")
+    tab.do("edit", **mine)
+    tab.do("edit", **mine)
+    guest.do("edit", **elsewhere)
+    guest.refused("edit", 409, **stale)
+    kept = guest.do("keep", near=[99, 1], text="runs out\n")["focus"]
+    assert [node.text for node in tab.tree.families()[1]] == [
+        "goes away\n",
+        "flows in\n",
+        "runs out\n",
+    ]
+    assert stretches(tab.tree, 2)[1:] == [("goes ", "model"), ("away", "person"), ("\n", "model")]
+    assert [node["key"] for node in tab.look()["nodes"] if node["key"] != 3] == [kept]
+
+
+def test_undo_is_each_writers_own_and_never_takes_anothers_work(tab, guest):
+    mine = tab.do("write", node=3, offset=9)["focus"]
+    guest.look()
+    assert "nothing to undo" in guest.refused("undo")
+    guest.do("write", node=mine, offset=0)
+    tab.look()
+    assert "cut off nodes" in tab.refused("undo")
+    guest.do("undo")
+    guest.do("edit", **guest.typing(mine, 0, 0, "theirs"))
+    tab.look()
+    assert "Another writer" in tab.refused("undo")
+
+
+def test_notes_marks_and_order_are_saved_and_a_burst_of_typing_is_one_undo(tab):
+    tab.do("note", node=2, kind="memory", text="salt", keys=[" sea ", ""])
+    tab.do("note", node=1, **{"from": 2}, index=0, kind="note", text="brine")
+    tab.do("mark", node=3, tags=["a", "a", "b"], chapter=" Flood ")
+    tab.do("mark", node=3, canonical=True)
+    tab.do("shift", node=3, step=-1)
+    tree = tab.tree
+    assert ([note.text for note in tree[1].notes], tree[2].notes) == (["brine"], ())
+    assert (tree[3].tags, tree[3].chapter, tree.families()[1][0].key) == (("a", "b"), "Flood", 3)
+    for letter in "abc":
+        tab.do("edit", **tab.typing(1, 0, 0, letter))
+    assert tab.do("undo")["focus"] == 1
+    assert tab.tree.nodes == tree.nodes
+
+
+def test_text_stays_text_in_the_page(tab):
+    tab.do("edit", **tab.typing(1, 0, 0, "</script><b>"))
+    Loom.objects.update(title='"><b>')
+    assert "<b>" not in tab.client.get(tab.address).text
+
+
+def test_a_bad_request_names_its_fault_and_changes_nothing(tab):
+    assert "U+0000" in tab.refused("edit", **tab.typing(1, 0, 0, "\0"))
+    assert "not within" in tab.refused("edit", **tab.typing(1, 5, 99, "x"))
+    assert "at most 200,000" in tab.refused("edit", **tab.typing(1, 0, 0, "x" * 200_000))
+    assert "“temperature” to be a number" in tab.refused("grow", node=1, offset=0, temperature=9)
+    assert "no longer in the loom" in tab.refused("link", node=1, to=77)
+    assert "Other branches" in tab.refused("merge", node=2)
+    for body in (b"\xff", b"[" * 3000, b"[]", b'{"since": NaN}'):
+        assert tab.client.post(tab.address + "act/", body, "application/json").status_code == 400
+    names = "node offset to text growth shoot path edits form step from index near".split()
+    for verb in VERBS:
+        for value in (None, 10**30, "\ud800", [[]], 77):
+            assert tab.send(verb, **dict.fromkeys(names, value)).status_code in (200, 400)
+    tab.tree.check()

@@ -1,0 +1,84 @@
+import pytest
+from django.test import Client
+from wagtail.models import PageViewRestriction
+
+from poems.models import ReaderSelection
+from tests.pages import edit, give_table, make_poem
+
+
+@pytest.fixture
+def poem(site):
+    page = make_poem(poet="The Poet")
+    give_table(page)
+    return page
+
+
+def save(client, poem, choices="1.0.2", table=None, **extra):
+    fields = {"table": table or poem.current_proposal.fingerprint, "choices": choices}
+    return client.post(f"{poem.url}save/", fields, **extra)
+
+
+def test_a_saved_remix_names_its_substitutions_and_is_not_indexed(client, poem):
+    response = client.get(save(client, poem).json()["url"])
+    for shown in [
+        "A reader’s remix, after",
+        "The Poet",
+        "Line 3",
+        ">knocks<",
+        ">calls<",
+        "the model’s proposal",
+    ]:
+        assert shown in response.text
+    assert response["X-Robots-Tag"] == "noindex"
+    assert "earlier text" not in response.text
+
+
+def test_it_outlasts_an_edit_and_a_new_address(client, poem):
+    address = save(client, poem).json()["url"]
+    edit(poem, published_text="Quite another poem", title="Other", slug="other")
+    html = client.get(address).text
+    assert "made from an earlier text" in html
+    assert "beside the door" in html
+    assert "Quite another" not in html
+
+
+@pytest.mark.parametrize(
+    "close",
+    [
+        lambda poem: poem.unpublish(),
+        lambda poem: poem.delete(),
+        lambda poem: edit(poem, remix_enabled=False),
+        lambda poem: PageViewRestriction.objects.create(page=poem, restriction_type="login"),
+        lambda poem: PageViewRestriction.objects.create(
+            page=poem.get_parent(), restriction_type="password", password="x"
+        ),
+    ],
+)
+def test_it_closes_with_its_poem(client, poem, close):
+    address = save(client, poem).json()["url"]
+    close(poem)
+    assert client.get(address).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "choices", ["", "1.0", "1.0.0.0", "3.0.0", "-1.0.0", "a.0.0", "١.0.0", "0.0.0", "1." * 9999]
+)
+def test_a_save_is_validated(client, poem, choices):
+    assert save(client, poem, choices).status_code == 400
+    assert not ReaderSelection.objects.exists()
+
+
+def test_a_save_for_another_table_is_refused(client, poem):
+    response = save(client, poem, table="0" * 12)
+    assert (response.status_code, "have changed" in response.json()["error"]) == (409, True)
+
+
+def test_a_save_needs_its_token(poem):
+    assert save(Client(enforce_csrf_checks=True), poem).status_code == 403
+
+
+def test_saves_are_limited_for_each_client(client, poem, monkeypatch):
+    monkeypatch.setattr("poems.views.poem.SAVES_A_MINUTE", 2)
+    monkeypatch.setattr("poems.serving.limits._minute", lambda: 0)
+    assert [save(client, poem).status_code for _ in range(3)] == [201, 201, 429]
+    assert save(client, poem, REMOTE_ADDR="127.0.0.2").status_code == 201

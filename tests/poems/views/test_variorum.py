@@ -1,0 +1,246 @@
+import io
+import json
+
+import pytest
+from django.core.files.images import ImageFile
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+from PIL import Image as Picture
+from wagtail.images.models import Image
+from wagtail.models import PageViewRestriction
+
+from poems.actions.save_selection import save_selection
+from poems.models import Annotation, CitedVersion, PoemPage, SiteSettings, Withdrawal, Witness
+from scoring.document import all_menus
+from tests.editions import DRAFT, PROOF, TEI, TEXT, checked
+from tests.pages import edit, give_table, make_collection, make_poem, run_jobs
+from tests.poems.admin.test_admin import confirm, preview, submit
+from tests.poems.admin.test_steering import act, served
+from tests.poems.formats.test_tei_import import WITNESSES, tei
+
+MENUS = {"cools": ["waits", "hums"], "walking": ["falling"]}
+
+
+def witnesses(**texts):
+    return [Witness(siglum=siglum, transcription=text) for siglum, text in texts.items()]
+
+
+@pytest.fixture
+def poem(site):
+    page = make_poem(TEXT, poet="The Poet", witnesses=witnesses(A=DRAFT, B=PROOF))
+    give_table(page, MENUS)
+    return page
+
+
+def options(document, word):
+    (menu,) = (each for each in all_menus(document) if each["options"][0]["text"] == word)
+    return [(each["text"], each["origins"], each.get("sigla")) for each in menu["options"]]
+
+
+def proposals(response):
+    root = checked(response.content, validate=False)
+    return [each.text for each in root.iterfind(f".//{TEI}rdg[@type='model-proposal']")]
+
+
+def test_a_proposal_that_matches_a_witness_shows_both_origins_until_it_is_vetoed(poem, client):
+    assert options(served(client, poem), "cools") == [
+        ("cools", ["published", "witness"], ["B"]),
+        ("waits", ["witness", "model"], ["A"]),
+        ("hums", ["model"], None),
+    ]
+    for word in ("waits", "hums"):
+        Withdrawal.objects.create(page=poem, word="cools", option=word)
+    assert options(served(client, poem), "cools")[1:] == [
+        ("waits", ["witness"], ["A"]),
+        ("", ["model"], None),
+    ]
+    for address in (
+        "variorum/",
+        "tei/",
+        *(
+            f"export/?format={kind}"
+            for kind in ("text", "latex", "csv", "readings-csv", "readings-json")
+        ),
+    ):
+        assert b"hums" not in client.get(poem.url + address).content
+
+
+def test_a_pinned_word_offers_its_witnesses_readings_scored_with_the_rest(runner, log_in, client):
+    moderator = log_in("Moderators")
+    page = make_poem(TEXT, budget="quick", witnesses=witnesses(A=DRAFT, B=PROOF))
+    twin = make_poem(TEXT, "Twin", budget="standard")
+    act(moderator, page, "pin", start=page.text.index("rain"))
+    act(moderator, page, "publish")
+    run_jobs(runner)
+    document = served(client, page)
+    found = options(document, "rain")
+    assert [(text, origins[0], sigla) for text, origins, sigla in found[:3]] == [
+        ("rain", "published", ["B"]),
+        ("snow", "witness", ["A"]),
+        ("sleet", "witness", ["A"]),
+    ]
+    assert len(found) == 5
+    assert None not in document["passages"][0]["scores"]
+    # Another page with this text borrows the table until it has its own, but not the witness.
+    twin = edit(twin, budget="full")
+    assert served(client, twin)["table"] == document["table"]
+    assert "sleet" not in json.dumps(served(client, twin))
+
+
+def test_a_citation_keeps_showing_its_version(poem, client):
+    address = client.get(f"{poem.url}variorum/").context["version"].get_absolute_url()
+    client.get(f"{poem.url}variorum/")
+    assert CitedVersion.objects.count() == 1
+    assert client.get(address).context["is_current"]
+    edit(poem, slug="moved", title="Other", published_text="Gone.", witnesses=witnesses(C="Going."))
+    page = client.get(address)
+    assert all(word in page.text for word in ("sleet", "falling", "It has changed since"))
+    assert "Going" not in page.text
+    assert proposals(client.get(f"{address}tei/")) == ["waits", "hums", "falling"]
+
+
+def test_filters_choose_origins_and_witnesses(poem, client):
+    def shown(query):
+        text = client.get(f"{poem.url}variorum/?{query}").text.replace("running-head", "")
+        return [word for word in ("sleet", "running", "falling") if word in text]
+
+    assert shown("") == ["sleet", "running", "falling"]
+    assert shown("without=model") == ["sleet", "running"]
+    assert shown("offered=witness,model&layer=model") == ["falling"]
+    assert "witness A" not in client.get(f"{poem.url}export/?format=readings-csv&witness=B").text
+    assert shown("witness=B") == ["running", "falling"]
+    for query in ("variorum/?without=nothing", "tei/?without=nothing", "export/?format=pdf"):
+        refusal = client.get(poem.url + query)
+        assert (refusal.status_code, "They are:" in refusal.text) == (400, True)
+
+
+def test_a_page_image_and_a_citation_share_the_poems_privacy(site, client):
+    Picture.new("RGB", (40, 60), "tan").save(file := io.BytesIO(), "PNG")
+    image = Image.objects.create(title="Leaf", file=ImageFile(file, "leaf.png"))
+    page = make_poem(TEXT, witnesses=[Witness(siglum="A", transcription=DRAFT, image=image)])
+    context = client.get(f"{page.url}variorum/").context
+    addresses = [context["version"].get_absolute_url(), context["witnesses"][0]["image"]["large"]]
+    assert [client.get(each).status_code for each in addresses] == [200, 200]
+    assert client.get(image.renditions.first().url).status_code == 302
+    PageViewRestriction.objects.create(page=page, restriction_type="login")
+    assert [client.get(each).status_code for each in addresses] == [404, 404]
+
+
+def test_readers_export_a_remix_and_a_collection_but_no_draft_or_unapproved_word(
+    poem, client, log_in
+):
+    remix = save_selection(poem, served(client, poem)["table"], "2.0").get_absolute_url()
+    assert b"reader-selection" in client.get(f"{remix}tei/").content
+    hidden = make_poem("A secret draft", "Draft", live=False)
+    collection = make_collection(
+        "Issue", [poem, hidden, make_poem("Mine", "Kept", allow_downloads=False)]
+    )
+    root = checked(client.get(f"{collection.url}tei/").content, validate=False)
+    assert (root.tag, len(root.findall(f"{TEI}TEI"))) == (f"{TEI}teiCorpus", 1)
+    assert client.get("/poems/kept/tei/").status_code == 404
+
+    SiteSettings.objects.update(hold_for_approval=True)
+    edit(poem, publish=False, witnesses=witnesses(C="An unpublished witness"))
+    assert proposals(public := client.get(f"{poem.url}tei/")) == []
+    assert b"unpublished" not in public.content
+    assert client.get(f"{remix}tei/").status_code == 404
+    editor = log_in("Editors")
+    draft = editor.get(reverse("poems_admin:export", args=[poem.pk]), {"format": "tei"})
+    assert proposals(draft) == ["waits", "hums", "falling"]
+    assert b"unpublished" in draft.content
+    whole = editor.get(reverse("poems_admin:export", args=[collection.pk]), {"format": "tei"})
+    assert b"A secret draft" in whole.content
+    assert b"TEI" in editor.get(reverse("poems_admin:export", args=[poem.pk])).content
+
+
+def test_export_tei_and_import_poems_make_a_round_trip(poem, tmp_path, capsys):
+    notes = [Annotation(line=1, lemma="door", text="floor", kind="conjecture", by="An editor")]
+    edit(poem, annotations=notes, source="A pamphlet")
+    call_command("export_tei", poem.url, output=(file := tmp_path / "poem.xml"))
+    poem.delete()
+    call_command("import_poems", file, "--json", "--publish")
+    (result,) = json.loads(capsys.readouterr().out)
+    assert result["text"] == TEXT
+    assert result["witnesses"]["A"].startswith(
+        "The kettle waits beside the door\nand [snow / sleet]"
+    )
+    again = PoemPage.objects.get()
+    assert [each.transcription for each in again.witnesses.all()] == [DRAFT, PROOF]
+    assert (again.source, again.attribution) == ("A pamphlet", "The Poet")
+    assert {(each.text, each.kind) for each in again.annotations.all()} == {
+        ("floor", "conjecture"),
+        ("waits", "model"),
+        ("hums", "model"),
+        ("falling", "model"),
+    }
+    call_command("export_tei", "--without=witness")
+    assert "<teiCorpus" in (site := capsys.readouterr().out)
+    assert "sleet" not in site
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nowhere"], "no poem or collection at"),
+        (["draft"], "Add --drafts"),
+        (["--format=csv"], "only as TEI"),
+        (["--without=x"], "no layer"),
+        (["kettle", "--format=readings-csv", "--without=model"], "no table of readings"),
+        (["kettle", "-o", "/nowhere/poem.xml"], "cannot be written"),
+    ],
+)
+def test_export_tei_names_what_is_wrong(poem, arguments, message):
+    make_poem("Not yet", "Draft", live=False)
+    with pytest.raises(CommandError, match=message):
+        call_command("export_tei", *arguments)
+
+
+def test_the_preview_takes_a_choice_of_base_witness(log_in):
+    editor = log_in("Editors")
+    body = '<l>a <app><rdg wit="#A">cold</rdg><rdg wit="#B">warm</rdg></app> rain</l>'
+    response = preview(editor, {"rain.xml": tei(body, WITNESSES)})
+    assert "the first declared" in response.text
+    confirm(editor, response, **{"form-0-base_witness": "B"})
+    page = PoemPage.objects.get()
+    assert (page.text, page.source) == ("a warm rain", "Witness B.")
+    assert [each.transcription for each in page.witnesses.all()] == ["a cold rain", "a warm rain"]
+
+
+def test_a_faulty_witness_saves_as_a_draft_but_is_not_published(log_in):
+    moderator, page = log_in("Moderators"), make_poem(TEXT)
+    fields = {
+        "witnesses-TOTAL_FORMS": 2,
+        **{
+            f"witnesses-{n}-{name}": value
+            for n in (0, 1)
+            for name, value in (("siglum", "A"), ("ORDER", n + 1))
+        },
+        "witnesses-0-transcription": "  The {del: kettle",
+        "witnesses-1-transcription": DRAFT,
+        "witnesses-1-extent": "1-9",
+    }
+    refused = submit(moderator, page, TEXT, **fields, **{"action-publish": "1"})
+    for message in ("is not closed", "already called A", "has lines 1 to 4"):
+        assert message in refused.text
+    assert submit(moderator, page, TEXT, **fields).status_code == 302
+    draft = PoemPage.objects.get().get_latest_revision_as_object()
+    assert draft.transcribed_witnesses[0].transcription == "  The {del: kettle"
+    assert not Witness.objects.exists()
+
+
+def test_who_wrote_which_words_is_disclosed_and_follows_an_edit(site, client):
+    spans = [
+        {"start": 0, "end": 4, "by": "person"},
+        {"start": 4, "end": 19, "by": "model", "model": "small/model"},
+    ]
+    page = make_poem(
+        "The rain\ncomes down", authorship={"text": "The rain\ncomes down", "spans": spans}
+    )
+    page = edit(page, published_text="comes down\nThe cold rain")
+    html = client.get(page.url).text
+    assert '<span class="by-model">comes down</span>' in html
+    assert '<span class="by-model">rain</span>' in html
+    assert "cold</span>" not in html
+    assert "the language model small/model" in html
+    assert "small/model) wrote some" in client.get(f"{page.url}variorum/").text
+    assert b'ana="#by-model"' in client.get(f"{page.url}tei/").content
