@@ -3,7 +3,6 @@
 import logging
 import sqlite3
 import threading
-import time
 from contextlib import closing
 from functools import cache
 from itertools import count
@@ -19,6 +18,7 @@ from poems.models import Job, Worker
 from poems.serving.limits import forget_expired
 from poems.worker.claims import requeue_lost_jobs, sign_off, sign_on
 from poems.worker.runner import Runner
+from poems.worker.slices import work_for
 from poems.worker.waking import TASK, wake_worker
 
 logger = logging.getLogger(__name__)
@@ -35,18 +35,16 @@ _stopping = threading.Event()
 
 @shared_task(name=TASK, bind=True)
 def work(task: Task) -> None:
-    """Run slices for a while, then pass the baton to another message."""
+    """Run slices for a while. If work is left, send a new message to go on with it."""
     worker = task.request.hostname
-    runner, deadline = _runner(worker), time.monotonic() + TASK_SECONDS
+    runner = _runner(worker)
     try:
         runner.release_stranded()
         requeue_lost_jobs(worker)
-        while runner.run_slice():
-            if time.monotonic() > deadline:
-                # Any worker may get a message, so there is one for each, this one included.
-                for _ in range(max(1, Worker.objects.running().count())):
-                    wake_worker()
-                return
+        if work_for(TASK_SECONDS, iter(runner.run_slice, False)):
+            # Any worker may get a message, so there is one for each, this one included.
+            for _ in range(max(1, Worker.objects.running().count())):
+                wake_worker()
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database cannot be used (%s). The work waits until it can.", error)
 

@@ -23,10 +23,10 @@ REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
 # What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
-    "scoring": "poems.worker.poem_scoring.ScoringRun",
-    "table-part": "poems.worker.sharing.PartRun",
-    "stall-map": "poems.worker.mapping.MappingRun",
-    "loom": "poems.loom.actions.run_growth.GrowthRun",
+    "scoring": "poems.worker.poem_scoring.ScoringJob",
+    "table-part": "poems.worker.sharing.PartJob",
+    "stall-map": "poems.worker.mapping.MappingJob",
+    "loom": "poems.loom.actions.run_growth.GrowthJob",
 }
 
 SECRET_KEY = _env("REMIXCMS_SECRET_KEY") or secret_key(REMIXCMS_HOME)

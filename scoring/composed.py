@@ -16,7 +16,7 @@ _SLASH = regex.compile(r"[^\S\n]/(?=[^\S\n])")
 _BRACKET = regex.compile(r"\[([^\[\]\n]*)\]")
 _UNCLOSED = regex.compile(r"\[(?![^\[\]\n]*\])([^\[\]]*)(.?)", regex.DOTALL)
 
-Span = TypeVar("Span", Menu, Table)
+Placed = TypeVar("Placed", Menu, Table)
 
 
 def find_brackets(text: str) -> list[Menu]:
@@ -101,10 +101,10 @@ class Resolution:
     def offset(self, published: int) -> int:
         return _moved(published, self._published, self._resolved)
 
-    def resolved(self, span: Span) -> Span:
+    def resolved(self, span: Placed) -> Placed:
         return _respan(span, self._published, self._resolved)
 
-    def published(self, span: Span) -> Span:
+    def published(self, span: Placed) -> Placed:
         return _respan(span, self._resolved, self._published)
 
 
@@ -113,7 +113,7 @@ def _moved(offset: int, old: list[int], new: list[int]) -> int:
     return offset - old[stretch] + new[stretch]
 
 
-def _respan(span: Span, old: list[int], new: list[int]) -> Span:
+def _respan(span: Placed, old: list[int], new: list[int]) -> Placed:
     moved = span.copy()
     moved["start"], moved["end"] = _moved(span["start"], old, new), _moved(span["end"], old, new)
     return moved

@@ -53,7 +53,7 @@ def targets():
     from scoring.composed import check_brackets, find_brackets
     from scoring.markup import parse
     from scoring.selection import parse_choices
-    from scoring.stall_map.word_ends import find_spans
+    from scoring.stall_map.word_ends import find_segments
     from scoring.text import normalise, validate
     from tests.editions import TEXT, edition_of
     from tests.poems.formats.test_tei_export import whole
@@ -97,7 +97,7 @@ def targets():
     return {
         "italics": (verse(lambda text: typeset(parse(text))), [VERSE]),
         "brackets": (verse(lambda text: (find_brackets(text), check_brackets(text))), [VERSE]),
-        "words": (verse(find_spans), [VERSE]),
+        "words": (verse(find_segments), [VERSE]),
         "transcription": (verse(witness), [VERSE, TEXT]),
         "paste": (read_paste, [HTML]),
         "tei": (

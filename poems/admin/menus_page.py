@@ -26,7 +26,7 @@ _POOLS = {"prefix": "by reading on", "fill-in": "by filling the gap", "prefix+fi
 
 
 @dataclass(frozen=True)
-class Piece:
+class Stretch:
     """A stretch of the poem's text: a word that can be steered, or what lies between such words."""
 
     text: str
@@ -49,15 +49,15 @@ class MenusView(AdminPage):
         site, live = SiteSettings.load(), self.page.current_proposal
         mask = mask_of(draft, site)
         link = ProofLink.objects.filter(page_id=draft.pk).first()
-        pieces = _pieces(draft, state)
+        stretches = _stretches(draft, state)
         return {
             **super().get_context_data(**kwargs),
             "page": self.page,
             "draft": draft,
             "state": state,
             "version": version_of(state),
-            "pieces": pieces,
-            "unopened": [each.text for each in pieces if each.state == "pinned"]
+            "stretches": stretches,
+            "unopened": [each.text for each in stretches if each.state == "pinned"]
             if state.proposal
             else [],
             "menus": [_shown(menu, draft.text, mask) for menu in state.menus],
@@ -93,22 +93,22 @@ class MenusView(AdminPage):
         return redirect("poems_admin:menus", page_id)
 
 
-def _pieces(draft: PoemPage, state: ScoringState) -> list[Piece]:
+def _stretches(draft: PoemPage, state: ScoringState) -> list[Stretch]:
     text, opened = draft.text, {menu["start"] for menu in state.menus}
     pins, closed = (offsets(draft.steering.get(placing, []), text) for placing in steer.PLACINGS)
-    pieces, at = [], 0
+    stretches, at = [], 0
     for word in steer.steerable_words(draft):
         marks = {
             "pinned": word.start in pins,
             "open": word.start in opened and word.start not in closed,
             "closed": word.start in closed,
         }
-        pieces += [
-            Piece(text[at : word.start]),
-            Piece(word.text, word.start, " ".join(name for name in marks if marks[name])),
+        stretches += [
+            Stretch(text[at : word.start]),
+            Stretch(word.text, word.start, " ".join(name for name in marks if marks[name])),
         ]
         at = word.end
-    return [*pieces, Piece(text[at:])]
+    return [*stretches, Stretch(text[at:])]
 
 
 def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The door from the site to the engine. torch is imported only when someone walks through it."""
+"""Load the site's models. torch is imported only then, so a web process never holds it."""
 
 from typing import TYPE_CHECKING
 

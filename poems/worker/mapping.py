@@ -1,7 +1,6 @@
 """Make a text's stall map, storing it a section at a time."""
 
 import json
-import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +8,7 @@ from django.utils import timezone
 
 from poems.models import Job, MapSection, StallMap
 from poems.serving.cache import announce_change
+from poems.worker.slices import work_for
 from scoring.recipe import digest
 from scoring.stall_map.figures import total
 from scoring.text import checksum
@@ -49,7 +49,7 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
     announce_change()
 
 
-class MappingRun:
+class MappingJob:
     """A job that maps a text and does no more."""
 
     def __init__(self, job: Job, models: "Models") -> None:
@@ -57,11 +57,9 @@ class MappingRun:
         self._steps = map_text(job.request["text"], models)
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        deadline = time.monotonic() + seconds
-        for reached in self._steps:
-            if time.monotonic() >= deadline:
-                # Progress is counted in characters, and all that is done counts towards the rate.
-                return {"done": reached, "evaluated": reached, "total": self._length}
+        if pause := work_for(seconds, self._steps):
+            # Progress is counted in characters, and all that is done counts towards the rate.
+            return {"done": pause.after, "evaluated": pause.after, "total": self._length}
         return {"state": Job.State.DONE, "done": self._length, "total": self._length, "request": {}}
 
     def store(self, job: Job) -> None:

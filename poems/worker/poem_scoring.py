@@ -1,7 +1,6 @@
 """A poem's scoring as a job that a worker runs in slices."""
 
-import time
-from collections.abc import Generator
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY
 from poems.worker.mapping import map_text
 from poems.worker.results import DatabaseStore, store_proposal
 from poems.worker.sharing import share_table
+from poems.worker.slices import work_for
 from scoring.composed import Resolution
 from scoring.document import Document
 from scoring.progress import STALL_MAP, TABLE, Progress
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from scoring.engine.core.model import Models
 
 
-class ScoringRun:
+class ScoringJob:
     def __init__(self, job: Job, models: "Models") -> None:
         from scoring.engine.menus.pipeline import Scoring
 
@@ -36,36 +36,30 @@ class ScoringRun:
         self._evaluated, self._has_long_map = 0, False
         self._document: Document | None = None
 
-    def _map_and_score(
-        self, request: Request, models: "Models"
-    ) -> Generator[Progress, None, Document]:
+    def _map_and_score(self, request: Request, models: "Models") -> Iterator[Progress]:
         for reached in map_text(Resolution(request.text, request.composed).text, models):
             self._has_long_map = reached > 0
             yield Progress(STALL_MAP, reached, len(request.text), 0)
-        return (yield from self._scoring.run())
+        self._document = yield from self._scoring.run()
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         """Run until time is up or a less urgent stage begins."""
-        deadline = time.monotonic() + seconds
         reached = STAGE_PRIORITY[job.stage]
         outcome: dict[str, Any] = {"recipe": self._scoring.recipe}
-        try:
-            progress = next(self._steps)
-            while time.monotonic() < deadline and STAGE_PRIORITY[progress.stage] <= reached:
-                progress = next(self._steps)
-        except StopIteration as end:
-            self._document = end.value
+        pause = work_for(seconds, self._steps, lambda step: STAGE_PRIORITY[step.stage] > reached)
+        if pause is None:
             return {**outcome, "state": Job.State.DONE, "done": F("total")}
+        progress = pause.after
         outcome["evaluated"] = F("evaluated") + progress.evaluated - self._evaluated
         self._evaluated = progress.evaluated
-        # A resumed run passes through its earlier stages again; the job does not go back with it.
+        # Resumed work passes through its earlier stages again; the job does not go back with it.
         if STAGE_PRIORITY[progress.stage] >= reached:
             outcome |= {
                 "stage": progress.stage,
                 "priority": max(
                     job.priority,
                     STAGE_PRIORITY[progress.stage],
-                    LONG_MAP_PRIORITY * self._has_long_map,
+                    LONG_MAP_PRIORITY if self._has_long_map else 0,
                 ),
                 "done": progress.done,
                 "total": progress.total,

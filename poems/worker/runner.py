@@ -24,15 +24,15 @@ logger = logging.getLogger(__name__)
 
 SLICE_SECONDS = 1.5
 HEARTBEAT_SECONDS = 1.0
-# A paused run holds some keys and values. One that is dropped resumes from the database.
-_PAUSED_RUNS = 2
+# A paused job holds some keys and values. One that is dropped resumes from the database.
+_MOST_PAUSED = 2
 _REST_SECONDS = 60
 
 
-class Run(Protocol):
+class JobUnderWay(Protocol):
     """One kind of job under way. `REMIXCMS_JOB_KINDS` names the class, made of a job and models.
 
-    A run may be dropped after any slice, so a new one goes on from what the database holds.
+    It may be dropped after any slice, so a new one goes on from what the database holds.
     """
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
@@ -43,11 +43,11 @@ class Run(Protocol):
 
 
 class Runner:
-    """One worker process: its models, loaded when first needed, and its paused runs."""
+    """One worker process: its models, loaded when first needed, and its paused jobs."""
 
     def __init__(self, name: str, models: "Models | None" = None) -> None:
         self._name, self._models = name, models
-        self._paused: dict[tuple[int, str, int], Run] = {}
+        self._paused: dict[tuple[int, str, int], JobUnderWay] = {}
         self._stranded: Job | None = None
         self._preparation = ""
         self._resting_until = 0.0
@@ -85,18 +85,18 @@ class Runner:
             if job.parent_id and job.models_key != models.key:
                 update_claimed(job, state=Job.State.QUEUED, turn=job.turn - 1, preparation="")
                 return
-            # A run is continued only if nobody else has had a turn at the job since.
-            run = self._paused.pop((job.pk, job.request_key, job.turn - 1), None)
-            run = run or import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, models)
+            # It is continued only if nobody else has had a turn at the job since.
+            work = self._paused.pop((job.pk, job.request_key, job.turn - 1), None)
+            work = work or import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, models)
             started = time.monotonic()
-            outcome = {"state": Job.State.QUEUED, **run.advance(job, seconds)}
+            outcome = {"state": Job.State.QUEUED, **work.advance(job, seconds)}
             outcome["seconds"] = F("seconds") + time.monotonic() - started
         with transaction.atomic():
             if still_ours := update_claimed(job, preparation="", models_key=models.key, **outcome):
-                run.store(job)
+                work.store(job)
         if still_ours and outcome["state"] == Job.State.QUEUED:
-            self._paused[job.pk, job.request_key, job.turn] = run
-            self._paused = dict(list(self._paused.items())[-_PAUSED_RUNS:])
+            self._paused[job.pk, job.request_key, job.turn] = work
+            self._paused = dict(list(self._paused.items())[-_MOST_PAUSED:])
 
     def _loaded(self) -> "Models":
         if self._models is None:

@@ -3,7 +3,6 @@
 Nobody waits for anybody: whoever comes to a part scores what the store still lacks of it.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from django.db import transaction
 from poems.models import Job, Worker
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
 from poems.worker.results import DatabaseStore
+from poems.worker.slices import work_for
 from poems.worker.waking import wake_worker
 from scoring.document import Menu
 from scoring.passages import Passage
@@ -68,7 +68,7 @@ def share_table(
         yield part
 
 
-class PartRun:
+class PartJob:
     """A job that scores one part of another job's table."""
 
     def __init__(self, job: Job, models: "Models") -> None:
@@ -80,9 +80,7 @@ class PartRun:
         self._steps = score_readings(framed, readings, DatabaseStore())
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        deadline = time.monotonic() + seconds
-        is_cut_short = any(time.monotonic() >= deadline for _ in self._steps)
-        return {} if is_cut_short else {"state": Job.State.DONE}
+        return {} if work_for(seconds, self._steps) else {"state": Job.State.DONE}
 
     def store(self, job: Job) -> None:
         """Scores are stored as their chunks end."""

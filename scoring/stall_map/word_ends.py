@@ -23,7 +23,7 @@ _BETWEEN = regex.compile(r"\S+|\s+")
 _IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
-class Span(NamedTuple):
+class Segment(NamedTuple):
     start: int
     end: int
     kind: str
@@ -38,21 +38,21 @@ def is_boundary(token: str) -> bool:
     return not _GOES_ON.match(token)
 
 
-def find_spans(text: str) -> list[Span]:
+def find_segments(text: str) -> list[Segment]:
     """Everything but the spaces within lines. A line break takes in the next line's indent."""
     spans, at = [], 0
     for start, end in [*((word.start, word.end) for word in find_words(text)), (len(text),) * 2]:
         spans += [
-            Span(*found.span(), BREAK if found[0].isspace() else PUNCTUATION)
+            Segment(*found.span(), BREAK if found[0].isspace() else PUNCTUATION)
             for found in _BETWEEN.finditer(text, at, start)
             if "\n" in found[0] or not found[0].isspace()
         ]
-        spans += [Span(start, end, WORD)] * (start < end)
+        spans += [Segment(start, end, WORD)] * (start < end)
         at = end
     return spans
 
 
-def share_out(spans: Sequence[Span], offsets: Sequence[tuple[int, int]]) -> Shares:
+def share_out(spans: Sequence[Segment], offsets: Sequence[tuple[int, int]]) -> Shares:
     """A token belongs to the words that it overlaps, or else to whatever it overlaps or leads."""
     shares: Shares = [[] for _ in spans]
     for index, (start, end) in enumerate(offsets if spans else ()):
@@ -66,9 +66,9 @@ def share_out(spans: Sequence[Span], offsets: Sequence[tuple[int, int]]) -> Shar
     return shares
 
 
-def span_surprisals(
+def segment_surprisals(
     text: str,
-    spans: Sequence[Span],
+    spans: Sequence[Segment],
     shares: Shares,
     surprisals: Sequence[float],
     boundaries: Sequence[bool],
@@ -93,5 +93,5 @@ def span_surprisals(
     return figures
 
 
-def pays_for_its_end(text: str, span: Span) -> bool:
+def pays_for_its_end(text: str, span: Segment) -> bool:
     return span.kind == WORD and not _IDEOGRAPH.match(text, span.start)

@@ -32,7 +32,7 @@ UNITS = {
 }
 
 
-class Token(TypedDict):
+class GrownToken(TypedDict):
     id: int
     text: str
     """Empty for the first bytes of a character; the token that completes it carries it whole."""
@@ -46,7 +46,7 @@ class Token(TypedDict):
 
 
 class Shoot(TypedDict):
-    tokens: list[Token]
+    tokens: list[GrownToken]
     end: str
     """Why it stopped; empty while it grows."""
 
@@ -113,7 +113,7 @@ class Growing:
             owed = "" if shoot["tokens"] else self.owed
             shoot["tokens"].append(self._token(drawn, text[len(before) :], owed))
 
-    def _token(self, drawn: Drawn, text: str, owed: str) -> Token:
+    def _token(self, drawn: Drawn, text: str, owed: str) -> GrownToken:
         pieces, scores = self.vocabulary.pieces, drawn.outlook.log_probabilities
         others = [
             (piece, round(-float(scores[other]), 3), bool(drawn.outlook.chances[other]))
@@ -123,7 +123,7 @@ class Growing:
             and (piece := pieces[other].removeprefix(owed))
             and PART not in piece
         ]
-        token: Token = {
+        token: GrownToken = {
             "id": drawn.token,
             "text": text,
             "surprisal": round(-float(scores[drawn.token]), 3),

@@ -11,7 +11,7 @@ from poems.loom.models import Growth, Loom
 from poems.loom.planting import plant
 from poems.loom.runs import between
 from poems.models import Job
-from scoring.writing.growing import Shoot, Token
+from scoring.writing.growing import GrownToken, Shoot
 from scoring.writing.order import ADAPTIVE
 
 
@@ -65,7 +65,7 @@ def take_runner_up(loom: Loom, user: Any, seen: int, key: int, offset: int, text
         raise LoomError("The model did not consider that token at this place.")
 
 
-def _swapped(growth: Growth, shoot: int, offset: int, text: str) -> Token | None:
+def _swapped(growth: Growth, shoot: int, offset: int, text: str) -> GrownToken | None:
     """The token at `offset`, with the runner-up `text` in its place and itself among the rest."""
     for token in (token for each in growth.shoots[shoot : shoot + 1] for token in each["tokens"]):
         taken = [other for other in token["others"] if other[0] == text]

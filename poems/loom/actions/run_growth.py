@@ -1,6 +1,5 @@
 """A growth as a job that a worker runs in slices."""
 
-import time
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ from poems.loom.memory import asking, continuing
 from poems.loom.models import Growth
 from poems.loom.tree import Note
 from poems.models import Job, SiteSettings
+from poems.worker.slices import work_for
 from scoring.writing.order import SPECULATIVE, Order
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ SHOW_EVERY = 0.25
 """Seconds. A slice ends this soon, so that the writer sees tokens as they come."""
 
 
-class GrowthRun:
+class GrowthJob:
     def __init__(self, job: Job, models: "Models") -> None:
         from scoring.engine.writing import writer
 
@@ -49,9 +49,8 @@ class GrowthRun:
         )
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        deadline = time.monotonic() + min(seconds, SHOW_EVERY)
         if not self._is_over:
-            self._is_over = all(time.monotonic() < deadline for _ in self._steps)
+            self._is_over = work_for(min(seconds, SHOW_EVERY), self._steps) is None
         return {"state": Job.State.DONE} if self._is_over else {}
 
     def store(self, job: Job) -> None:

@@ -7,7 +7,7 @@ from poems.models import StallMap
 from scoring.language.words import fold
 from scoring.masks import Mask
 from scoring.stall_map.figures import TEMPERATURES, Token
-from scoring.stall_map.word_ends import Span, share_out
+from scoring.stall_map.word_ends import Segment, share_out
 
 
 def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[str, Any] | None:
@@ -17,7 +17,7 @@ def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[
     index = next((at for at, piece in enumerate(pieces) if piece.start == start), None)
     if section is None or index is None:
         return None
-    piece, spans = pieces[index], [Span(each.start, each.end, each.kind) for each in pieces]
+    piece, spans = pieces[index], [Segment(each.start, each.end, each.kind) for each in pieces]
     word = text[piece.start : piece.end]
 
     def told(token: Token) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from scoring.engine.stall_map.windows import window_at, window_limits
 from scoring.language.guess import guess_language
 from scoring.stall_map.figures import DRAFT, FORMAT, TARGET, Piece, Section, tally_of
 from scoring.stall_map.word_ends import (
-    find_spans,
+    find_segments,
     is_boundary,
     pays_for_its_end,
+    segment_surprisals,
     share_out,
-    span_surprisals,
 )
 
 _BLOCK = 128
@@ -70,7 +70,7 @@ class Mapper:
         self, start: int, end: int, draft: Reading, target: Reading, acceptances: list[float]
     ) -> list[Piece]:
         text, before = self._text[start:end], self._text[max(0, start - 100) : start]
-        spans, last = find_spans(text), find_spans(before)[-1:]
+        spans, last = find_segments(text), find_segments(before)[-1:]
         follows_word = any(s.end == len(before) and pays_for_its_end(before, s) for s in last)
         figures = []
         for reading in (draft, target):
@@ -80,7 +80,7 @@ class Mapper:
             surprisals = [token.surprisal for token in reading.tokens]
             boundaries = [is_boundary(token.text) for token in reading.tokens]
             figures.append(
-                span_surprisals(
+                segment_surprisals(
                     text, spans, shares, surprisals, boundaries, reading.endings, follows_word
                 )
             )

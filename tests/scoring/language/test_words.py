@@ -6,7 +6,7 @@ from scoring.language.guess import guess_language
 from scoring.language.lexicon import lexicon_for
 from scoring.language.positions import find_positions
 from scoring.language.words import find_words, fold, written_like
-from scoring.stall_map.word_ends import find_spans
+from scoring.stall_map.word_ends import find_segments
 from tests import corpus
 
 
@@ -115,7 +115,7 @@ def test_the_corpus_languages_are_guessed():
 
 
 def test_a_run_of_spaces_as_long_as_a_poem_is_no_span():
-    assert [span.kind for span in find_spans("a" + " " * 190_000 + "b\n")] == [
+    assert [span.kind for span in find_segments("a" + " " * 190_000 + "b\n")] == [
         "word",
         "word",
         "break",

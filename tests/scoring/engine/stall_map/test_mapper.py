@@ -13,7 +13,13 @@ from scoring.engine.core.work import finish
 from scoring.engine.stall_map.mapper import Mapper
 from scoring.engine.stall_map.windows import window_at, window_limits
 from scoring.stall_map.figures import DRAFT, TARGET, TEMPERATURES
-from scoring.stall_map.word_ends import Span, find_spans, is_boundary, share_out, span_surprisals
+from scoring.stall_map.word_ends import (
+    Segment,
+    find_segments,
+    is_boundary,
+    segment_surprisals,
+    share_out,
+)
 from tests import corpus
 from tests.reference import plain_rows
 
@@ -103,9 +109,9 @@ def test_the_probabilities_of_all_possible_next_words_sum_to_at_most_one():
         for (_, *word), row in zip(words, rows, strict=True):
             surprisals = (-row[range(length), word]).tolist()
             endings = (-row[:, flags].logsumexp(1)).tolist()
-            span = Span(0, 1, "word" if word[0] < 2 else "punctuation")
+            span = Segment(0, 1, "word" if word[0] < 2 else "punctuation")
             shares = [[(at, 1.0) for at in range(length)]]
-            (figure,) = span_surprisals(
+            (figure,) = segment_surprisals(
                 "a", [span], shares, surprisals, [flags[t] for t in word], endings, True
             )
             corrected += exp(-figure)
@@ -152,7 +158,7 @@ def test_a_long_text_is_mapped_once_over_in_overlapping_windows(tiny):
 def test_every_token_is_counted_exactly_once(tiny, text):
     offsets = tiny.load().codec.encode_with_offsets(text)[1]
     parts = [0.0] * len(offsets)
-    for owned in share_out(find_spans(text), offsets):
+    for owned in share_out(find_segments(text), offsets):
         for at, part in owned:
             parts[at] += part
     assert parts == pytest.approx([1] * len(offsets))
