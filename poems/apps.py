@@ -6,3 +6,6 @@ class PoemsConfig(AppConfig):
 
     def ready(self) -> None:
         from poems import signals  # noqa: F401
+        from poems.views.routes import attach_routes
+
+        attach_routes()

@@ -36,7 +36,7 @@ class Mask:
             word,
             word.removesuffix("s"),
             regex.sub(r"(?<=[sxzo]|[cs]h)es$", "", word),
-            word.removesuffix("ies") + "y" * word.endswith("ies"),
+            regex.sub(r"ies$", "y", word),
         )
         return veto in self.vetoes or any(form in self.blocked for form in forms)
 

@@ -1,12 +1,10 @@
 """Delete what workers wrote and nothing needs any more."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from django.db import IntegrityError, transaction
 from django.utils import timezone
 from wagtail.models import Revision
 
@@ -24,6 +22,7 @@ from poems.models import (
     StallMap,
     TextMap,
 )
+from poems.models.proposals import best_result
 from poems.models.versions import version_from
 from scoring.composed import Resolution
 from scoring.text import checksum
@@ -32,39 +31,25 @@ from scoring.text import checksum
 def prune_results(dry_run: bool = False) -> Counter[str]:
     """How many of each kind went, or would go. Safe while the site runs."""
     started = timezone.now()
-    tables = list(ModelProposal.objects.values_list("pk", "request_key", "checksum", "composed"))
+    results = ModelProposal.objects.outlines()
     maps = list(StallMap.objects.complete().values_list("pk", "checksum"))
-    keys, texts, mapped = set(), set(), set(TextMap.objects.values_list("checksum", flat=True))
-    for version in _versions():
-        texts.add((version.checksum, version.composed_alternatives))
-        mapped.add(checksum(version.mapped_text))
-        if request := version.scoring_request:
-            keys.add(request.key)
-
-    # A version is served its request's newest table, or else its text's, or an approved one.
-    newest_of_text = {tuple(text): pk for pk, _, *text in sorted(tables)}
-    newest_of_key = {key: pk for pk, key, *_ in sorted(tables)}
+    of_text = defaultdict(list)
+    for each in results:
+        of_text[each.checksum].append(each)
     approved = set(Approval.objects.values_list("proposal", flat=True))
-    kept = {
-        pk
-        for pk, key, *text in tables
-        if tuple(text) in texts
-        and (
-            pk in approved
-            or pk == newest_of_text[tuple(text)]
-            or (key in keys and pk == newest_of_key[key])
-        )
-    }
-    unneeded = [pk for pk, *_ in tables if pk not in kept]
+    kept, mapped = set(), set(TextMap.objects.values_list("checksum", flat=True))
+    for version in _versions():
+        # A version that no model may see now keeps its result, in case that changes.
+        request, stored = version.as_request(), of_text[version.checksum]
+        kept.add(best_result(request, stored))
+        kept.update(each.pk for each in stored if each.pk in approved)
+        mapped.add(checksum(version.mapped_text))
+    unneeded = [each.pk for each in results if each.pk not in kept]
 
     counts: Counter[str] = Counter()
 
     def delete(name: str, rows: Any) -> None:
-        # A reader may have begun to need one just now; then they all wait for the next time.
-        with suppress(IntegrityError), transaction.atomic():
-            counts[name] += (
-                rows.count() if dry_run else rows.delete()[1].get(rows.model._meta.label, 0)
-            )
+        counts[name] += rows.count() if dry_run else rows.delete()[1].get(rows.model._meta.label, 0)
 
     for batch in _batches(unneeded):
         unused = ModelProposal.objects.filter(selections=None, citations=None)
@@ -74,8 +59,8 @@ def prune_results(dry_run: bool = False) -> Counter[str]:
         *ReaderSelection.objects.values_list("proposal", flat=True).distinct(),
         *CitedVersion.objects.values_list("proposal", flat=True),
     }
-    for pk, _, name, composed in tables:
-        if pk in in_use and (name, composed) not in texts:
+    for pk, _, name, composed in results:
+        if pk in in_use and pk not in kept:
             text = composed and ModelProposal.objects.get(pk=pk).document["text"]
             mapped.add(checksum(Resolution(text, True).text) if text else name)
     for batch in _batches([pk for pk, name in maps if name not in mapped]):

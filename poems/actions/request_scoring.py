@@ -27,7 +27,7 @@ def request_scoring(page: PoemPage, draft: bool = False) -> None:
     job = Job.objects.filter(request_key=request.key).first()
     if job is None and ModelProposal.objects.filter(request_key=request.key).exists():
         return
-    start = timezone.now() + DRAFT_DELAY * draft
+    start = timezone.now() + DRAFT_DELAY if draft else timezone.now()
     job = job or job_for(request, not_before=start)
     job.pages.add(page.pk)
     if job.state == Job.State.QUEUED and not draft:
@@ -59,4 +59,6 @@ def _other_requests(page: PoemPage) -> list[Request | None]:
     stored = PoemPage.objects.select_related("latest_revision").get(pk=page.pk)
     revisions = [stored.latest_revision, *stored.revisions.exclude(approved_go_live_at=None)]
     versions = [revision.as_object() for revision in revisions if revision]
-    return [version.scoring_request for version in versions + [stored] * stored.live]
+    if stored.live:
+        versions.append(stored)
+    return [version.scoring_request for version in versions]

@@ -1,18 +1,18 @@
-"""Keep a reader's remix for good, tied to the exact text and table that it was made from."""
+"""Keep a reader's remix for good, tied to the exact text and result that it was made from."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from poems.models import PoemPage, ReaderSelection, Snapshot
-from poems.serving.poem import remix_of
+from poems.serving.poem import ServedPoem
 from scoring.recipe import digest
 from scoring.selection import parse_choices, published_choice
 
 
-def save_selection(page: PoemPage, table: str | None, written: str) -> ReaderSelection:
-    """`table` and the `written` choices come from a reader's browser and may be anything."""
-    remix = remix_of(page)
-    if remix.document is None or table != remix.document["table"]:
+def save_selection(page: PoemPage, fingerprint: str | None, written: str) -> ReaderSelection:
+    """`fingerprint` and the `written` choices come from a reader's browser and may be anything."""
+    remix = ServedPoem(page).remix
+    if remix.document is None or fingerprint != remix.document["table"]:
         raise ValidationError(
             "The poem or its menus have changed since you opened it. Reload the page.", "stale"
         )

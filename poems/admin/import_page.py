@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 from wagtail.admin import messages
 
 from poems.actions.import_poem import collect, find_imported, import_key, import_poem
@@ -97,8 +98,8 @@ class ImportView(AdminPage):
             messages.error(request, f"Nothing was imported. {error}")
             return self._show(batch=batch, guesses=guesses)
         how = "and published" if publish else "as drafts"
-        already = f" {found} already had a page." * bool(found)
-        messages.success(request, f"{made} poem{'s' * (made != 1)} imported {how}.{already}")
+        already = f" {found} already had a page." if found else ""
+        messages.success(request, f"{made} poem{pluralize(made)} imported {how}.{already}")
         return redirect("wagtailadmin_explore", self.index.pk)
 
     @transaction.atomic
@@ -111,7 +112,8 @@ class ImportView(AdminPage):
                 is_new = find_imported(form.poem, key) is None
                 fields = {"language": form.cleaned_data["language"], "remix_enabled": remix}
                 pages.append(import_poem(form.poem, publish, self.request.user, key, **fields))
-                new += pages[-1:] * is_new
+                if is_new:
+                    new.append(pages[-1])
         if len(new) > 1:
             treat_as_bulk(new)
         if collection and pages:

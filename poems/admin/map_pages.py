@@ -10,12 +10,12 @@ from django.views.decorators.cache import never_cache
 
 from poems.actions.request_map import request_map
 from poems.admin.access import editable_poem
-from poems.models import Job, PoemPage, SiteSettings, StallMap, Worker
+from poems.models import Job, PoemPage, StallMap, Worker
 from poems.models.versions import version_from
 from poems.rendering.stall_maps.comparison import Entry, compare
 from poems.rendering.stall_maps.one_map import Mapped, map_response
 from poems.rendering.wording import duration
-from poems.serving.poem import mask_of
+from poems.serving.poem import ServedPoem
 from scoring.stall_map.figures import DRAFT, step_of
 from scoring.text import checksum
 
@@ -32,7 +32,7 @@ def draft_map(request: HttpRequest, page_id: int) -> HttpResponse:
     }
     if stall_map := draft.stall_map:
         return map_response(
-            request, Mapped.of(draft, stall_map), mask_of(draft, SiteSettings.load()), context
+            request, Mapped.of(draft, stall_map), ServedPoem(draft, request).mask, context
         )
     wanted = draft.scoring_request
     job = Job.objects.filter(request_key=wanted.key).first() if wanted else None

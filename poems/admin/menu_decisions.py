@@ -10,15 +10,15 @@ from poems.actions.approve_proposal import approve_proposal
 from poems.actions.share_proof import revoke_proof, share_proof
 from poems.admin.access import is_locked, may_publish
 from poems.admin.state import scoring_state
-from poems.models import ModelProposal, PoemPage, SiteSettings
-from poems.serving.poem import mask_of, remix_of
+from poems.models import ModelProposal, PoemPage
+from poems.serving.poem import ServedPoem
 from scoring.document import PROPOSED, all_menus
 from scoring.masks import Veto, veto_of
 
 
 def still_shown(page: PoemPage) -> list[ModelProposal]:
     """The tables of the live text, approved or not, and of saved remixes."""
-    live = [page.current_proposal, remix_of(page).proposal] if page.live else []
+    live = [page.current_proposal, ServedPoem(page).remix.proposal] if page.live else []
     saved = ModelProposal.objects.filter(pk__in=page.reader_selections.values("proposal"))
     return list(dict.fromkeys(each for each in (*live, *saved) if each))
 
@@ -82,10 +82,7 @@ class Decision:
         elif action == "veto" and (pair := self._pair()) in self._proposed():
             steer.veto(draft, pair, user)
             return f"“{pair[1]}” is off the public page. Publish the draft to replace it."
-        elif (
-            action == "lift"
-            and (pair := self._pair()) in mask_of(draft, SiteSettings.load()).vetoes
-        ):
+        elif action == "lift" and (pair := self._pair()) in ServedPoem(draft).mask.vetoes:
             steer.lift_veto(draft, pair, user)
         else:
             raise ValidationError("That word is no longer in the menus.")

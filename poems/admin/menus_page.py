@@ -14,11 +14,11 @@ from poems.admin.base import AdminPage
 from poems.admin.menu_decisions import Decision, still_shown
 from poems.admin.scoring_panel import STATUS_MEDIA, version_of
 from poems.admin.state import ScoringState, scoring_state
-from poems.models import PoemPage, ProofLink, SiteSettings
+from poems.models import PoemPage, ProofLink
 from poems.models.steering import offsets
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
-from poems.serving.poem import is_released, mask_of
+from poems.serving.poem import ServedPoem
 from scoring.document import Menu, Option, all_menus
 from scoring.masks import Mask, veto_of
 
@@ -46,8 +46,8 @@ class MenusView(AdminPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         draft, state = self.draft, scoring_state(self.draft)
-        site, live = SiteSettings.load(), self.page.current_proposal
-        mask = mask_of(draft, site)
+        served, live = ServedPoem(draft, self.request), self.page.current_proposal
+        mask = served.mask
         link = ProofLink.objects.filter(page_id=draft.pk).first()
         stretches = _stretches(draft, state)
         return {
@@ -65,7 +65,7 @@ class MenusView(AdminPage):
                 {
                     "table": each.fingerprint,
                     "is_live": each == live,
-                    "awaits_approval": not is_released(self.page, site, each),
+                    "awaits_approval": not served.approvals.releases(draft, each.pk),
                     "menus": [
                         _shown(menu, each.document["text"], mask)
                         for menu in all_menus(each.document)

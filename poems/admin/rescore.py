@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.template.defaultfilters import pluralize
 from wagtail.admin.views.pages.bulk_actions.page_bulk_action import PageBulkAction
 from wagtail.models import Page
 
@@ -24,9 +25,9 @@ class RescoreBulkAction(PageBulkAction):
     def execute_action(cls, objects: list[Page], **kwargs: Any) -> tuple[int, int]:
         queued = 0
         for page in (each.specific for each in objects):
-            versions = [page.get_latest_revision_as_object(), *[page] * page.live]
+            versions = [page.get_latest_revision_as_object(), *([page] if page.live else [])]
             queued += max(retry_scoring(version, bulk=True) for version in versions)
         return queued, 0
 
     def get_success_message(self, queued: int, _children: int) -> str:
-        return f"{queued} poem{'s' * (queued != 1)} queued for scoring."
+        return f"{queued} poem{pluralize(queued)} queued for scoring."

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from poems.models import Approval, Job, ModelProposal, PoemPage, SiteSettings, Worker
+from django.template.defaultfilters import pluralize
+
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Worker
+from poems.models.consent import Bar
+from poems.models.proposals import best_result
 from poems.rendering.wording import duration
+from poems.serving.approval import Approvals
 from scoring.document import Menu, all_menus
 
 _NO_WORKER = (
@@ -41,22 +46,12 @@ class Standings:
         keys = [each.key for each in requests]
         self.jobs = Job.objects.defer("request").in_bulk(keys, field_name="request_key")
         stored = ModelProposal.objects.filter(checksum__in=[each.checksum for each in requests])
-        newest: dict[object, int] = {}
-        for pk, key, *text in stored.order_by("id").values_list(
-            "pk", "request_key", "checksum", "composed"
-        ):
-            newest[key] = newest[tuple(text)] = pk
-        best = {
-            each.key: newest.get(each.key) or newest.get((each.checksum, each.composed))
-            for each in requests
-        }
+        outlines = stored.outlines()
+        best = {each.key: best_result(each, outlines) for each in requests}
         proposals = ModelProposal.objects.in_bulk([pk for pk in best.values() if pk])
         self.best = {key: proposals.get(pk) for key, pk in best.items()}
         self.has_worker = Worker.objects.running().exists()
-        self.holds = SiteSettings.load().hold_for_approval
-        self.approvals = set(
-            Approval.objects.filter(proposal__in=proposals).values_list("page", "proposal")
-        )
+        self.approvals = Approvals(versions, SiteSettings.load())
 
 
 def scoring_state(version: PoemPage, standings: Standings | None = None) -> ScoringState:
@@ -83,9 +78,9 @@ def scoring_state(version: PoemPage, standings: Standings | None = None) -> Scor
         return ScoringState(
             Job.State.CANCELLED, "Cancelled", "Retry goes on from where it stopped.", menus=menus
         )
-    is_shown = not standings.holds or (version.editorial_id, best.pk) in standings.approvals
+    is_shown = standings.approvals.releases(version, best.pk)
     model = best.document["recipe"]["model"]
-    opened = f"{len(menus)} open word{'s' * (len(menus) != 1)}, scored by {model}."
+    opened = f"{len(menus)} open word{pluralize(menus)}, scored by {model}."
     return ScoringState(
         Job.State.DONE,
         "Done" if is_shown else "Done, awaiting approval",
@@ -97,10 +92,10 @@ def scoring_state(version: PoemPage, standings: Standings | None = None) -> Scor
 
 
 def _why_off(version: PoemPage) -> str:
-    if version.consent == PoemPage.Consent.REFUSED:
+    if version.bar is Bar.REFUSED:
         return "The poet has declined, so no model sees this poem."
-    if not version.remix_enabled:
+    if version.bar is Bar.SWITCHED_OFF:
         return "Remix Mode is off, so no model sees this poem."
-    if version.why_unscored:
+    if version.bar is Bar.LANGUAGE:
         return f"{version.why_unscored} To score it all the same, tick “Score it in any language”."
     return "There is no text yet."

@@ -2,14 +2,14 @@ from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Exists, Min, OuterRef, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import MultipleChooserPanel
-from wagtail.contrib.routable_page.models import RoutablePageMixin, path
 from wagtail.models import Orderable
 
-from poems.models.listing import ListingPage, serve_by
+from poems.models.listing import ListingPage
 from poems.models.poem import PoemPage, public_poems
+from poems.models.routed import RoutedPageMixin
 
 
 class CollectionIndexPage(ListingPage):
@@ -22,7 +22,7 @@ class CollectionIndexPage(ListingPage):
         return CollectionPage.objects.child_of(self).live().public()
 
 
-class CollectionPage(RoutablePageMixin, ListingPage):
+class CollectionPage(RoutedPageMixin, ListingPage):
     """Poems in an editor's order. A poem is listed, not moved, so it keeps its one address."""
 
     page_description = "An issue, a book or a sequence: poems in the order that you choose."
@@ -36,16 +36,13 @@ class CollectionPage(RoutablePageMixin, ListingPage):
     class Meta:
         verbose_name = "collection"
 
-    def poem_ids(self) -> list[int]:
-        """The public poems' ids, in order. In a preview the entries are not in the database."""
-        listed = dict.fromkeys(entry.poem_id for entry in self.entries.all())
-        public = set(public_poems().filter(pk__in=listed).values_list("pk", flat=True))
-        return [pk for pk in listed if pk in public]
-
     def listed(self) -> Any:
+        """The ids of the public poems, in order."""
         entries = self.entries.all()
-        if not isinstance(entries, models.QuerySet):
-            return self.poem_ids()
+        if not isinstance(entries, models.QuerySet):  # A preview's are not in the database.
+            ids = dict.fromkeys(entry.poem_id for entry in entries)
+            public = set(public_poems().filter(pk__in=ids).values_list("pk", flat=True))
+            return [pk for pk in ids if pk in public]
         firsts = entries.filter(_is_public()).values("poem_id").annotate(place=Min("sort_order"))
         return firsts.order_by("place", "poem_id").values_list("poem_id", flat=True)
 
@@ -56,14 +53,6 @@ class CollectionPage(RoutablePageMixin, ListingPage):
         poems = public_poems().in_bulk(ids)
         batch.object_list = [poems[pk] for pk in ids if pk in poems]
         return context
-
-    @path("tei/")
-    def tei(self, request: HttpRequest) -> HttpResponse:
-        return serve_by("exports.export_collection", request, self)
-
-    @path("stalls/")
-    def stalls(self, request: HttpRequest) -> HttpResponse:
-        return serve_by("stalls.side_by_side", request, self)
 
 
 class CollectionEntry(Orderable):

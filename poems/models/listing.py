@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 
 from django.core.paginator import Page as Batch
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
-from django.utils.module_loading import import_string
+from django.http import HttpRequest
 from wagtail.fields import RichTextField
 from wagtail.models import Page
 
@@ -17,12 +16,6 @@ TEXT_FEATURES = ["h2", "bold", "italic", "link", "ul", "ol"]
 
 def paginate(request: HttpRequest, entries: Any, size: int = PAGE_SIZE) -> Batch[Any]:
     return Paginator(entries, size).get_page(request.GET.get("page"))
-
-
-def serve_by(view: str, request: HttpRequest, page: Page) -> HttpResponse:
-    """Sub-routes name their views in `poems.views`, and import none, as views import models."""
-    response: HttpResponse = import_string(f"poems.views.{view}")(request, page)
-    return response
 
 
 class ListingPage(Page):

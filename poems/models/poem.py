@@ -1,30 +1,23 @@
 from typing import Any, ClassVar
 
 from django.db import models
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils.text import get_text_list
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import FieldPanel, InlinePanel, MultiFieldPanel
-from wagtail.contrib.routable_page.models import RoutablePageMixin, path, re_path
 from wagtail.models import Orderable, Page
 from wagtail.search import index
 
 from poems.models.fields import VerseEditor, VerseField
-from poems.models.listing import ListingPage, serve_by
+from poems.models.listing import ListingPage
 from poems.models.poem_form import PoemForm, SteeringPanel
 from poems.models.remixable import RemixablePage
+from poems.models.routed import RoutedPageMixin
 from poems.variorum.edition import MAX_ANNOTATIONS, MAX_WITNESSES, Particulars
 from scoring.authorship import Span, carried_over
 
-_VIEWS = {
-    "stalls": "stalls.stalls",
-    "variorum": "variorum.variorum",
-    "tei": "exports.export",
-    "export": "exports.export",
-}
 
-
-class PoemPage(RoutablePageMixin, RemixablePage):
+class PoemPage(RoutedPageMixin, RemixablePage):
     """A poem. Three origins of words are three attributes, and only the first is ever edited:
 
     `published_text`, `model_proposals` and `reader_selections`.
@@ -170,22 +163,6 @@ class PoemPage(RoutablePageMixin, RemixablePage):
             annotations=tuple(each.as_data() for each in self.annotations.all()),
             authorship=tuple(self.authorship_spans),
         )
-
-    # Sub-routes obey the page's privacy, which ordinary addresses do not.
-
-    @path("")
-    def index_route(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._view("poem", request)
-
-    @re_path(r"^(?P<name>remix|status|save|embed|download|variorum|stalls|tei|export)/$")
-    def part(self, request: HttpRequest, name: str) -> HttpResponse:
-        return self._view(name, request)
-
-    def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
-        return self._view(mode_name or "poem", request)
-
-    def _view(self, name: str, request: HttpRequest) -> HttpResponse:
-        return serve_by(_VIEWS.get(name, f"poem.{name}"), request, self)
 
 
 class Contributor(Orderable):

@@ -1,11 +1,10 @@
 from typing import Any, ClassVar
 
 from django.db.models.functions import Lower
-from django.http import HttpRequest, HttpResponse
-from wagtail.contrib.routable_page.models import RoutablePageMixin, path
 
-from poems.models.listing import ListingPage, serve_by
+from poems.models.listing import ListingPage
 from poems.models.poem import public_poems
+from poems.models.routed import RoutedPageMixin
 
 
 class PoetIndexPage(ListingPage):
@@ -18,7 +17,7 @@ class PoetIndexPage(ListingPage):
         return PoetPage.objects.child_of(self).live().public().order_by(Lower("title"))
 
 
-class PoetPage(RoutablePageMixin, ListingPage):
+class PoetPage(RoutedPageMixin, ListingPage):
     """A poet or a translator. The title is the name."""
 
     page_description = "A poet or translator. Their poems are listed on it automatically."
@@ -30,7 +29,3 @@ class PoetPage(RoutablePageMixin, ListingPage):
 
     def listed(self) -> Any:
         return public_poems().filter(contributors__person=self).distinct().order_by("title", "id")
-
-    @path("stalls/")
-    def stalls(self, request: HttpRequest) -> HttpResponse:
-        return serve_by("stalls.side_by_side", request, self)

@@ -1,8 +1,34 @@
 """What workers write. None of it belongs to a page: pages find it by their text's checksum."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from django.db import models
 
 from poems.models.immutable import ImmutableModel
+from scoring.recipe import Request
+
+
+class Outline(NamedTuple):
+    """What a stored result answers, without its document."""
+
+    pk: int
+    request_key: str
+    checksum: str
+    composed: bool
+
+
+def best_result(request: Request, stored: Iterable[Outline]) -> int | None:
+    """Which result serves: the newest for this request or, until there is one, for its text."""
+    key, text = request.key, (request.checksum, request.composed)
+    fitting = [each for each in stored if (each.checksum, each.composed) == text]
+    best = max(fitting, key=lambda each: (each.request_key == key, each.pk), default=None)
+    return best.pk if best else None
+
+
+class ProposalQuerySet(models.QuerySet["ModelProposal"]):
+    def outlines(self) -> list[Outline]:
+        return [Outline(*row) for row in self.values_list(*Outline._fields)]
 
 
 class ModelProposal(ImmutableModel):
@@ -12,9 +38,11 @@ class ModelProposal(ImmutableModel):
     request_key = models.CharField(max_length=64, db_index=True)
     composed = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=12)
-    """Names the table in readers' links. It changes with the text, the recipe or any option."""
+    """Names the result in readers' links. It changes with the text, the recipe or any option."""
     document = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ProposalQuerySet.as_manager()
 
     class Meta:
         ordering = ("-id",)

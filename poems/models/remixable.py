@@ -7,10 +7,11 @@ from django.db import models
 from wagtail.models import Page
 
 from poems.models import steering
+from poems.models.consent import Bar, Consent, bar_to_models
 from poems.models.fields import VerseField
-from poems.models.languages import language_name, model_is_set_up_for, validate_tag
+from poems.models.languages import language_name, validate_tag
 from poems.models.maps import StallMap
-from poems.models.proposals import ModelProposal
+from poems.models.proposals import ModelProposal, ProposalQuerySet, best_result
 from poems.variorum.attestation import readings_for
 from poems.variorum.edition import Witness
 from scoring.composed import Resolution, check_brackets
@@ -26,12 +27,6 @@ class RemixablePage(Page):
         QUICK = "quick", "Quick: up to three words, the shortest wait"
         STANDARD = "standard", "Standard: up to five words, as time allows"
         FULL = "full", "Full: five words, however long it takes"
-
-    class Consent(models.TextChoices):
-        UNRECORDED = "unrecorded", "Not recorded"
-        GIVEN = "given", "The poet agrees to Remix Mode"
-        NOT_NEEDED = "not-needed", "Not needed: the poem is in the public domain"
-        REFUSED = "refused", "The poet declines: no model may see the poem"
 
     published_text = VerseField(
         "poem",
@@ -102,21 +97,26 @@ class RemixablePage(Page):
         return checksum(self.text)
 
     @property
+    def bar(self) -> Bar | None:
+        return bar_to_models(self)
+
+    @property
     def admits_model(self) -> bool:
-        return self.remix_enabled and self.consent != self.Consent.REFUSED
+        return self.bar in (None, Bar.LANGUAGE)
 
     @property
     def why_unscored(self) -> str:
         """Why a poem that admits a model is still not scored, or nothing."""
-        if self.score_any_language or model_is_set_up_for(self.language):
+        if self.bar is not Bar.LANGUAGE:
             return ""
         return f"This site’s language model is not set up for {language_name(self.language)}."
 
     @property
     def scoring_request(self) -> Request | None:
         """What this version of the poem asks of a worker, if a model may see it."""
-        if not self.admits_model or self.why_unscored or not self.text:
-            return None
+        return self.as_request() if self.text and not self.bar else None
+
+    def as_request(self) -> Request:
         pins = steering.offsets(self.steering.get("pins", []), self.text)
         return Request(
             self.text,
@@ -139,13 +139,16 @@ class RemixablePage(Page):
         return tuple(found.values())
 
     @property
-    def model_proposals(self) -> models.QuerySet[ModelProposal]:
+    def model_proposals(self) -> ProposalQuerySet:
         """Every complete result for this text, newest first; none for any other text."""
         return ModelProposal.objects.filter(checksum=self.checksum)
 
     @property
     def current_proposal(self) -> ModelProposal | None:
-        return self.best_of(self.model_proposals)
+        """The result for this version, approved or not."""
+        request = self.scoring_request
+        best = request and best_result(request, self.model_proposals.outlines())
+        return ModelProposal.objects.filter(pk=best).first() if best else None
 
     @property
     def mapped_text(self) -> str:
@@ -155,19 +158,9 @@ class RemixablePage(Page):
     @property
     def stall_map(self) -> StallMap | None:
         """The newest for this text, if a model may see it."""
-        if not self.admits_model or self.why_unscored:
+        if self.bar:
             return None
         return StallMap.objects.complete().filter(checksum=checksum(self.mapped_text)).first()
-
-    def best_of(self, proposals: models.QuerySet[ModelProposal]) -> ModelProposal | None:
-        """The newest result for this request or, until there is one, for the same text."""
-        request = self.scoring_request
-        if request is None:
-            return None
-        ranked = proposals.filter(composed=request.composed).alias(
-            exact=models.Q(request_key=request.key)
-        )
-        return ranked.order_by("-exact", "-id").select_related("precision").first()
 
     @property
     def editorial_id(self) -> int | None:

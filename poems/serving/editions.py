@@ -1,17 +1,11 @@
-"""A page, a cited version or a saved remix as an `Edition`, with what may be seen of its table."""
+"""A page, a cited version or a saved remix as an `Edition`, with the proposals it may show."""
 
 from dataclasses import replace
 from typing import Any
 
-from poems.models import CitedVersion, PoemPage, ReaderSelection, SiteSettings
-from poems.serving.poem import (
-    Remix,
-    is_released,
-    mask_of,
-    public_document,
-    remix_of,
-    selection_document,
-)
+from poems.models import CitedVersion, PoemPage, ReaderSelection
+from poems.models.consent import Bar
+from poems.serving.poem import ServedPoem, brackets_alone
 from poems.variorum.edition import READER, Edition, Particulars
 from scoring.document import MODEL, Document
 from scoring.markup import parse
@@ -23,27 +17,31 @@ def content_of(page: PoemPage) -> dict[str, Any]:
     return {**{name: getattr(page, name) for name in names}, "about": page.particulars.to_json()}
 
 
-def page_edition(page: PoemPage, remix: Remix) -> Edition:
-    return _edition(page, content_of(page), remix.document, page.full_url or "")
+def page_edition(served: ServedPoem) -> Edition:
+    page = served.page
+    return _edition(served, content_of(page), served.remix.document, page.full_url or "")
 
 
 def draft_edition(draft: PoemPage) -> Edition:
-    return page_edition(draft, remix_of(draft, unapproved_too=True))
+    return page_edition(ServedPoem(draft, is_draft=True))
 
 
-def cited_edition(version: CitedVersion) -> Edition:
-    """The table is left out once the poem stops showing it; vetoes made since then hold too."""
-    page, proposal, site = version.page, version.proposal, SiteSettings.load()
-    document = None
-    if proposal and page.admits_model and is_released(page, site, proposal):
-        witnesses = Particulars.from_json(version.content["about"]).witnesses
-        document = public_document(proposal, mask_of(page, site), witnesses)
-    return _edition(page, version.content, document, _root(page) + version.get_absolute_url())
+def cited_edition(version: CitedVersion, served: ServedPoem) -> Edition:
+    """The proposals are left out once the poem stops showing them. Later vetoes hold too."""
+    witnesses = Particulars.from_json(version.content["about"]).witnesses
+    document = served.earlier_document(version.proposal, witnesses) if version.proposal else None
+    address = _root(served.page) + version.get_absolute_url()
+    return _edition(served, version.content, document, address)
 
 
 def selection_edition(selection: ReaderSelection) -> Edition | None:
-    """None where the poem no longer shows the table that the remix was made from."""
-    page, snapshot, document = selection.page, selection.snapshot, selection_document(selection)
+    """None where the poem no longer shows the proposals that the remix was made from."""
+    page, snapshot, served = selection.page, selection.snapshot, ServedPoem(selection.page)
+    document = (
+        served.earlier_document(selection.proposal, page.transcribed_witnesses)
+        if selection.proposal
+        else brackets_alone(parse(snapshot.published_text).text)
+    )
     if document is None:
         return None
     about = replace(
@@ -59,27 +57,22 @@ def selection_edition(selection: ReaderSelection) -> Edition | None:
         **{name: getattr(snapshot, name) for name in ("title", "attribution", "published_text")},
         "about": about.to_json(),
     }
-    edition = _edition(page, content, document, _root(page) + selection.get_absolute_url())
+    edition = _edition(served, content, document, _root(page) + selection.get_absolute_url())
     return replace(edition, choices=tuple(selection.choices))
 
 
 def _edition(
-    page: PoemPage, content: dict[str, Any], document: Document | None, address: str
+    served: ServedPoem, content: dict[str, Any], document: Document | None, address: str
 ) -> Edition:
-    site, about = SiteSettings.load(), Particulars.from_json(content["about"])
-    mask, is_refused = mask_of(page, site), page.consent == PoemPage.Consent.REFUSED
+    about = Particulars.from_json(content["about"])
+    mask, is_refused = served.mask, served.page.bar is Bar.REFUSED
     annotations = tuple(
         each
         for each in about.annotations
         if each.kind not in (MODEL, READER) or not (is_refused or mask.bars(each.lemma, each.text))
     )
     content = {**content, "about": replace(about, annotations=annotations)}
-    return Edition(
-        **content,
-        publisher=site.name,
-        address=address,
-        document=document,
-    )
+    return Edition(**content, publisher=served.site.name, address=address, document=document)
 
 
 def _root(page: PoemPage) -> str:

@@ -1,30 +1,20 @@
 """What may be seen of a poem's results. Results are shared; these checks are made per page."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 
-from django.conf import settings
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from poems.models import (
-    Approval,
-    Job,
-    ModelProposal,
-    PoemPage,
-    ReaderSelection,
-    SiteSettings,
-    StallMap,
-    Withdrawal,
-)
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap, Withdrawal
+from poems.models.proposals import best_result
 from poems.models.steering import vetoes
+from poems.serving.approval import Approvals
 from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import Witness
 from scoring.composed import unscored_document
 from scoring.document import Document, Menu, all_menus
-from scoring.markup import parse
 from scoring.masks import Mask
 from scoring.recipe import digest
 
@@ -47,119 +37,97 @@ class Remix:
         return any("withdrawn" in option for menu in self.menus for option in menu["options"])
 
 
-def remix_of(page: PoemPage, unapproved_too: bool = False) -> Remix:
-    """Previews and proofs ask for `unapproved_too`."""
-    site = SiteSettings.load()
-    proposal = page.best_of(
-        page.model_proposals if unapproved_too else released(page, site, page.model_proposals)
-    )
-    if proposal:
-        document = public_document(proposal, mask_of(page, site), page.transcribed_witnesses)
-        if all_menus(document):
-            return Remix(READY, document=document, proposal=proposal)
-        reason = document["passages"][0].get("reason", "")
-        return Remix(CLOSED, f"This poem has no open word. {reason}", document, proposal)
-    state, message = _without_table(page)
-    if page.composed_alternatives and all_menus(document := brackets_alone(page.text)):
-        waiting = "This poem is being scored; the poet’s own alternatives are open already."
-        return Remix(READY, waiting * (state == SCORING), document)
-    return Remix(state, message)
+class ServedPoem:
+    """One version of a poem, with what may be shown of it. Each thing is fetched once."""
 
+    def __init__(
+        self, page: PoemPage, request: HttpRequest | None = None, is_draft: bool = False
+    ) -> None:
+        """A draft, such as a preview or a proof, shows proposals that await approval."""
+        self.page, self.is_draft = page, is_draft
+        self.site: SiteSettings = SiteSettings.load(request)
 
-def _without_table(page: PoemPage) -> tuple[str, str]:
-    if not page.admits_model or not page.text:
-        return OFF, ""
-    request = page.scoring_request
-    if request is None:
-        return CLOSED, f"Remix Mode is off for this poem. {page.why_unscored}"
-    if page.current_proposal:
-        return CLOSED, "Remix Mode opens once an editor has approved the model’s proposals."
-    job = Job.objects.filter(request_key=request.key).first()
-    if job is None or job.is_active:
-        return SCORING, "This poem is being scored. Remix Mode opens when that is done."
-    return CLOSED, "Remix Mode is not available for this poem at present."
+    @cached_property
+    def approvals(self) -> Approvals:
+        return Approvals([self.page], self.site)
 
+    @cached_property
+    def mask(self) -> Mask:
+        withdrawn = Withdrawal.objects.filter(page_id=self.page.editorial_id or 0)
+        pairs = {*withdrawn.values_list("word", "option"), *vetoes(self.page.steering)}
+        return Mask(pairs, self.site.blocked)
 
-def public_map(page: PoemPage) -> StallMap | None:
-    """A map shows a model's words, so where proposals wait for approval, it waits with them."""
-    return page.stall_map if page.stall_map_is_public and without_held([page]) else None
+    @cached_property
+    def stall_map(self) -> StallMap | None:
+        """None if it is private, or while the poem's proposals await approval."""
+        is_public = self.page.stall_map_is_public and self.approvals.releases_map(self.page)
+        return self.page.stall_map if is_public else None
 
+    @cached_property
+    def remix(self) -> Remix:
+        page, request = self.page, self.page.scoring_request
+        stored = page.model_proposals.outlines() if request else []
+        released = [each for each in stored if self._releases(each.pk)]
+        if request and (best := best_result(request, released)):
+            proposal = ModelProposal.objects.select_related("precision").get(pk=best)
+            document = self._masked(proposal, page.transcribed_witnesses)
+            if all_menus(document):
+                return Remix(READY, document=document, proposal=proposal)
+            reason = document["passages"][0].get("reason", "")
+            return Remix(CLOSED, f"This poem has no open word. {reason}", document, proposal)
+        state, message = self._without_result(bool(request and best_result(request, stored)))
+        if page.composed_alternatives and all_menus(document := brackets_alone(page.text)):
+            waiting = "This poem is being scored; the poet’s own alternatives are open already."
+            return Remix(READY, waiting if state == SCORING else "", document)
+        return Remix(state, message)
 
-def with_public_maps(poems: QuerySet[PoemPage]) -> QuerySet[PoemPage]:
-    """Those whose maps' figures may be shown. They are shown without the rejected words."""
-    language = "^({})(-|$)".format("|".join(map(re.escape, settings.REMIXCMS_MODEL_LANGUAGES)))
-    return poems.filter(
-        Q(score_any_language=True) | Q(language__regex=language),
-        remix_enabled=True,
-        stall_map_is_public=True,
-    ).exclude(consent=PoemPage.Consent.REFUSED)
+    def earlier_document(
+        self, proposal: ModelProposal, witnesses: Sequence[Witness]
+    ) -> Document | None:
+        """The result that a saved remix or a cited version keeps, if the poem may still show it."""
+        is_shown = self.page.admits_model and self._releases(proposal.pk)
+        return self._masked(proposal, witnesses) if is_shown else None
 
+    def _releases(self, proposal_id: int) -> bool:
+        return self.is_draft or self.approvals.releases(self.page, proposal_id)
 
-def without_held(pages: Collection[PoemPage]) -> list[PoemPage]:
-    """Where proposals wait for approval, only the pages whose present text has some."""
-    if not SiteSettings.load().hold_for_approval:
-        return list(pages)
-    approvals = Approval.objects.filter(page__in=[page.editorial_id for page in pages])
-    approved = set(approvals.values_list("page", "proposal__checksum"))
-    return [page for page in pages if (page.editorial_id, page.checksum) in approved]
+    def _without_result(self, is_held: bool) -> tuple[str, str]:
+        page, request = self.page, self.page.scoring_request
+        if not page.admits_model or not page.text:
+            return OFF, ""
+        if request is None:
+            return CLOSED, f"Remix Mode is off for this poem. {page.why_unscored}"
+        if is_held:
+            return CLOSED, "Remix Mode opens once an editor has approved the model’s proposals."
+        job = Job.objects.filter(request_key=request.key).first()
+        if job is None or job.is_active:
+            return SCORING, "This poem is being scored. Remix Mode opens when that is done."
+        return CLOSED, "Remix Mode is not available for this poem at present."
 
-
-def selection_document(selection: ReaderSelection) -> Document | None:
-    """The table that the selection was made from, if its poem still shows such things."""
-    page, proposal, site = selection.page, selection.proposal, SiteSettings.load()
-    if proposal is None:
-        return brackets_alone(parse(selection.snapshot.published_text).text)
-    if not (page.admits_model and is_released(page, site, proposal)):
-        return None
-    return public_document(proposal, mask_of(page, site), page.transcribed_witnesses)
+    def _masked(self, proposal: ModelProposal, witnesses: Sequence[Witness]) -> Document:
+        # The scores are nearly all of its size. A mask replaces their lists, so they need no copy.
+        shared = {id(table["scores"]): table["scores"] for table in proposal.document["passages"]}
+        document: Document = deepcopy(proposal.document, shared)
+        document["table"] = proposal.fingerprint
+        for menu in all_menus(document):
+            menu.pop("runners_up", None)  # For editors alone.
+        label_witnesses(document, witnesses, self.mask)
+        self.mask.apply(document)
+        if check := getattr(proposal, "precision", None):
+            document["precision"] = {
+                "nats": check.nats,
+                "share_points": check.share_points,
+                "readings": check.readings,
+            }
+        return document
 
 
 def is_open_to(request: HttpRequest, page: PoemPage) -> bool:
-    """For addresses that are not under the page's own, where Wagtail would see to it."""
+    """Check privacy for an address that is not under the page's own, where Wagtail checks it."""
     return page.live and all(rule.accept_request(request) for rule in page.get_view_restrictions())
-
-
-def released(
-    page: PoemPage, site: SiteSettings, proposals: QuerySet[ModelProposal]
-) -> QuerySet[ModelProposal]:
-    """Those of `proposals` that readers of `page` may see."""
-    return (
-        proposals.filter(approvals__page_id=page.editorial_id or 0)
-        if site.hold_for_approval
-        else proposals
-    )
-
-
-def is_released(page: PoemPage, site: SiteSettings, proposal: ModelProposal) -> bool:
-    return released(page, site, ModelProposal.objects.filter(pk=proposal.pk)).exists()
-
-
-def mask_of(page: PoemPage, site: SiteSettings) -> Mask:
-    withdrawn = Withdrawal.objects.filter(page_id=page.editorial_id or 0).values_list(
-        "word", "option"
-    )
-    return Mask({*withdrawn, *vetoes(page.steering)}, site.blocked)
 
 
 def brackets_alone(text: str) -> Document:
     document = unscored_document(text)
     document["table"] = digest(document["checksum"], "brackets")[:12]
-    return document
-
-
-def public_document(proposal: ModelProposal, mask: Mask, witnesses: Sequence[Witness]) -> Document:
-    # Scores are nearly all of its size, and a mask replaces their lists and changes none.
-    shared = {id(table["scores"]): table["scores"] for table in proposal.document["passages"]}
-    document: Document = deepcopy(proposal.document, shared)
-    document["table"] = proposal.fingerprint
-    for menu in all_menus(document):
-        menu.pop("runners_up", None)  # For editors alone.
-    label_witnesses(document, witnesses, mask)
-    mask.apply(document)
-    if check := getattr(proposal, "precision", None):
-        document["precision"] = {
-            "nats": check.nats,
-            "share_points": check.share_points,
-            "readings": check.readings,
-        }
     return document

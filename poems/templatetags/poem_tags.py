@@ -9,11 +9,18 @@ from wagtail.models import Site
 from poems.rendering.variorum import nodes_html
 from poems.rendering.verse import inline
 from poems.rendering.wording import percent
+from poems.serving.poem import ServedPoem
+from poems.views import routes
 from scoring.markup import parse
 
 register = template.Library()
 register.filter("nodes", nodes_html)
 register.filter("percent", percent)
+
+
+@register.filter
+def tabs(served: ServedPoem) -> list[routes.Route]:
+    return [route for route in routes.POEM if route.tab and route.is_shown(served)]
 
 
 @register.filter

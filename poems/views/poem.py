@@ -1,4 +1,4 @@
-"""A poem's page and its sub-routes. `PoemPage` routes to these by name."""
+"""A poem's page and its sub-routes. `routes.py` gives each its address."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ from poems.rendering.wording import disclosure
 from poems.serving import content_policy
 from poems.serving.cache import cached
 from poems.serving.limits import SAVES_A_MINUTE, is_over_limit
-from poems.serving.poem import READY, public_map, remix_of
+from poems.serving.poem import READY, ServedPoem
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
 _NO_INDEX = {"X-Robots-Tag": "noindex"}
@@ -29,14 +29,13 @@ _NO_INDEX = {"X-Robots-Tag": "noindex"}
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
     def build() -> tuple[HttpResponse, bool]:
         collections = CollectionPage.objects.live().public().filter(entries__poem_id=page.pk or 0)
+        served = ServedPoem(page, request, getattr(request, "is_preview", False))
         context = {
-            **poem_context(request, page, getattr(request, "is_preview", False)),
+            **poem_context(request, served),
             "shelves": shelves_of(page, list(collections.distinct().order_by("path"))),
-            "view": "poem",
-            "has_map": public_map(page) is not None,
         }
         # Until there is a table, the page says how its job stands.
-        is_settled = context["remix"].proposal is not None or page.scoring_request is None
+        is_settled = served.remix.proposal is not None or page.scoring_request is None
         return TemplateResponse(request, "poems/poem_page.html", context), is_settled
 
     return cached(request, page, build)
@@ -44,7 +43,7 @@ def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
 
 def remix(request: HttpRequest, page: PoemPage) -> HttpResponse:
     def build() -> tuple[HttpResponse, bool]:
-        found = remix_of(page)
+        found = ServedPoem(page).remix
         if found.document is None:
             error = {"state": found.state, "error": found.message or "Remix Mode is off."}
             return JsonResponse(error, status=404), False
@@ -55,7 +54,7 @@ def remix(request: HttpRequest, page: PoemPage) -> HttpResponse:
 
 @never_cache
 def status(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    found = remix_of(page)
+    found = ServedPoem(page).remix
     return JsonResponse({"state": found.state, "message": found.message})
 
 
@@ -76,13 +75,13 @@ def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
 
 @xframe_options_exempt
 def embed(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    context = {**poem_context(request, page), "standalone": True}
+    context = {**poem_context(request, ServedPoem(page, request)), "standalone": True}
     headers = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_INDEX}
     return TemplateResponse(request, "poems/poem_embed.html", context, headers=headers)
 
 
 def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    context = poem_context(request, page)
+    context = poem_context(request, ServedPoem(page, request))
     if context["remix"].state != READY or not page.allow_downloads:
         raise Http404("This poem has no Remix Mode to download.")
     context |= {"standalone": True, "assets": offline_assets()}
@@ -93,15 +92,17 @@ def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
     )
 
 
-def poem_context(request: HttpRequest, page: PoemPage, is_draft: bool = False) -> dict[str, Any]:
+def poem_context(request: HttpRequest, served: ServedPoem) -> dict[str, Any]:
     """A standalone page has no sub-routes to call: a preview, a proof, an embed or a download."""
-    found = remix_of(page, unapproved_too=is_draft)
+    page, found = served.page, served.remix
     spans, marks = page.authorship_spans, [Mark(m["start"], m["end"]) for m in found.menus]
     return {
         "page": page,
+        "served": served,
+        "credits": page.credits,
         "remix": found,
         "verse": typeset(page.body, marks, spans),
         "authorship": disclosure(page.text, spans),
         "address": request.build_absolute_uri(page.get_url(request) or "/"),
-        "standalone": is_draft,
+        "standalone": served.is_draft,
     }

@@ -4,6 +4,7 @@ from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
 
 from poems.models import ProofLink
+from poems.serving.poem import ServedPoem
 from poems.views.poem import poem_context
 
 
@@ -12,5 +13,5 @@ def proof(request: HttpRequest, token: str) -> HttpResponse:
     """The latest draft with its proposals, approved or not, for whoever has the link."""
     draft = get_object_or_404(ProofLink, token=token).page.get_latest_revision_as_object()
     headers = {"X-Robots-Tag": "noindex", "Referrer-Policy": "no-referrer"}
-    context = poem_context(request, draft, is_draft=True)
+    context = poem_context(request, ServedPoem(draft, request, is_draft=True))
     return TemplateResponse(request, "poems/poem_proof.html", context, headers=headers)

@@ -10,7 +10,7 @@ from poems.models import ReaderSelection
 from poems.rendering.verse import Mark, typeset, verse_line
 from poems.rendering.wording import origin_of
 from poems.serving.editions import selection_edition
-from poems.serving.poem import is_open_to, remix_of
+from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.edition import Edition
 from scoring.document import all_menus
 from scoring.markup import parse
@@ -37,10 +37,12 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
         if choice != published_choice(menu):
             start, end, option = menu["start"], menu["end"], menu["options"][choice]
             marks.append(Mark(start, end, option["text"] or WITHDRAWN))
-            origin = origin_of(option) + ", withdrawn by the editor" * ("withdrawn" in option)
+            origin = origin_of(option)
+            if "withdrawn" in option:
+                origin += ", withdrawn by the editor"
             line, original = verse_line(document["text"], start), document["text"][start:end]
             substitutions.append(Substitution(line, original, option["text"] or WITHDRAWN, origin))
-    current = remix_of(page).document
+    current = ServedPoem(page, request).remix.document
     fragment = f"#remix={document['table']}-{format_choices(selection.choices)}"
     context = {
         "poem": page,

@@ -7,37 +7,36 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
+from poems.models.consent import WISHES, bar_to_models
 from poems.models.listing import paginate
 from poems.models.poem import public_poems
 from poems.rendering.stall_maps.comparison import Entry, compare
 from poems.rendering.stall_maps.one_map import Mapped, map_response
-from poems.serving.poem import mask_of, public_map, with_public_maps, without_held
+from poems.serving.approval import Approvals
+from poems.serving.poem import ServedPoem
 
 SIDE_BY_SIDE = 24
 LINES_SHOWN = 24
 
 
 def stalls(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    stall_map = public_map(page)
-    if stall_map is None:
+    served = ServedPoem(page, request)
+    if served.stall_map is None:
         raise Http404("This poem has no public stall map.")
-    context = {"page": page, "view": "stalls", "has_map": True}
-    mask = mask_of(page, SiteSettings.load())
-    return map_response(request, Mapped.of(page, stall_map), mask, context, page.allow_downloads)
+    mapped, context = Mapped.of(page, served.stall_map), {"page": page, "served": served}
+    return map_response(request, mapped, served.mask, context, page.allow_downloads)
 
 
 def side_by_side(request: HttpRequest, page: CollectionPage | PoetPage) -> HttpResponse:
     listed = (
         page.listed() if isinstance(page, PoetPage) else public_poems().filter(pk__in=page.listed())
     )
-    dates = (
-        with_public_maps(listed)
-        .prefetch_related(None)
-        .values_list("pk", "date", "first_published_at")
-    )
+    rows = listed.filter(stall_map_is_public=True).prefetch_related(None)
+    rows = rows.values_list("pk", "date", "first_published_at", *WISHES, named=True)
+    dates = [row[:3] for row in rows if not bar_to_models(row)]
     batch = paginate(request, sorted(dates, key=_publication), SIDE_BY_SIDE)
-    on_this_page = PoemPage.objects.filter(pk__in=[pk for pk, *_ in batch])
-    poems = {each.pk: each for each in without_held(list(on_this_page))}
+    poems = PoemPage.objects.in_bulk([pk for pk, *_ in batch])
+    approvals = Approvals(poems.values(), SiteSettings.load(request))
     entries = [
         Entry(
             poems[pk],
@@ -45,7 +44,7 @@ def side_by_side(request: HttpRequest, page: CollectionPage | PoetPage) -> HttpR
             f"{poems[pk].get_url(request)}stalls/",
         )
         for pk, date, published in batch
-        if published and pk in poems
+        if published and pk in poems and approvals.releases_map(poems[pk])
     ]
     context = {"page": page, "batch": batch, "heading": page.title}
     context |= compare(entries, request.GET.get("recipe", ""), LINES_SHOWN)

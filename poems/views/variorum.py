@@ -17,7 +17,7 @@ from poems.models import CitedVersion, PoemPage
 from poems.rendering.exports import narrowed_by, refusal
 from poems.rendering.variorum import side_by_side
 from poems.serving.editions import cited_edition, content_of, page_edition
-from poems.serving.poem import is_open_to, public_map, remix_of
+from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.apparatus import KEY, apparatus_of, described, layers_in, provenance
 from poems.variorum.edition import LAYERS, Edition
 from scoring.recipe import digest
@@ -26,23 +26,23 @@ SIZES = {"small": "max-360x480|format-jpeg", "large": "max-2400x2400|format-jpeg
 
 
 def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    is_preview = getattr(request, "is_preview", False)
-    remix = remix_of(page, unapproved_too=is_preview)
+    served = ServedPoem(page, request, getattr(request, "is_preview", False))
     version = None
     with suppress(OperationalError):  # On a full disk it is still shown, without its citation.
-        version = None if is_preview else cite_version(page, remix.proposal)
-    return _render(request, page, page_edition(page, remix), version, {"view": "variorum"})
+        version = None if served.is_draft else cite_version(page, served.remix.proposal)
+    return _render(request, served, page_edition(served), version, {})
 
 
 def cited_version(request: HttpRequest, token: str) -> HttpResponse:
     """Its address is not under the poem's, so that it outlasts a change of slug."""
     version = open_version(request, token)
+    served = ServedPoem(version.page, request)
     is_current = (
         digest(version.content) == digest(content_of(version.page))
-        and version.proposal == remix_of(version.page).proposal
+        and version.proposal == served.remix.proposal
     )
     context = {"is_cited": True, "is_current": is_current}
-    response = _render(request, version.page, cited_edition(version), version, context)
+    response = _render(request, served, cited_edition(version, served), version, context)
     response["X-Robots-Tag"] = "noindex"
     return response
 
@@ -68,7 +68,7 @@ def open_version(request: HttpRequest, token: str) -> CitedVersion:
 
 def _render(
     request: HttpRequest,
-    page: PoemPage,
+    served: ServedPoem,
     whole: Edition,
     version: CitedVersion | None,
     context: dict[str, Any],
@@ -81,8 +81,8 @@ def _render(
     images = Image.objects.in_bulk([each.image_id for each in edition.about.witnesses])
     address_of = _image_addresses(version)
     context |= {
-        "page": page,
-        "has_map": public_map(page) is not None,
+        "page": served.page,
+        "served": served,
         "edition": edition,
         "version": version,
         "cited_address": version and request.build_absolute_uri(version.get_absolute_url()),
@@ -105,7 +105,9 @@ def _render(
         "exports": {
             name: each.label
             for name, each in EXPORTS.items()
-            if version and page.allow_downloads and (table_of(edition) or not each.needs_table)
+            if version
+            and served.page.allow_downloads
+            and (table_of(edition) or not each.needs_table)
         },
     }
     return TemplateResponse(request, "poems/variorum.html", context)

@@ -40,12 +40,13 @@ def publish_poem(loom: Loom, user: Any, seen: int, path: Sequence[int], title: s
         selected = [
             f"“{typed[at : at + run.length]}”" for at, run in placed(runs) if run.by == READER
         ]
+        credit = f" The reader selected {', '.join(selected)}." if selected else ""
         page = PoemPage(
             title=title or loom.title,
             published_text=normalise(typed),
             authorship=authorship_of(typed, runs),
             language=_language(loom, typed),
-            note=loom.after + f" The reader selected {', '.join(selected)}." * bool(selected),
+            note=loom.after + credit,
             remix_enabled=loom.admits_model,
         )
         add_draft(section(PoemIndexPage), page, "poem", user)

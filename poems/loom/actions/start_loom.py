@@ -39,15 +39,17 @@ def start_from_poem(owner: Any, title: str, page: PoemPage) -> Loom:
     return start_loom(owner, title or page.title, tree, source_id=page.pk, after=after)
 
 
-def start_from_remix(owner: Any, title: str, selection: ReaderSelection, table: Document) -> Loom:
-    """`table` is the selection's, as readers see it. For a withdrawn word, the poet's stays."""
+def start_from_remix(
+    owner: Any, title: str, selection: ReaderSelection, document: Document
+) -> Loom:
+    """`document` is the selection's, as readers see it. For a withdrawn word, the poet's stays."""
     snapshot = selection.snapshot
     tree = _tree_of(selection.page, snapshot.published_text)
     places = sources(snapshot.published_text)
-    for menu, choice in reversed(list(zip(all_menus(table), selection.choices, strict=True))):
+    for menu, choice in reversed(list(zip(all_menus(document), selection.choices, strict=True))):
         option = menu["options"][choice]
         if choice != published_choice(menu) and "withdrawn" not in option:
-            model = table["recipe"]["model"] if option["origins"] == [MODEL] else ""
+            model = document["recipe"]["model"] if option["origins"] == [MODEL] else ""
             start, end = places[menu["start"]], places[menu["end"] - 1] + 1
             run = Run(len(option["text"]), READER, model)
             shaping.splice(tree, tree.root.key, start, end, option["text"], (run,))
@@ -80,4 +82,4 @@ def _tree_of(page: PoemPage, typed: str) -> Tree:
 
 
 def _credit(title: str, attribution: str) -> str:
-    return f"“{title}”" + f" by {attribution}" * bool(attribution)
+    return f"“{title}” by {attribution}" if attribution else f"“{title}”"

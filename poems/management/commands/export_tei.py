@@ -11,7 +11,7 @@ from poems.management.base import SiteCommand
 from poems.models import CollectionPage, PoemPage, ReaderSelection, SiteSettings
 from poems.rendering.exports import layers_named
 from poems.serving.editions import draft_edition, page_edition, selection_edition
-from poems.serving.poem import remix_of
+from poems.serving.poem import ServedPoem
 from poems.variorum.edition import LAYERS, Edition
 
 
@@ -68,7 +68,7 @@ def _find(address: str | None, drafts: bool) -> tuple[str | None, list[Edition]]
     if drafts:
         editions = [draft_edition(each.get_latest_revision_as_object()) for each in poems]
     else:
-        editions = [page_edition(each, remix_of(each)) for each in poems if each.live]
+        editions = [page_edition(ServedPoem(each)) for each in poems if each.live]
     if not editions:
         hint = " Add --drafts for what is not published." * bool(poems)
         raise CommandError(f"There is no published poem to export.{hint}")

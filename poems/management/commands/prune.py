@@ -1,6 +1,7 @@
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
+from django.db import IntegrityError
 
 from poems.actions.prune_results import prune_results
 from poems.management.base import SiteCommand
@@ -13,10 +14,13 @@ class Command(SiteCommand):
         parser.add_argument("--dry-run", action="store_true", help="count them, delete nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        counts = [
-            f"{name}: {count:,}"
-            for name, count in prune_results(options["dry_run"]).items()
-            if count
-        ]
+        try:
+            pruned = prune_results(options["dry_run"])
+        except IntegrityError as error:
+            raise CommandError(
+                f"Pruning stopped at a row that is in use ({error}). A reader may have saved a "
+                "remix just now. Nothing in use was deleted; run prune again."
+            ) from error
+        counts = [f"{name}: {count:,}" for name, count in pruned.items() if count]
         did = "Would delete" if options["dry_run"] else "Deleted"
         self.stdout.write(f"{did} {'; '.join(counts) or 'nothing'}.")

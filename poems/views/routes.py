@@ -1,0 +1,53 @@
+"""Every address under a poem, a collection or a poet. These obey the page's privacy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+
+from poems.models import CollectionPage, PoemPage, PoetPage
+from poems.serving.poem import ServedPoem
+from poems.views import exports, poem, stalls, variorum
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    address: str
+    view: Callable[[HttpRequest, Any], HttpResponse]
+    tab: str = ""
+    """The label of its tab above the poem, if it has one."""
+    is_shown: Callable[[ServedPoem], object] = lambda served: True
+
+    def pattern(self) -> URLPattern:
+        # Wagtail calls a sub-route as a method of the page.
+        def serve(page: Any, request: Any) -> HttpResponse:
+            return self.view(request, page)
+
+        return path(self.address, serve, name=self.name)
+
+
+POEM = (
+    Route("poem", "", poem.poem, tab="Poem"),
+    Route("variorum", "variorum/", variorum.variorum, tab="Variorum"),
+    Route("stalls", "stalls/", stalls.stalls, "Stall map", lambda served: served.stall_map),
+    Route("remix", "remix/", poem.remix),
+    Route("status", "status/", poem.status),
+    Route("save", "save/", poem.save),
+    Route("embed", "embed/", poem.embed),
+    Route("download", "download/", poem.download),
+    Route("tei", "tei/", exports.export),
+    Route("export", "export/", exports.export),
+)
+COLLECTION = (
+    Route("tei", "tei/", exports.export_collection),
+    Route("stalls", "stalls/", stalls.side_by_side),
+)
+POET = (Route("stalls", "stalls/", stalls.side_by_side),)
+
+
+def attach_routes() -> None:
+    for model, routes in ((PoemPage, POEM), (CollectionPage, COLLECTION), (PoetPage, POET)):
+        model.routes = tuple(route.pattern() for route in routes)
