@@ -4,25 +4,44 @@ from collections.abc import Collection
 from typing import Any
 
 from django.apps import apps
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
 from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
 from wagtail.signals import page_published, post_page_move
 
+from poems.actions.record_consent import record_consent
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
+from poems.actions.withdraw_words import inherit_withdrawals
 from poems.models import PoemPage, PoetPage
 from poems.serving.cache import announce_change
 
 
-# Only post_save covers draft, publish, schedule, revert, copy, alias and `page.save()`.
-@receiver(post_save, sender=PoemPage)
-def score_on_save(
+def _saves_content(raw: bool, update_fields: Collection[str] | None) -> bool:
+    """Whether a save is of a draft or of the poem itself, and not of a lock or a counter."""
+    content = {"latest_revision", "published_text", "consent"}
+    return not raw and (update_fields is None or not content.isdisjoint(update_fields))
+
+
+# Only these two signals cover draft, publish, schedule, revert, copy, alias and `page.save()`.
+@receiver(pre_save, sender=PoemPage)
+def record_consent_on_save(
     instance: PoemPage, raw: bool, update_fields: Collection[str] | None, **_: Any
 ) -> None:
-    is_draft = update_fields is not None and "latest_revision" in update_fields
-    if not raw and (update_fields is None or is_draft or "published_text" in update_fields):
-        request_scoring(instance, draft=is_draft or not instance.live)
+    if instance.pk and _saves_content(raw, update_fields):
+        record_consent(instance)
+
+
+@receiver(post_save, sender=PoemPage)
+def score_on_save(
+    instance: PoemPage, created: bool, raw: bool, update_fields: Collection[str] | None, **_: Any
+) -> None:
+    if created and not raw:
+        inherit_withdrawals(instance)
+    if _saves_content(raw, update_fields):
+        request_scoring(
+            instance, draft="latest_revision" in (update_fields or ()) or not instance.live
+        )
 
 
 @receiver(post_delete, sender=PoemPage)
@@ -47,8 +66,8 @@ def outdate_pages(update_fields: Collection[str] | None = None, **_: Any) -> Non
         announce_change()
 
 
-_SHOWN = """Annotation Approval CollectionEntry Contributor ModelProposal PrecisionCheck
-    SiteSettings StallMap Withdrawal Witness""".split()
+_SHOWN = """Annotation Approval ClosedWord CollectionEntry Contributor ModelProposal
+    PrecisionCheck SiteSettings StallMap Withdrawal Witness""".split()
 _pages = [model for model in apps.get_models() if issubclass(model, Page)]
 for _model in (
     *_pages,

@@ -9,12 +9,12 @@ from wagtail.admin.menu import MenuItem
 from wagtail.admin.ui.menus import MenuItem as ListingItem
 from wagtail.log_actions import LogFormatter
 
-from poems.actions.steer import STEERED, carry_withdrawals
+from poems.actions.steer import STEERED
 from poems.admin.access import edits_pages
 from poems.admin.comparison import VerseComparison
+from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
 from poems.admin.rescore import RescoreBulkAction
-from poems.admin.scoring_panel import PoemViewSet
 from poems.models import CollectionPage, PoemPage
 from poems.models.fields import VerseField
 
@@ -80,18 +80,6 @@ def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
         for label, name, icon in items:
             address = reverse(f"poems_admin:{name}", args=[page.pk])
             yield ListingItem(label, address, icon_name=icon, priority=5)
-
-
-@hooks.register("after_copy_page")
-def withdraw_in_copy(request: HttpRequest, page: Any, new_page: Any) -> None:
-    if page.specific_class is PoemPage:
-        carry_withdrawals(page.specific, new_page)
-
-
-@hooks.register("before_convert_alias_page")
-def withdraw_in_former_alias(request: HttpRequest, page: Any) -> None:
-    if page.specific_class is PoemPage and request.method == "POST":
-        carry_withdrawals(page.specific, page)
 
 
 @hooks.register("register_log_actions")

@@ -32,6 +32,8 @@ class Menu(TypedDict):
     kind: str
     options: list[Option]
     pinned: NotRequired[bool]
+    closed: NotRequired[bool]
+    """The editor has closed the word since it was scored, so all its alternatives are withdrawn."""
     entropy: NotRequired[float]
     runners_up: NotRequired[list[Option]]
 

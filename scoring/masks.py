@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from scoring.document import MODEL, Document, Menu, Option, all_menus, shape
+from scoring.anchors import Anchor, locate
+from scoring.document import MODEL, PROPOSED, Document, Menu, Option, all_menus, shape
 from scoring.language.english import NEVER_PROPOSED
 from scoring.language.words import fold
 
@@ -23,6 +24,7 @@ class Mask:
     vetoes: Collection[Veto] = ()
     blocked: Collection[str] = NEVER_PROPOSED
     """Folded words. Each stands for its regular plural and its possessive too."""
+    closed: Collection[Anchor] = ()
 
     def hides(self, menu: Menu, option: Option) -> bool:
         """Only a model's word is ever hidden, never the poet's or a witness's."""
@@ -41,10 +43,17 @@ class Mask:
         return veto in self.vetoes or any(form in self.blocked for form in forms)
 
     def apply(self, document: Document) -> None:
+        closed = self.closed_in(document["text"])
         for menu in all_menus(document):
+            if menu["start"] in closed and menu["kind"] == PROPOSED:
+                menu["closed"] = True
             for index, option in enumerate(menu["options"]):
-                if self.hides(menu, option):
-                    withdraw(document, menu, index, MODEL)
+                if self.hides(menu, option) or (index and "closed" in menu):
+                    withdraw(document, menu, index, option["origins"][0])
+
+    def closed_in(self, text: str) -> set[int]:
+        """Where the closed words start."""
+        return {start for anchor in self.closed if (start := locate(anchor, text)) is not None}
 
 
 def withdraw(document: Document, menu: Menu, index: int, origin: str) -> None:

@@ -5,8 +5,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from poems.models import Job, ModelProposal, StallMap, TextMap
+from poems.models import Job, ModelProposal, PoemPage, StallMap, TextMap
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
+from poems.models.versions import version_from
 from poems.worker.waking import wake_worker
 from scoring.composed import Resolution
 from scoring.errors import TextError
@@ -28,6 +29,16 @@ def request_map(text: str) -> None:
     )
     Job.objects.filter(pk=job.pk).restart(**fields)
     wake_worker()
+
+
+def drop_revision_maps(page: PoemPage) -> None:
+    """Stop mapping a poem's earlier texts. One that somebody pasted as their own goes on."""
+    waiting = Job.objects.filter(kind=Job.MAPPING, state__in=Job.ACTIVE)
+    if waiting.exists():
+        contents = page.revisions.values_list("content", flat=True)
+        texts = {checksum(version_from(content).mapped_text) for content in contents}
+        texts -= set(TextMap.objects.values_list("checksum", flat=True))
+        waiting.filter(request_key__in=map(StallMap.job_key, texts)).delete()
 
 
 @transaction.atomic

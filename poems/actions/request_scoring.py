@@ -5,9 +5,11 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from poems.models import Job, ModelProposal, PoemPage
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings
 from poems.models.jobs import BULK_PRIORITY
 from poems.worker.waking import wake_worker
+from scoring.document import all_menus
+from scoring.masks import Mask
 from scoring.recipe import Request
 
 DRAFT_DELAY = timedelta(seconds=8)
@@ -25,12 +27,16 @@ def request_scoring(page: PoemPage, draft: bool = False) -> None:
     if request is None:
         return
     job = Job.objects.filter(request_key=request.key).first()
-    if job is None and ModelProposal.objects.filter(request_key=request.key).exists():
+    newest = ModelProposal.objects.filter(request_key=request.key)[:1]
+    must_replace = not draft and any(map(_has_blocked_word, newest))
+    if job is None and newest.exists() and not must_replace:
         return
     start = timezone.now() + DRAFT_DELAY if draft else timezone.now()
     job = job or job_for(request, not_before=start)
     job.pages.add(page.pk)
-    if job.state == Job.State.QUEUED and not draft:
+    if must_replace:
+        Job.objects.filter(pk=job.pk).restart()
+    if must_replace or (job.state == Job.State.QUEUED and not draft):
         Job.objects.filter(pk=job.pk, not_before__gt=start).update(not_before=start)
         wake_worker()
 
@@ -52,6 +58,11 @@ def drop_unwanted_jobs() -> None:
     # Locked first, so that no worker adds parts to one between the finding and the deleting.
     if list(unwanted.select_for_update(of=["self"]).values_list("pk")):
         unwanted.delete()
+
+
+def _has_blocked_word(proposal: ModelProposal) -> bool:
+    mask, menus = Mask(blocked=SiteSettings.load().blocked), all_menus(proposal.document)
+    return any(mask.hides(menu, option) for menu in menus for option in menu["options"])
 
 
 def _other_requests(page: PoemPage) -> list[Request | None]:

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 from wagtail.log_actions import log
 
-from poems.models import Job, PoemPage, Withdrawal
+from poems.actions import withdraw_words
+from poems.models import Job, PoemPage
 from poems.models.jobs import JobQuerySet
 from poems.models.steering import Steering, vetoes
 from poems.worker.waking import wake_worker
@@ -36,11 +37,10 @@ def steerable_words(draft: PoemPage) -> list[Word]:
     ]
 
 
+@transaction.atomic
 def place_word(draft: PoemPage, start: int, placing: Placing | None, user: Any) -> None:
     """Pin the word at `start` open, close it, or with None leave it to the model again."""
-    word = next((word for word in steerable_words(draft) if word.start == start), None)
-    if word is None:
-        raise ValidationError("That is not a word of the poem that can have a menu.")
+    word = _word_at(draft, start)
     steering: Steering = deepcopy(draft.steering)
     for each in PLACINGS:
         steering[each] = [
@@ -48,20 +48,26 @@ def place_word(draft: PoemPage, start: int, placing: Placing | None, user: Any) 
         ]
     if placing:
         steering[placing].append(anchor_at(draft.text, word))
+    if placing == "closed":
+        withdraw_words.close(draft, anchor_at(draft.text, word))
+    else:
+        withdraw_words.reopen(draft, start, user)
     verb = {"pins": "Pinned open", "closed": "Closed", None: "Left to the model"}[placing]
     _save(draft, user, f"{verb}: “{word.text}”", steering=steering)
 
 
+@transaction.atomic
+def close_without_draft(draft: PoemPage, start: int, user: Any) -> None:
+    word = _word_at(draft, start)
+    withdraw_words.close(draft, anchor_at(draft.text, word))
+    log(draft, STEERED, user=user, data={"said": f"Closed: “{word.text}”"})
+
+
+@transaction.atomic
 def withdraw(page: PoemPage, pair: Veto, user: Any) -> None:
-    """Take a word off the public page without touching a draft, as on a locked poem."""
-    Withdrawal.objects.get_or_create(page_id=page.pk, word=pair[0], option=pair[1])
+    """A veto that makes no draft, and so brings no replacement."""
+    withdraw_words.withdraw(page, pair)
     log(page, STEERED, user=user, data={"said": f"Withdrew “{pair[1]}” for “{pair[0]}”"})
-
-
-def carry_withdrawals(source: PoemPage, target: PoemPage) -> None:
-    """A copy shares its original's tables, so it must hide the same words."""
-    for each in Withdrawal.objects.filter(page_id=source.editorial_id or 0):
-        Withdrawal.objects.get_or_create(page_id=target.pk, word=each.word, option=each.option)
 
 
 @transaction.atomic
@@ -75,7 +81,7 @@ def veto(draft: PoemPage, pair: Veto, user: Any) -> None:
 
 @transaction.atomic
 def lift_veto(draft: PoemPage, pair: Veto, user: Any) -> None:
-    Withdrawal.objects.filter(page_id=draft.pk, word=pair[0], option=pair[1]).delete()
+    withdraw_words.restore(draft, pair, user)
     _save_vetoes(
         draft,
         user,
@@ -90,6 +96,13 @@ def set_budget(draft: PoemPage, budget: str, user: Any) -> None:
     _save(draft, user, f"Set the budget to {budget}", budget=budget)
 
 
+def _word_at(draft: PoemPage, start: int) -> Word:
+    word = next((word for word in steerable_words(draft) if word.start == start), None)
+    if word is None:
+        raise ValidationError("That is not a word of the poem that can have a menu.")
+    return word
+
+
 def _save_vetoes(draft: PoemPage, user: Any, said: str, pairs: set[Veto]) -> None:
     _save(draft, user, said, steering={**draft.steering, "vetoes": sorted(map(list, pairs))})
 
@@ -100,8 +113,8 @@ def _save(draft: PoemPage, user: Any, said: str, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(draft, name, value)
     revision = draft.save_revision(user=user, clean=False)
-    # This is no autosave, so the job need not wait; and the editor goes on seeing the menus that
-    # were there until it has chosen its own.
+    # The job need not wait as it does after an autosave. Until it has chosen new menus, the editor
+    # goes on seeing the old ones.
     _job_of(draft).filter(menus__isnull=True).update(menus=menus, not_before=timezone.now())
     wake_worker()
     log(draft, STEERED, user=user, revision=revision, content_changed=True, data={"said": said})

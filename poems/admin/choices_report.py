@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -9,20 +10,22 @@ from django.db.models import Case, Count, TextField, Value, When
 
 from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
-from poems.models import ModelProposal, ReaderSelection
+from poems.models import ModelProposal, PoemPage, ReaderSelection, SiteSettings
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
+from poems.serving.masks import masks_of
 from scoring.arithmetic import weights_as_published
 from scoring.composed import unscored_document
 from scoring.document import Document, all_menus
 from scoring.markup import parse
+from scoring.masks import Mask
 
 
 @dataclass(frozen=True)
 class ChoiceRow:
     page_id: int
     title: str
-    table: str
+    fingerprint: str
     line: int
     published: str
     option: str
@@ -33,7 +36,7 @@ class ChoiceRow:
 
 
 class ChoicesReport(PoemReport):
-    """One row for each option of each table that a reader has saved a remix of."""
+    """One row for each option of each result that a reader has saved a remix of."""
 
     page_title = "Readers’ choices"
     export_filename = "readers-choices"
@@ -43,7 +46,7 @@ class ChoicesReport(PoemReport):
     no_results_message = "No reader has saved a remix yet."
     headings: ClassVar = {
         "title": "Poem",
-        "table": "Table",
+        "fingerprint": "Table",
         "line": "Line",
         "published": "Published word",
         "option": "Option",
@@ -55,15 +58,15 @@ class ChoicesReport(PoemReport):
 
     def get_queryset(self) -> Any:
         selections = ReaderSelection.objects.filter(page__in=editable_poems(self.request.user))
-        tables = selections.values("page_id", "page__title", "proposal_id").annotate(
+        results = selections.values("page_id", "page__title", "proposal_id").annotate(
             saves=Count("id")
         )
-        return tables.order_by("page__title", "page_id", "-proposal_id")
+        return results.order_by("page__title", "page_id", "-proposal_id")
 
     def rows_of(self, listed: Any) -> list[ChoiceRow]:
-        tables = {(each["page_id"], each["proposal_id"]): each["page__title"] for each in listed}
-        proposals = ModelProposal.objects.in_bulk([pk for _, pk in tables if pk])
-        selections = ReaderSelection.objects.filter(page__in={page for page, _ in tables})
+        results = {(each["page_id"], each["proposal_id"]): each["page__title"] for each in listed}
+        proposals = ModelProposal.objects.in_bulk([pk for _, pk in results if pk])
+        selections = ReaderSelection.objects.filter(page__in={page for page, _ in results})
         saved: dict[Any, dict[str, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
         # The poet's brackets alone have no table, and go by their text.
         text = Case(
@@ -75,32 +78,43 @@ class ChoicesReport(PoemReport):
             "page", "proposal", text, "choices"
         ):
             saved[page, proposal][source].append(choices)
+        pages = PoemPage.objects.filter(pk__in={page for page, _ in results})
+        masks = masks_of(list(pages), SiteSettings.load(self.request))
         rows: list[ChoiceRow] = []
-        for (page, pk), title in tables.items():
+        for (page, pk), title in results.items():
             for source, all_choices in saved[page, pk].items():
-                table = proposals[pk].fingerprint if pk else "none"
+                name = proposals[pk].fingerprint if pk else "none"
                 document = proposals[pk].document if pk else unscored_document(parse(source).text)
-                rows += _choice_rows(page, title, table, document, all_choices)
+                rows += _choice_rows(page, title, name, document, masks[page], all_choices)
         return rows
 
 
 def _choice_rows(
-    page_id: int, title: str, table: str, document: Document, saved: list[list[int]]
+    page_id: int,
+    title: str,
+    fingerprint: str,
+    document: Document,
+    mask: Mask,
+    saved: list[list[int]],
 ) -> Iterator[ChoiceRow]:
-    weights = weights_as_published(document)
-    text = document["text"]
-    for index, menu in enumerate(all_menus(document)):
+    """The model's shares are those that readers see now, among the options that remain."""
+    public = deepcopy(document)
+    mask.apply(public)
+    text, weights = document["text"], weights_as_published(public)
+    for index, (menu, shown) in enumerate(zip(all_menus(document), all_menus(public), strict=True)):
         counts, start = Counter(choices[index] for choices in saved), menu["start"]
         for at, option in enumerate(menu["options"]):
+            is_withdrawn = "withdrawn" in shown["options"][at]
+            is_weighed = start in weights and not is_withdrawn
             yield ChoiceRow(
                 page_id,
                 title,
-                table,
+                fingerprint,
                 verse_line(text, start),
                 text[start : menu["end"]],
                 option["text"],
-                origin_of(option),
+                f"{origin_of(option)}, withdrawn" if is_withdrawn else origin_of(option),
                 counts[at],
                 round(100 * counts[at] / len(saved), 1),
-                round(100 * weights[start][at].share, 1) if start in weights else None,
+                round(100 * weights[start][at].share, 1) if is_weighed else None,
             )

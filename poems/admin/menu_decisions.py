@@ -7,20 +7,20 @@ from django.http import HttpRequest
 
 from poems.actions import steer
 from poems.actions.approve_proposal import approve_proposal
+from poems.actions.record_consent import refuse
 from poems.actions.share_proof import revoke_proof, share_proof
 from poems.admin.access import is_locked, may_publish
+from poems.admin.messages import moment, refusal_recorded
 from poems.admin.state import scoring_state
-from poems.models import ModelProposal, PoemPage
+from poems.models import PoemPage
+from poems.serving.in_use import results_in_use
 from poems.serving.poem import ServedPoem
-from scoring.document import PROPOSED, all_menus
+from scoring.document import PROPOSED, Menu, all_menus
 from scoring.masks import Veto, veto_of
 
-
-def still_shown(page: PoemPage) -> list[ModelProposal]:
-    """The tables of the live text, approved or not, and of saved remixes."""
-    live = [page.current_proposal, ServedPoem(page).remix.proposal] if page.live else []
-    saved = ModelProposal.objects.filter(pk__in=page.reader_selections.values("proposal"))
-    return list(dict.fromkeys(each for each in (*live, *saved) if each))
+_PLACINGS: dict[str, steer.Placing | None] = {"pin": "pins", "close": "closed", "release": None}
+_EDITED = "The poem was edited meanwhile, so nothing was changed. Try again."
+_SAVED = "Saved in the draft. Readers see the change once it is scored and published."
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Decision:
         if action == "revoke":
             revoke_proof(draft, user)
             return "The proof link no longer works."
+        if action == "refuse":
+            refuse(self.page, request.POST.get("note", "").replace("\0", "").strip()[:255], user)
+            return refusal_recorded(self.page)
         # Lifting a veto shows the word to readers at once, so it is a kind of publishing.
         is_publishing = action in ("approve", "publish") or (action == "lift" and self.page.live)
         if is_publishing and not may_publish(request, self.page):
@@ -47,54 +50,81 @@ class Decision:
             approve_proposal(self.page, request.POST.get("table", ""), user)
             return "The proposals are approved."
         if is_locked(request, self.page):
-            if action == "veto" and self._pair() in self._proposed():
-                steer.withdraw(self.page, self._pair(), user)
-                return (
-                    "The word is off the public page. The poem is locked, so nothing replaces it."
-                )
-            raise ValidationError("This poem is locked, so it cannot be changed.")
+            return self._while_locked(action)
         if (
             request.POST.get("revision") != str(self.page.latest_revision_id)
             or request.POST.get("checksum") != draft.checksum
         ):
-            raise ValidationError(
-                "The poem was edited meanwhile, so nothing was changed. Try again."
-            )
+            raise ValidationError(_EDITED)
         if action == "publish":
-            draft.save_revision(user=user, log_action=True).publish(user=user)
+            revision = draft.save_revision(user=user, log_action=True)
+            revision.publish(user=user)
+            if when := revision.approved_go_live_at:
+                return f"The draft is scheduled. It will be published on {moment(when)}."
             return "The draft is published."
-        return self._steer(action)
-
-    def _steer(self, action: str) -> str:
-        fields, draft, user = self.request.POST, self.draft, self.request.user
-        placings: dict[str, steer.Placing | None] = {
-            "pin": "pins",
-            "close": "closed",
-            "release": None,
-        }
-        if action in placings:
-            start = fields.get("start", "")
-            if not (start.isascii() and start.isdecimal() and len(start) < 9):
-                raise ValidationError("Choose a word in the poem first.")
-            steer.place_word(draft, int(start), placings[action], user)
-        elif action == "budget":
-            steer.set_budget(draft, fields.get("budget", ""), user)
-        elif action == "veto" and (pair := self._pair()) in self._proposed():
+        if action in _PLACINGS:
+            return self._place(_PLACINGS[action])
+        if action == "budget":
+            steer.set_budget(draft, request.POST.get("budget", ""), user)
+            return _SAVED
+        if action == "veto" and (pair := self._pair()) in self._proposed():
             steer.veto(draft, pair, user)
             return f"“{pair[1]}” is off the public page. Publish the draft to replace it."
-        elif action == "lift" and (pair := self._pair()) in ServedPoem(draft).mask.vetoes:
+        if action == "lift" and (pair := self._pair()) in ServedPoem(draft).mask.vetoes:
             steer.lift_veto(draft, pair, user)
-        else:
-            raise ValidationError("That word is no longer in the menus.")
-        return "Saved in the draft. Readers see the change once it is scored and published."
+            return f"“{pair[1]}” is allowed again. {self._when_seen(pair)}"
+        raise ValidationError("That word is no longer in the menus.")
+
+    def _while_locked(self, action: str) -> str:
+        """What protects the poet is still done. It makes no draft, so nothing is scored again."""
+        if action == "veto" and self._pair() in self._proposed():
+            steer.withdraw(self.page, self._pair(), self.request.user)
+            return "The word is off the public page. The poem is locked, so nothing replaces it."
+        if action != "close":
+            raise ValidationError("This poem is locked, so it cannot be changed.")
+        if self.request.POST.get("checksum") != self.draft.checksum:
+            raise ValidationError(_EDITED)
+        steer.close_without_draft(self.draft, self._start(), self.request.user)
+        return "The word is closed for readers. The poem is locked, so no other word opens."
+
+    def _place(self, placing: steer.Placing | None) -> str:
+        start, draft = self._start(), self.draft
+        reopens = placing != "closed" and start in ServedPoem(draft).mask.closed_in(draft.text)
+        if reopens and self.page.live and not may_publish(self.request, self.page):
+            raise ValidationError("Only someone who may publish the poem can reopen a closed word.")
+        before = self._public_menus()
+        steer.place_word(draft, start, placing, self.request.user)
+        if placing == "closed":
+            return "The word is closed for readers now. Publish the draft to open another instead."
+        if self._public_menus() != before:
+            return "The word is open to readers again. The choice is saved in the draft."
+        return _SAVED
+
+    def _when_seen(self, pair: Veto) -> str:
+        menus = self._public_menus()
+        if any(veto_of(menu, option) == pair for menu in menus for option in menu["options"]):
+            return "Readers see it now."
+        return "It can return to the menus once the draft is scored and published."
+
+    def _public_menus(self) -> list[Menu]:
+        stored = PoemPage.objects.get(pk=self.page.pk)  # `self.page` may be the changed draft too.
+        return ServedPoem(stored).remix.menus if stored.live else []
+
+    def _start(self) -> int:
+        start = self.request.POST.get("start", "")
+        if not (start.isascii() and start.isdecimal() and len(start) < 9):
+            raise ValidationError("Choose a word in the poem first.")
+        return int(start)
 
     def _pair(self) -> Veto:
         return self.request.POST.get("word", ""), self.request.POST.get("option", "")
 
     def _proposed(self) -> set[Veto]:
-        shown = [menu for each in still_shown(self.page) for menu in all_menus(each.document)]
+        shown = [menu for each in results_in_use(self.page) for menu in all_menus(each.document)]
         menus = [
-            menu for menu in scoring_state(self.draft).menus + shown if menu["kind"] == PROPOSED
+            menu
+            for menu in scoring_state(self.draft, self.page).menus + shown
+            if menu["kind"] == PROPOSED
         ]
         return {
             veto_of(menu, option)

@@ -11,13 +11,14 @@ from wagtail.admin import messages
 from poems.actions import steer
 from poems.admin.access import editable_poem, is_locked, may_publish
 from poems.admin.base import AdminPage
-from poems.admin.menu_decisions import Decision, still_shown
+from poems.admin.menu_decisions import Decision
 from poems.admin.scoring_panel import STATUS_MEDIA, version_of
 from poems.admin.state import ScoringState, scoring_state
 from poems.models import PoemPage, ProofLink
 from poems.models.steering import offsets
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
+from poems.serving.in_use import results_in_use
 from poems.serving.poem import ServedPoem
 from scoring.document import Menu, Option, all_menus
 from scoring.masks import Mask, veto_of
@@ -45,11 +46,11 @@ class MenusView(AdminPage):
         return super().dispatch(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        draft, state = self.draft, scoring_state(self.draft)
-        served, live = ServedPoem(draft, self.request), self.page.current_proposal
+        draft, state = self.draft, scoring_state(self.draft, self.page)
+        served = ServedPoem(draft, self.request)
         mask = served.mask
         link = ProofLink.objects.filter(page_id=draft.pk).first()
-        stretches = _stretches(draft, state)
+        stretches = _stretches(draft, state, mask)
         return {
             **super().get_context_data(**kwargs),
             "page": self.page,
@@ -63,15 +64,15 @@ class MenusView(AdminPage):
             "menus": [_shown(menu, draft.text, mask) for menu in state.menus],
             "earlier": [
                 {
-                    "table": each.fingerprint,
-                    "is_live": each == live,
+                    "fingerprint": each.fingerprint,
+                    "use": use,
                     "awaits_approval": not served.approvals.releases(draft, each.pk),
                     "menus": [
                         _shown(menu, each.document["text"], mask)
                         for menu in all_menus(each.document)
                     ],
                 }
-                for each in still_shown(self.page)
+                for each, use in results_in_use(self.page).items()
                 if each != state.proposal
             ],
             "vetoes": sorted(mask.vetoes),
@@ -93,9 +94,9 @@ class MenusView(AdminPage):
         return redirect("poems_admin:menus", page_id)
 
 
-def _stretches(draft: PoemPage, state: ScoringState) -> list[Stretch]:
+def _stretches(draft: PoemPage, state: ScoringState, mask: Mask) -> list[Stretch]:
     text, opened = draft.text, {menu["start"] for menu in state.menus}
-    pins, closed = (offsets(draft.steering.get(placing, []), text) for placing in steer.PLACINGS)
+    pins, closed = offsets(draft.steering.get("pins", []), text), mask.closed_in(text)
     stretches, at = [], 0
     for word in steer.steerable_words(draft):
         marks = {
@@ -112,6 +113,8 @@ def _stretches(draft: PoemPage, state: ScoringState) -> list[Stretch]:
 
 
 def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
+    is_closed = menu["start"] in mask.closed_in(text)
+
     def row(option: Option) -> dict[str, Any]:
         return {
             "text": option["text"],
@@ -119,13 +122,14 @@ def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
             "is_proposal": "pools" in option,
             "found_by": _POOLS.get("+".join(option.get("pools", []))),
             "veto": veto_of(menu, option),
-            "hidden": mask.hides(menu, option),
+            "hidden": mask.hides(menu, option) or (is_closed and option is not menu["options"][0]),
         }
 
     return {
         "word": text[menu["start"] : menu["end"]],
         "line": verse_line(text, menu["start"]),
         "pinned": "pinned" in menu,
+        "closed": is_closed,
         "options": list(map(row, menu["options"])),
         "runners_up": list(map(row, menu.get("runners_up", []))),
     }

@@ -1,21 +1,16 @@
 """The side panel on a poem's edit page, and the address that it asks for news."""
 
-from typing import Any
-
 from django import forms
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from wagtail.admin.ui.side_panels import BaseSidePanel
-from wagtail.admin.views.pages.edit import EditView
-from wagtail.admin.viewsets.pages import PageViewSet
 
 from poems.actions.cancel_scoring import cancel_scoring
 from poems.actions.retry_scoring import retry_scoring
 from poems.admin.access import editable_poem
 from poems.admin.map_pages import panel_map
 from poems.admin.state import ScoringState, scoring_state
-from poems.models import PoemPage
 from poems.rendering.wording import origin_of
 from scoring.recipe import digest
 
@@ -38,20 +33,6 @@ class ScoringSidePanel(BaseSidePanel):
     media = STATUS_MEDIA
 
 
-class PoemEditView(EditView):
-    def get_side_panels(self) -> Any:
-        panels = super().get_side_panels()
-        # An autosave's reply redraws the panels that it lists; this one keeps itself up to date.
-        if not self.expects_json_response and not self.page.alias_of_id:
-            panels.append(ScoringSidePanel(self.page, self.request))
-        return panels
-
-
-class PoemViewSet(PageViewSet):
-    model = PoemPage
-    edit_view_class = PoemEditView
-
-
 def version_of(state: ScoringState) -> str:
     """Changes when the page of menus is out of date."""
     return digest(state.menus, state.proposal and state.proposal.pk)[:12]
@@ -60,12 +41,13 @@ def version_of(state: ScoringState) -> str:
 @never_cache
 @require_http_methods(["GET", "POST"])
 def scoring_status(request: HttpRequest, page_id: int) -> JsonResponse:
-    draft = editable_poem(request, page_id).get_latest_revision_as_object()
+    page = editable_poem(request, page_id)
+    draft = page.get_latest_revision_as_object()
     if request.POST.get("action") == "retry":
         retry_scoring(draft)
     elif request.POST.get("action") == "cancel":
         cancel_scoring(draft)
-    state = scoring_state(draft)
+    state = scoring_state(draft, page)
     told = ("name", "label", "detail", "fraction", "warning", "can_cancel", "can_retry")
     menus = [
         [{"text": each["text"], "origin": origin_of(each)} for each in menu["options"]]

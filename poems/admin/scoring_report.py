@@ -60,7 +60,7 @@ def _scoring_rows(pages: list[PoemPage]) -> Iterator[ScoringRow]:
     for page in pages:
         revised = page.has_unpublished_changes and page.latest_revision
         content = revised.content if revised else None
-        drafts.append(version_from(content, page.pk) if content else page)
+        drafts.append(version_from(content, page) if content else page)
         stored = [{"person": each.person_id, "role": each.role} for each in page.contributors.all()]
         credits.append(content.get("contributors", []) if content else stored)
     people = PoetPage.objects.in_bulk(
@@ -73,7 +73,7 @@ def _scoring_rows(pages: list[PoemPage]) -> Iterator[ScoringRow]:
             for each in listed
             if each["person"] in people
         ]
-        state = scoring_state(draft, standings)
+        state = scoring_state(draft, page, standings)
         yield ScoringRow(
             page.pk,
             draft.title,

@@ -54,10 +54,13 @@ class Standings:
         self.approvals = Approvals(versions, SiteSettings.load())
 
 
-def scoring_state(version: PoemPage, standings: Standings | None = None) -> ScoringState:
+def scoring_state(
+    version: PoemPage, page: PoemPage, standings: Standings | None = None
+) -> ScoringState:
+    """`version` is a draft of `page`, whose row holds what is published."""
     request = version.scoring_request
     if request is None:
-        return ScoringState("off", "Not scored", _why_off(version))
+        return ScoringState("off", "Not scored", _why_off(version, page))
     standings = standings or Standings([version])
     job, best = standings.jobs.get(request.key), standings.best[request.key]
     # Until new menus are chosen, the last ones for this text are the best there is to show.
@@ -91,9 +94,11 @@ def scoring_state(version: PoemPage, standings: Standings | None = None) -> Scor
     )
 
 
-def _why_off(version: PoemPage) -> str:
+def _why_off(version: PoemPage, page: PoemPage) -> str:
     if version.bar is Bar.REFUSED:
         return "The poet has declined, so no model sees this poem."
+    if version.bar is Bar.SWITCHED_OFF and page.live and not page.bar:
+        return "Remix Mode is off in this draft. It stays on for readers until you publish it."
     if version.bar is Bar.SWITCHED_OFF:
         return "Remix Mode is off, so no model sees this poem."
     if version.bar is Bar.LANGUAGE:

@@ -2,6 +2,8 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.http import HttpRequest
 from django.urls import reverse
 from wagtail.models import Page
@@ -43,6 +45,8 @@ class Loom(models.Model):
 
     source = models.ForeignKey(PoemPage, models.SET_NULL, null=True, related_name="+")
     """The poem that it was started from, whose poet's refusal holds here too."""
+    source_was_barred = models.BooleanField(default=False)
+    """That poem was deleted while no model could see it."""
     after = models.TextField(blank=True)
     """That poem's credit, for what is published from the loom."""
     walk = models.ForeignKey("loom.WalkPage", models.SET_NULL, null=True, related_name="+")
@@ -72,7 +76,7 @@ class Loom(models.Model):
 
     @property
     def admits_model(self) -> bool:
-        return self.source is None or lets_model_in(self.source)
+        return lets_model_in(self.source) if self.source else not self.source_was_barred
 
     def require_model(self) -> None:
         if not self.admits_model:
@@ -83,8 +87,15 @@ class Loom(models.Model):
 
 
 def lets_model_in(page: PoemPage) -> bool:
-    """A refusal holds from the moment that it is in a draft."""
+    """A loom may hold the draft's text, so the draft's Remix Mode switch counts too."""
     return page.admits_model and bool(page.get_latest_revision_as_object().admits_model)
+
+
+@receiver(pre_delete, sender=PoemPage)
+def keep_bar_of_deleted_source(instance: PoemPage, **_: Any) -> None:
+    looms = Loom.objects.filter(source=instance)
+    if looms.exists() and not lets_model_in(instance):
+        looms.update(source_was_barred=True)
 
 
 class StoredNode(models.Model):

@@ -1,7 +1,7 @@
 from poems.models.citations import CitedVersion
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
 from poems.models.counters import Generation, RateCount
-from poems.models.editorial import Approval, ProofLink, Withdrawal
+from poems.models.editorial import Approval, ClosedWord, ProofLink, Withdrawal
 from poems.models.jobs import Job, Worker
 from poems.models.maps import MapSection, StallMap, TextMap
 from poems.models.poem import Contributor, PoemIndexPage, PoemPage
@@ -17,6 +17,7 @@ __all__ = [
     "Approval",
     "Checkpoint",
     "CitedVersion",
+    "ClosedWord",
     "CollectionEntry",
     "CollectionIndexPage",
     "CollectionPage",

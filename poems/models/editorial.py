@@ -25,6 +25,17 @@ class Withdrawal(models.Model):
         return f"{self.option} for {self.word}"
 
 
+class ClosedWord(models.Model):
+    """A word that has no alternatives in any of the page's outputs, whatever result they show."""
+
+    page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="closed_words")
+    anchor = models.JSONField()
+    """A `scoring.anchors.Anchor`."""
+
+    def __str__(self) -> str:
+        return str(self.anchor["word"])
+
+
 class Approval(models.Model):
     page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="approvals")
     proposal = models.ForeignKey(ModelProposal, models.CASCADE, related_name="approvals")

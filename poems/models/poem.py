@@ -1,13 +1,14 @@
 from typing import Any, ClassVar
 
 from django.db import models
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.text import get_text_list
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import FieldPanel, InlinePanel, MultiFieldPanel
 from wagtail.models import Orderable, Page
 from wagtail.search import index
 
+from poems.models.consent import Consent
 from poems.models.fields import VerseEditor, VerseField
 from poems.models.listing import ListingPage
 from poems.models.poem_form import PoemForm, SteeringPanel
@@ -115,6 +116,12 @@ class PoemPage(RoutedPageMixin, RemixablePage):
             else {}
         )
         return super().from_serializable_data(data | kept, *args, **kwargs)
+
+    def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
+        """A refusal holds until it is lifted, whatever the unsaved form says."""
+        if PoemPage.objects.filter(pk=self.pk, consent=Consent.REFUSED).exists():
+            self.consent = Consent.REFUSED
+        return super().serve_preview(request, mode_name)
 
     def get_sitemap_urls(self, request: HttpRequest | None = None) -> Any:
         is_private = self.alias_of_id and self.get_view_restrictions().exists()

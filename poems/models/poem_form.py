@@ -16,11 +16,22 @@ from poems.variorum.edition import Witness
 
 
 class PoemForm(WagtailAdminPageForm):
+    consent_shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    """What the open page last knew, so that it cannot lift a refusal that it has never shown."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["language"].widget = forms.Select(
             choices=language_choices(self.instance.language)
         )
+        self.fields["consent_shown"].initial = self.instance.consent
+
+    def get_field_updates_for_resave(self) -> list[tuple[str, str]]:
+        """After an autosave that could not lift a refusal, the form shows the refusal."""
+        updates = {"consent_shown": self.instance.consent}
+        if self.instance.consent != self.cleaned_data.get("consent"):
+            updates |= {name: getattr(self.instance, name) for name in ("consent", "consent_note")}
+        return [*super().get_field_updates_for_resave(), *updates.items()]
 
     def is_valid(self) -> bool:
         """Witnesses and notes are checked against the text. A draft may be saved unfinished."""

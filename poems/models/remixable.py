@@ -1,5 +1,6 @@
 """The half of a poem's page that decides what a model is asked, and finds what it answered."""
 
+import uuid
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -56,7 +57,15 @@ class RemixablePage(Page):
         help_text="Let readers see where the poem surprises the models, and what they expected.",
     )
     steering = models.JSONField(default=dict, blank=True, editable=False)
-    consent = models.CharField(max_length=20, choices=Consent, default=Consent.UNRECORDED)
+    lineage = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
+    """Shared with the poem's copies and aliases. A refusal or a veto covers them all."""
+    consent = models.CharField(
+        max_length=20,
+        choices=Consent,
+        default=Consent.UNRECORDED,
+        help_text="This holds as soon as it is saved, even in a draft. A refusal covers the poem’s "
+        "copies too, and only someone who may publish can lift it.",
+    )
     consent_note = models.CharField(
         max_length=255, blank=True, help_text="When and how it was given. Readers do not see this."
     )
@@ -79,6 +88,11 @@ class RemixablePage(Page):
                 check_brackets(self.published_text)
             except TextError as error:
                 raise ValidationError({"published_text": str(error)}) from error
+
+    def with_content_json(self, content: dict[str, Any]) -> Any:
+        """Consent belongs to the poem, so every revision has what the page's row holds now."""
+        stored = type(self).objects.filter(pk=self.pk).values("lineage", "consent", "consent_note")
+        return super().with_content_json({**content, **stored.get()})
 
     def serializable_data(self) -> Any:
         return {**super().serializable_data(), "published_text": normalise(self.published_text)}
@@ -164,7 +178,7 @@ class RemixablePage(Page):
 
     @property
     def editorial_id(self) -> int | None:
-        """The page whose approvals and withdrawals hold here: for an alias, its original."""
+        """The page whose approvals hold here: for an alias, its original."""
         page = self
         while page.alias_of_id:
             page = page.alias_of

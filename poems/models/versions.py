@@ -7,13 +7,14 @@ from poems.models.witnesses import Witness
 
 _WITNESS_FIELDS = ("siglum", "transcription", "extent", "corrections")
 _FIELDS = """title published_text language remix_enabled composed_alternatives budget
-    score_any_language steering consent""".split()
+    score_any_language steering""".split()
 
 
-def version_from(content: dict[str, Any], page_id: int | None = None) -> PoemPage:
+def version_from(content: dict[str, Any], page: PoemPage | None = None) -> PoemPage:
     """Wagtail's own `as_object` makes several queries, too many for every poem of a site."""
-    version = PoemPage(id=page_id, **{name: content[name] for name in _FIELDS if name in content})
-    version.pk = page_id
+    version = PoemPage(**{name: content[name] for name in _FIELDS if name in content})
+    if page:
+        version.id, version.pk, version.consent = page.pk, page.pk, page.consent
     version.witnesses = [
         Witness(**{name: each[name] for name in _WITNESS_FIELDS})
         for each in content.get("witnesses", [])

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from django.http import HttpRequest
 
-from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap, Withdrawal
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap
 from poems.models.proposals import best_result
-from poems.models.steering import vetoes
 from poems.serving.approval import Approvals
+from poems.serving.masks import masks_of
 from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import Witness
 from scoring.composed import unscored_document
@@ -53,9 +53,7 @@ class ServedPoem:
 
     @cached_property
     def mask(self) -> Mask:
-        withdrawn = Withdrawal.objects.filter(page_id=self.page.editorial_id or 0)
-        pairs = {*withdrawn.values_list("word", "option"), *vetoes(self.page.steering)}
-        return Mask(pairs, self.site.blocked)
+        return masks_of([self.page], self.site)[self.page.pk]
 
     @cached_property
     def stall_map(self) -> StallMap | None:
@@ -71,7 +69,7 @@ class ServedPoem:
         if request and (best := best_result(request, released)):
             proposal = ModelProposal.objects.select_related("precision").get(pk=best)
             document = self._masked(proposal, page.transcribed_witnesses)
-            if all_menus(document):
+            if any("closed" not in menu for menu in all_menus(document)):
                 return Remix(READY, document=document, proposal=proposal)
             reason = document["passages"][0].get("reason", "")
             return Remix(CLOSED, f"This poem has no open word. {reason}", document, proposal)

@@ -138,3 +138,43 @@ def test_a_backup_of_an_earlier_release_is_restored_and_then_migrated(tmp_path):
         ) == (1, 1, True)
         succeeds(target, "restore", backup)
         assert_shows_all(target, RELEASES[0])
+
+
+WISHES = """
+import json
+from poems.models import PoemPage
+print(json.dumps({
+    page.title: [page.consent, page.consent_note, page.closed_words.count(), page.withdrawals.count()]
+    for page in PoemPage.objects.all()
+}))
+"""
+
+
+def test_wishes_in_a_draft_are_migrated_to_the_poem_and_its_copies(tmp_path):
+    installation = opened("2", tmp_path / "home")
+    closed = [{"word": "rain", "line": "Cold rain", "column": 5, "number": 0, "around": ["", ""]}]
+    with closing(sqlite3.connect(installation.home / "db.sqlite3")) as database, database:
+        ids = dict(database.execute("SELECT title, id FROM wagtailcore_page"))
+        database.execute(
+            "UPDATE wagtailcore_revision SET content = json_patch(content, ?) WHERE id ="
+            " (SELECT latest_revision_id FROM wagtailcore_page WHERE title = 'Rain')",
+            [
+                json.dumps(
+                    {
+                        "consent": "refused",
+                        "consent_note": "By letter",
+                        "steering": {"closed": closed},
+                    }
+                )
+            ],
+        )
+        database.execute(
+            "UPDATE wagtailcore_pagelogentry SET action = 'wagtail.copy', data = ? WHERE page_id = ?",
+            [json.dumps({"source": {"id": ids["Rain"]}}), ids["Snow"]],
+        )
+    succeeds(installation, "migrate")
+    assert json.loads(succeeds(installation, "shell", "-v0", "-c", WISHES)) == {
+        "Rain": ["refused", "By letter", 1, 1],
+        "Snow": ["refused", "By letter", 1, 1],
+        "Wind": ["unrecorded", "", 0, 0],
+    }

@@ -16,6 +16,7 @@ from poems.loom.provenance import authorship_of
 from poems.loom.runs import READER, Run, joined, placed
 from poems.loom.tree import Node, Tree, strung
 from poems.models import HomePage, PoemIndexPage, PoemPage
+from poems.models.consent import Bar
 from scoring.language.guess import guess_language
 from scoring.markup import parse
 from scoring.text import MAX_CHARACTERS, normalise, validate
@@ -49,6 +50,10 @@ def publish_poem(loom: Loom, user: Any, seen: int, path: Sequence[int], title: s
             note=loom.after + credit,
             remix_enabled=loom.admits_model,
         )
+        if source := loom.source:  # It holds that poet's words, so it counts as a copy.
+            page.lineage = source.lineage
+            if source.bar is Bar.REFUSED:
+                page.consent, page.consent_note = source.consent, source.consent_note
         add_draft(section(PoemIndexPage), page, "poem", user)
     return page
 

@@ -7,7 +7,7 @@ from poems.loom.actions.end_growth import end_growth
 from poems.loom.errors import LoomError
 from poems.loom.fields import Fields
 from poems.loom.memory import asking, continuing
-from poems.loom.models import Growth
+from poems.loom.models import Growth, Loom
 from poems.loom.tree import Note
 from poems.models import Job, SiteSettings
 from poems.worker.slices import work_for
@@ -49,6 +49,8 @@ class GrowthJob:
         )
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        for loom in Loom.objects.filter(pk=self._growth.loom_id):  # The poet may refuse meanwhile.
+            loom.require_model()
         if not self._is_over:
             self._is_over = work_for(min(seconds, SHOW_EVERY), self._steps) is None
         return {"state": Job.State.DONE} if self._is_over else {}

@@ -4,7 +4,8 @@ import { SHIFT, menuShares, sampler, totalVariation } from "./arithmetic.js";
 
 /**
  * @typedef {{text: string, origins: string[], sigla?: string[], withdrawn?: boolean}} Option
- * @typedef {{start: number, end: number, kind: string, options: Option[], pinned?: boolean}} Menu
+ * @typedef {{start: number, end: number, kind: string, options: Option[], pinned?: boolean,
+ *   closed?: boolean}} Menu
  * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[],
  *   scores: (number | null)[] | null}} StoredPassage
  * @typedef {{text: string, table: string, passages: StoredPassage[],

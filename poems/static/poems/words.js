@@ -14,7 +14,7 @@ export function showWords(remix) {
   const descriptions = element("div", { hidden: "" });
   find(".reading-room").append(descriptions);
 
-  for (const position of remix.positions) {
+  for (const position of remix.positions.filter(({ menu }) => !menu.closed)) {
     const word = wordAt(position.index);
     const published = [...word.childNodes];
     const description = element("span", { id: `about-word-${position.index}` });

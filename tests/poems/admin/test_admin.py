@@ -28,8 +28,8 @@ from tests.poems.admin.test_steering import act
 IMPORT = "/admin/poems/import/"
 
 
-def submit(client, page, text, headers=None, **fields):
-    form = {
+def form_for(page, text):
+    return {
         "title": page.title,
         "slug": page.slug,
         "published_text": text,
@@ -46,9 +46,11 @@ def submit(client, page, text, headers=None, **fields):
         "contributors-TOTAL_FORMS": 0,
         "contributors-INITIAL_FORMS": 0,
     }
-    return client.post(
-        reverse("wagtailadmin_pages:edit", args=[page.pk]), form | fields, headers=headers
-    )
+
+
+def submit(client, page, text, headers=None, **fields):
+    address = reverse("wagtailadmin_pages:edit", args=[page.pk])
+    return client.post(address, form_for(page, text) | fields, headers=headers)
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,9 @@ def test_pins_and_closed_words_are_revisioned_logged_disclosed_and_follow_their_
     act(moderator, page, "close", start=first["start"])
     act(moderator, page, "pin", start=POEM.index("where"))
     run_jobs(runner)
-    assert served(client, page) == before
+    closed, *others = all_menus(served(client, page))
+    assert (closed["closed"], others) == (True, all_menus(before)[1:])
+    assert {option["text"] for option in closed["options"][1:]} == {""}
     act(moderator, page, "publish")
     page = edit(page, published_text="Nobody knows where.\n" + POEM)
     run_jobs(runner)

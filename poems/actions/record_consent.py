@@ -1,0 +1,68 @@
+"""A poet's consent. It is kept in the page's row, and no revision brings an older one back."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from wagtail.log_actions import log
+
+from poems.actions.request_map import drop_revision_maps
+from poems.actions.request_scoring import request_scoring
+from poems.actions.steer import STEERED
+from poems.models import PoemPage
+from poems.models.consent import Consent
+from poems.models.copies import with_aliases, with_copies, with_same_text
+from poems.serving.cache import announce_change
+
+
+@transaction.atomic
+def record_consent(version: PoemPage) -> None:
+    """Store the consent of a version that is being saved. One that would lift a refusal gets it."""
+    stored = PoemPage.objects.select_for_update().filter(pk=version.pk).first()
+    consent, note = version.consent, version.consent_note
+    if stored is None or (consent, note) == (stored.consent, stored.consent_note):
+        return
+    if stored.consent == Consent.REFUSED != consent:
+        version.consent, version.consent_note = stored.consent, stored.consent_note
+    elif consent == Consent.REFUSED != stored.consent:
+        refuse(stored, note)
+    else:
+        _store(with_aliases(stored), consent, note)
+
+
+@transaction.atomic
+def refuse(page: PoemPage, note: str, user: Any = None) -> None:
+    """Keep every model from the poem and from all its copies, and hide what they proposed."""
+    pages = [each for each in with_copies(page) if each.consent != Consent.REFUSED]
+    _store(pages, Consent.REFUSED, note, user)
+    for each in pages:
+        drop_revision_maps(each)
+
+
+@transaction.atomic
+def lift_refusal(page: PoemPage, consent: str, note: str, user: Any) -> None:
+    if not page.permissions_for_user(user).can_publish():
+        raise PermissionDenied("Only someone who may publish the poem can lift a refusal.")
+    pages = [each for each in with_same_text(page, user) if each.consent == Consent.REFUSED]
+    _store(pages, consent, note, user)
+
+
+def _store(pages: list[PoemPage], consent: str, note: str, user: Any = None) -> None:
+    PoemPage.objects.filter(pk__in=[page.pk for page in pages]).update(
+        consent=consent, consent_note=note
+    )
+    for page in pages:
+        before, page.consent, page.consent_note = (page.consent, page.consent_note), consent, note
+        if before[0] != consent:
+            said = f"Changed consent from {_told(*before)} to {_told(consent, note)}"
+            log(page, STEERED, user=user, data={"said": said})
+        if Consent.REFUSED in (before[0], consent):
+            request_scoring(page.get_latest_revision_as_object(), draft=True)
+            if page.live:
+                request_scoring(page)
+    announce_change()
+
+
+def _told(consent: str, note: str) -> str:
+    label = dict(Consent.choices).get(consent, consent)
+    return f"“{label}” ({note})" if note else f"“{label}”"

@@ -1,0 +1,37 @@
+"""Take proposals off the public page at once. No draft is made, so a locked poem allows it."""
+
+from typing import Any
+
+from poems.models import ClosedWord, PoemPage, Withdrawal
+from poems.models.copies import with_copies, with_same_text
+from scoring.anchors import Anchor, locate
+from scoring.masks import Veto
+
+
+def withdraw(page: PoemPage, pair: Veto) -> None:
+    for each in with_copies(page):
+        Withdrawal.objects.get_or_create(page=each, word=pair[0], option=pair[1])
+
+
+def restore(page: PoemPage, pair: Veto, user: Any) -> None:
+    pages = with_same_text(page, user)
+    Withdrawal.objects.filter(page__in=pages, word=pair[0], option=pair[1]).delete()
+
+
+def close(page: PoemPage, anchor: Anchor) -> None:
+    for each in with_copies(page):
+        ClosedWord.objects.get_or_create(page=each, anchor=anchor)
+
+
+def reopen(draft: PoemPage, start: int, user: Any) -> None:
+    for word in ClosedWord.objects.filter(page__in=with_same_text(draft, user)):
+        if locate(word.anchor, draft.text) == start:
+            word.delete()
+
+
+def inherit_withdrawals(copy: PoemPage) -> None:
+    """A new copy or alias shares its original's results, so it must hide the same words."""
+    for withdrawal in Withdrawal.objects.filter(page__lineage=copy.lineage):
+        Withdrawal.objects.get_or_create(page=copy, word=withdrawal.word, option=withdrawal.option)
+    for word in ClosedWord.objects.filter(page__lineage=copy.lineage):
+        ClosedWord.objects.get_or_create(page=copy, anchor=word.anchor)

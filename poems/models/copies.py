@@ -1,0 +1,26 @@
+"""A poem's copies and aliases. What protects the poet covers them all, and is lifted from fewer."""
+
+from typing import Any
+
+from poems.models.poem import PoemPage
+
+
+def with_copies(page: PoemPage) -> list[PoemPage]:
+    """The poem's row, and those of all its copies and aliases, however they have changed since."""
+    return list(PoemPage.objects.filter(lineage=page.lineage).order_by("id"))
+
+
+def with_aliases(page: PoemPage) -> list[PoemPage]:
+    return [each for each in with_copies(page) if page.pk in (each.pk, each.editorial_id)]
+
+
+def with_same_text(page: PoemPage, user: Any) -> list[PoemPage]:
+    """The poem's row, and those of the copies that still have its text and `user` may publish."""
+    family = with_copies(page)
+    text = next(each.text for each in family if each.pk == page.pk)
+    return [
+        each
+        for each in family
+        if each.editorial_id == page.pk
+        or (each.text == text and each.permissions_for_user(user).can_publish())
+    ]
