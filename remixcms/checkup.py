@@ -57,8 +57,10 @@ def workers() -> str:
     if unable := [each.name for each in running if each.models_key == Worker.UNABLE]:
         raise UnwellError(f"{', '.join(unable)} could not load the models. Run doctor there.")
     kinds = {each.models_key for each in running} - {""}
-    mixed = " Their models differ, so a poem's models depend on which takes it." * (len(kinds) > 1)
-    return f"{', '.join(each.name for each in running)}. Jobs waiting: {jobs}.{mixed}"
+    finding = f"{', '.join(each.name for each in running)}. Jobs waiting: {jobs}."
+    if len(kinds) > 1:
+        finding += " Their models differ, so a poem's models depend on which takes it."
+    return finding
 
 
 def device() -> str:

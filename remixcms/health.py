@@ -9,10 +9,8 @@ from poems.models import Job, Worker
 def health(request: HttpRequest) -> JsonResponse:
     """Readers need only the database, so a missing worker is reported but is no failure."""
     try:
-        workers, waiting = (
-            Worker.objects.running().count(),
-            Job.objects.active().count(),
-        )
+        workers = Worker.objects.running().count()
+        waiting = Job.objects.active().count()
     except Error:
         return JsonResponse({"database": False}, status=503)
     return JsonResponse({"database": True, "workers": workers, "jobs": waiting})

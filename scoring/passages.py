@@ -42,16 +42,13 @@ def cut(
 ) -> list[Passage]:
     """Cut `text` into passages of at most `size` tokens, as `count` counts them."""
     spans = _spans(text, 0, len(text), count, size, _BREAKS)
-    return [
-        Passage(
-            start,
-            end,
-            _context(text[max(0, start - 12 * context) : start], count, context),
-            text[start:end],
-            None if number == len(spans) else "\n" * text.startswith("\n", end),
-        )
-        for number, (start, end) in enumerate(spans, 1)
-    ]
+    passages = []
+    for number, (start, end) in enumerate(spans, 1):
+        before = _context(text[max(0, start - 12 * context) : start], count, context)
+        line_break = "\n" if text.startswith("\n", end) else ""
+        ending = None if number == len(spans) else line_break
+        passages.append(Passage(start, end, before, text[start:end], ending))
+    return passages
 
 
 def _spans(

@@ -11,7 +11,9 @@ from scoring.document import WITNESS
 def write_apparatus_text(edition: Edition) -> bytes:
     rows = [edition.title, *filter(None, [edition.attribution]), ""]
     for line in published_lines(edition.body):
-        rows += [*[""] * bool(line.blanks), f"{line.number:>4}  {line.text}"]
+        if line.blanks:
+            rows.append("")
+        rows.append(f"{line.number:>4}  {line.text}")
     if witnesses := edition.about.witnesses:
         rows += ["", "Witnesses", *(f"{each.siglum}  {described(each)}" for each in witnesses)]
     rows += ["", "Apparatus", *map(_entry, apparatus_of(edition)), "", KEY, *provenance(edition)]
@@ -19,7 +21,7 @@ def write_apparatus_text(edition: Edition) -> bytes:
 
 
 def _entry(entry: Entry) -> str:
-    lemma = f"{entry.lemma}] " * bool(entry.lemma)
+    lemma = f"{entry.lemma}] " if entry.lemma else ""
     return f"{entry.line} {lemma}{' | '.join(map(_variant, entry.variants))}"
 
 

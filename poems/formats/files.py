@@ -161,9 +161,10 @@ class Intake:
             if not piece.has_verse:
                 # A title page, whose byline serves the poems after it.
                 poet = piece.poet or poet
-                self.remarks += [
-                    f"{name}: The heading “{piece.title}” has no poem under it."
-                ] * bool(piece.title)
+                if piece.title:
+                    self.remarks.append(
+                        f"{name}: The heading “{piece.title}” has no poem under it."
+                    )
                 continue
             try:
                 self.poems.append((name, piece.read(poet)))

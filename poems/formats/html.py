@@ -8,7 +8,7 @@ from lxml import etree
 
 from poems.formats.css import Style, Stylesheet, points
 from poems.formats.imported import FormatError
-from poems.formats.paragraphs import BOLD, Paragraph, as_verse
+from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, as_verse
 from poems.formats.runs import Run, marked_lines
 from scoring.text import normalise
 
@@ -89,14 +89,8 @@ class _Reader:
             self._add("\t" * int(tabs[0]), context)
         else:
             if not is_block and self._at_line_start:  # Web pages indent a line with a padded span.
-                self._add(
-                    " "
-                    * min(
-                        99,
-                        round((points(style, "margin-left") + points(style, "padding-left")) / 9),
-                    ),
-                    context,
-                )
+                indent = points(style, "margin-left") + points(style, "padding-left")
+                self._add(" " * min(99, round(indent / POINTS_A_SPACE)), context)
             self._add_text(element.text, context)
             for child in element:
                 self.read(child, context)
@@ -125,7 +119,8 @@ class _Reader:
             return
         lines = text.split("\n") if context.white_space == "pre-line" else [text]
         for number, line in enumerate(lines):
-            self._add("\n" * (number > 0), context)
+            if number > 0:
+                self._add("\n", context)
             line = _COLLAPSING.sub(" ", line)
             self._owes_space |= line.startswith(" ")
             if line.strip(" "):

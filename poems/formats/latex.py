@@ -69,21 +69,20 @@ def write_latex(edition: Edition) -> bytes:
     rows.append(r"\par\bigskip\beginnumbering")
     for line in published_lines(edition.body):
         headings = (each.text for each in edition.body.headings if each.offset == line.start)
-        above = r"\medskip" * bool(line.blanks) + "".join(
-            rf"\textsc{{{_escaped(text)}}}\endgraf\nobreak" for text in headings
-        )
+        above = r"\medskip" if line.blanks else ""
+        above += "".join(rf"\textsc{{{_escaped(text)}}}\endgraf\nobreak" for text in headings)
         indent = len(line.text.expandtabs(4)) - len(line.text.expandtabs(4).lstrip())
         nodes = line.nodes[len(line.text) - len(line.text.lstrip()) :]
         # A line that turns over is counted twice, so each is given its number outright.
         rows.append(
-            rf"\pstart{f'[{{{above}}}]' * bool(above)}\hangindent=2em\setline{{{line.number}}}"
+            rf"\pstart{f'[{{{above}}}]' if above else ''}\hangindent=2em\setline{{{line.number}}}"
             rf"\hspace*{{{indent / 2}em}}{''.join(map(_notes, entries[line.number]))}"
             rf"{_nodes(nodes)}\pend"
         )
     rows.append(r"\endnumbering\bigskip\small")
     for each in edition.about.witnesses:
         rows.append(rf"\textbf{{{_escaped(each.siglum)}}}\quad {_escaped(described(each))}\par")
-    said = [_escaped(KEY), *[_MARKS_KEY] * bool(edition.about.witnesses)]
+    said = [_escaped(KEY), _MARKS_KEY] if edition.about.witnesses else [_escaped(KEY)]
     rows += [r"\medskip", *said, *map(_escaped, provenance(edition)), r"\end{document}", ""]
     return "\n".join(rows).encode()
 
@@ -101,8 +100,8 @@ def _notes(entry: Entry) -> str:
 
 def _variant(variant: Variant) -> str:
     label = _escaped(variant.label if variant.origin == WITNESS else f"({variant.label})")
-    remark = rf"\textit{{{_escaped(variant.remark)}}}" * bool(variant.remark)
-    said = [remark, _nodes(variant.nodes), rf"\textit{{{label}}}" * (variant.label != NOTE)]
+    remark = rf"\textit{{{_escaped(variant.remark)}}}" if variant.remark else ""
+    said = [remark, _nodes(variant.nodes), rf"\textit{{{label}}}" if variant.label != NOTE else ""]
     return " ".join(filter(None, said))
 
 
@@ -130,6 +129,6 @@ def _escaped(text: str) -> str:
             return sign + r"\kern0pt{}"
         if sign == " ":
             return r"\ " if text[found.start() - 1 : found.start()] == " " else " "
-        return _SPECIAL.get(sign, " " * sign.isspace())
+        return _SPECIAL.get(sign, " " if sign.isspace() else "")
 
     return _NEEDS_CARE.sub(replacement, text)

@@ -30,11 +30,8 @@ def read_markdown(text: str) -> list[Paragraph]:
         if title := fields.get("title"):
             text = regex.sub(rf"\A\s*# {regex.escape(title)}\n", "", text)
             paragraphs = [Paragraph([title], heading=0)]
-            paragraphs += (
-                [Paragraph([f"by {fields['author']}"]), Paragraph([""])]
-                if fields.get("author")
-                else []
-            )
+            if author := fields.get("author"):
+                paragraphs += [Paragraph([f"by {author}"]), Paragraph([""])]
     return paragraphs + list(_blocks(text.split("\n")))
 
 

@@ -49,7 +49,8 @@ def as_verse(paragraphs: Sequence[Paragraph], margin: float = 0) -> str:
             if set_apart and lines[-1] and paragraph.lines[0].strip():
                 lines.append("")
             for number, line in enumerate(paragraph.lines):
-                points = paragraph.indent - margin + paragraph.first_line_indent * (number == 0)
+                extra = paragraph.first_line_indent if number == 0 else 0
+                points = paragraph.indent - margin + extra
                 spaces = min(_MOST_SPACES, round(points / POINTS_A_SPACE))
                 lines.append(" " * spaces + line if line.strip() else "")
     return "\n".join(lines)

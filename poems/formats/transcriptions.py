@@ -84,14 +84,15 @@ def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
 
 def typed(nodes: Nodes, is_heading: bool = False, escaping: bool = False) -> str:
     # The stand-in for a heading's sign keeps a # in its text from being escaped.
-    row = marked_lines([("- " * is_heading, False), *_runs(nodes, escaping)])[0]
+    row = marked_lines([("- " if is_heading else "", False), *_runs(nodes, escaping)])[0]
     return "#" + row[1:] if is_heading else row
 
 
 def _runs(nodes: Nodes, escaping: bool) -> Iterator[Run]:
     for node in nodes:
         if isinstance(node, Letter):
-            yield "\\" * bool(escaping and _SIGN.match(node.text)) + node.text, node.italic
+            is_escaped = escaping and _SIGN.match(node.text)
+            yield ("\\" + node.text if is_escaped else node.text), node.italic
         elif isinstance(node, Alternatives):
             for at, option in enumerate(node.options):
                 yield " / " if at else "[", False

@@ -84,16 +84,13 @@ def side_by_side(edition: Edition) -> list[TableRow]:
 def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:
     row = collation.by_line.get(line.number)
     if row is None:
-        is_extant = line.number in collation.extent
-        return (
-            Cell(remark="omitted", state="omitted")
-            if is_extant
-            else Cell("", "not extant", "absent")
-        )
+        if line.number in collation.extent:
+            return Cell(remark="omitted", state="omitted")
+        return Cell(remark="not extant", state="absent")
     html = _marked(line.nodes, row.differences, edition.has(ACCIDENTALS))
     if row.after is not None:
         return Cell(html, f"moved: its line {row.number}", "moved")
-    return Cell(html, f"its line {row.number}" * (row.number != line.number), "renumbered")
+    return Cell(html, f"its line {row.number}" if row.number != line.number else "", "renumbered")
 
 
 def _inserted(collations: list[Collation], after: int) -> Iterator[TableRow]:

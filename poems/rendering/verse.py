@@ -69,7 +69,8 @@ def typeset(body: Body, marks: Sequence[Mark] = (), authorship: Sequence[Span] =
         html.append("<br>" if in_stanza else '<p class="stanza">')
         html.append(setter.line(line, number, is_prose or len(line.text) > PROSE_ANYWAY))
         in_stanza = True
-    html.append("</p>" * in_stanza)
+    if in_stanza:
+        html.append("</p>")
     html += [f"<h2>{escape(heading.text)}</h2>" for heading in reversed(headings)]
     return mark_safe("".join(html) + "</div>")
 
@@ -95,13 +96,13 @@ class _Setter:
     def line(self, line: _Line, number: int, is_prose: bool) -> str:
         indent = _INDENT.findall(line.text)[0]
         at = line.start + len(indent)
-        html = [f'<span class="indent">{indent}</span>' * bool(indent)]
+        html = [f'<span class="indent">{indent}</span>'] if indent else []
         for index in range(bisect_left(self._starts, at), bisect_left(self._starts, line.end)):
             mark = self._marks[index]
             html += [self.styled(at, mark.start), self._word(index, mark)]
             at = mark.end
         html.append(self.styled(at, line.end))
-        classes = ["line", "paragraph" * is_prose, _length("i", _columns(indent))]
+        classes = ["line", "paragraph" if is_prose else "", _length("i", _columns(indent))]
         names = " ".join(filter(None, classes))
         return f'<span class="{names}" data-line="{number}">{"".join(html)}</span>'
 
@@ -117,9 +118,9 @@ class _Setter:
         return "".join(html)
 
     def _word(self, index: int, mark: Mark) -> str:
-        classes = (
-            "word" + " italic" * self._is_italic(mark.start) + " chosen" * (mark.shown is not None)
-        )
+        classes = "word italic" if self._is_italic(mark.start) else "word"
+        if mark.shown is not None:
+            classes += " chosen"
         content = self.styled(mark.start, mark.end) if mark.shown is None else escape(mark.shown)
         return f'<span class="{classes}" data-menu="{index}">{content}</span>'
 
@@ -135,14 +136,8 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _columns(text: str) -> int:
-    return sum(
-        0
-        if combining(letter)
-        else 2
-        if letter == "\u2003" or east_asian_width(letter) in "WF"
-        else 1
-        for letter in text.expandtabs(TAB)
-    )
+    letters = (letter for letter in text.expandtabs(TAB) if not combining(letter))
+    return sum(2 if each == "\u2003" or east_asian_width(each) in "WF" else 1 for each in letters)
 
 
 def _length(prefix: str, columns: int) -> str:

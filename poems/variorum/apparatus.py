@@ -53,7 +53,7 @@ class Variant:
         """Whose it is. Only a witness's reading is ever followed by a bare siglum."""
         if self.origin == WITNESS:
             return " ".join(self.sigla)
-        return _LABELS[self.origin] + f", {self.by}" * bool(self.by)
+        return f"{_LABELS[self.origin]}, {self.by}" if self.by else _LABELS[self.origin]
 
     @property
     def group(self) -> object:
@@ -105,7 +105,7 @@ def described(witness: Witness) -> str:
 def provenance(edition: Edition) -> list[str]:
     """Sentences on where the lemmas and the proposals come from."""
     source, model = edition.about.source, edition.model
-    said = [f"The published text: {source.removesuffix('.')}."] * bool(source)
+    said = [f"The published text: {source.removesuffix('.')}."] if source else []
     spans = [span for span in edition.about.authorship if span["by"] != PERSON]
     if any(span["by"] == UNKNOWN for span in spans):
         said.append("It is not known who wrote some of the published words.")
@@ -176,7 +176,7 @@ class _Apparatus:
                 at, variant = _variant(self.lines[place.line - 1], difference)
             variant.origin, variant.kind = word.origin, ""
             # The site's own model is named once, in the heading of the apparatus.
-            variant.by = word.by * word.is_imported
+            variant.by = word.by if word.is_imported else ""
             variant.share = word.weight.share if word.weight else None
             self.add(at, variant)
         for word in offer.of(WITNESS):
@@ -187,10 +187,8 @@ class _Apparatus:
                 if is_it and word.weight and fold(word.text) != fold(lemma):
                     variant.share = word.weight.share
         if offer.selected is not None:
-            self.add(
-                place,
-                Variant(letters(offer.selected), READER, "", "withdrawn" * (not offer.selected)),
-            )
+            remark = "" if offer.selected else "withdrawn"
+            self.add(place, Variant(letters(offer.selected), READER, remark=remark))
 
 
 def _runs_on(before: Row | None, row: Row) -> bool:

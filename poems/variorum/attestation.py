@@ -39,7 +39,8 @@ def attested_at(body: Body, witnesses: Sequence[Witness], start: int, end: int) 
             continue
         for text in states(apply(lines[place.line - 1].nodes, first, last, here)):
             sigla = found.setdefault(fold(text), (text, []))[1]
-            sigla += [witness.siglum] * (witness.siglum not in sigla)
+            if witness.siglum not in sigla:
+                sigla.append(witness.siglum)
     return found
 
 
@@ -52,7 +53,8 @@ def readings_for(
         if word.start in pins:
             attested = attested_at(Body(text), witnesses, word.start, word.end)
             others = [each for key, (each, _) in attested.items() if key != fold(word.text)]
-            found += [(word.start, tuple(others[:MAX_ATTESTED]))] * bool(others)
+            if others:
+                found.append((word.start, tuple(others[:MAX_ATTESTED])))
     return tuple(found)
 
 

@@ -49,7 +49,7 @@ def offers_of(edition: Edition) -> list[Offer]:
                 continue
             weight = weights[menu["start"]][at] if menu["start"] in weights else None
             offer.words += [
-                Offered(option["text"], origin, edition.model * (origin == MODEL), weight)
+                Offered(option["text"], origin, edition.model if origin == MODEL else "", weight)
                 for origin in option["origins"]
                 if edition.has(origin)
             ]

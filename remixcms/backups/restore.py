@@ -119,10 +119,8 @@ def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any], kinds: l
             table = manifest["tables"][model._meta.label]
             named = {field.attname: field for field in model._meta.local_concrete_fields}
             fields = [named[column] for column in table["columns"]]
-            columns, blanks = (
-                ", ".join(quoted(each.column) for each in fields),
-                ", ".join(["%s"] * len(fields)),
-            )
+            columns = ", ".join(quoted(each.column) for each in fields)
+            blanks = ", ".join(["%s"] * len(fields))
             insert = f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({blanks})"
             with archive.open(f"{TABLES}{model._meta.label}.jsonl") as file:
                 while rows := list(islice(file, 100)):

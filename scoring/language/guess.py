@@ -48,6 +48,6 @@ def guess_language(text: str) -> str:
     def likelihood(language: str) -> float:
         frequencies = wordfreq.get_frequency_dict(language, "small")
         mean = sum(log(frequencies.get(word, _UNKNOWN)) for word in words) / len(words)
-        return mean + _BENEFIT_OF_THE_DOUBT * (language == "en")
+        return mean + _BENEFIT_OF_THE_DOUBT if language == "en" else mean
 
     return max(candidates, key=likelihood)

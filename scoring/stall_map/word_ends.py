@@ -47,7 +47,8 @@ def find_segments(text: str) -> list[Segment]:
             for found in _BETWEEN.finditer(text, at, start)
             if "\n" in found[0] or not found[0].isspace()
         ]
-        spans += [Segment(start, end, WORD)] * (start < end)
+        if start < end:
+            spans.append(Segment(start, end, WORD))
         at = end
     return spans
 
@@ -83,7 +84,7 @@ def segment_surprisals(
     paid_for = {0} if follows_word else set()
     for span, owned in zip(spans, shares, strict=True):
         figure = sum(
-            part * (surprisals[at] - endings[at] * (at in paid_for and boundaries[at]))
+            part * (surprisals[at] - (endings[at] if at in paid_for and boundaries[at] else 0))
             for at, part in owned
         )
         if owned and pays_for_its_end(text, span):

@@ -73,7 +73,10 @@ class Bars:
         begun = _LAST_LETTERS.findall(self._before + text)[0].lower()
         endings = (form[len(begun) :] for form in self._forms if form.startswith(begun))
         barred = [token for end in endings for token in vocabulary.by_letters.get((True, end), ())]
-        barred += [vocabulary.end] * (not text.strip()) + ([] if tokens else self._first)
+        if not text.strip():
+            barred.append(vocabulary.end)
+        if not tokens:
+            barred += self._first
         return np.array(barred + self._always, dtype=np.int64)
 
 

@@ -80,7 +80,8 @@ def main():
             else f"{tally['own'] / tally['positions']:.0%}"
         )
         print(
-            f"| {name}{' (used)' * (wording == WORDING)} | {tally['alone'] / tally['options']:.0%} "
+            f"| {name}{' (used)' if wording == WORDING else ''} "
+            f"| {tally['alone'] / tally['options']:.0%} "
             f"| {tally['gain'] / tally['options']:.2f} | {own} |"
         )
 

@@ -39,7 +39,9 @@ def examine(name, text, models):
     print(name)
     for menu in scoring.menus:
         original, *proposed = menu["options"]
-        words = [option["text"] + "*" * (option["pools"] == ["fill-in"]) for option in proposed]
+        words = [
+            option["text"] + ("*" if option["pools"] == ["fill-in"] else "") for option in proposed
+        ]
         strangers = [option["text"] for option in proposed if not in_dictionary(option["text"])]
         faults = list(faults_of(text, menu))
         print(

@@ -66,8 +66,9 @@ class BaseWalk(Walk):
             (each for each in (element, *element.iterancestors()) if each.tag in ("p", "ab")),
             element,
         )
-        self.source.left_out["passages of prose"] += block not in self._prose
-        self._prose.add(block)
+        if block not in self._prose:
+            self._prose.add(block)
+            self.source.left_out["passages of prose"] += 1
 
     def aside(self, element: Element) -> None:
         tag = str(element.tag)
@@ -76,12 +77,8 @@ class BaseWalk(Walk):
         elif tag == "head" and self.nodes is None:
             self.line(element, is_heading=True)
         elif tag == "epigraph" and not self.epigraph:
-            rows = (
-                [text_of(each) for each in element.iter("l", "bibl")]
-                if holds_lines(element)
-                else []
-            )
-            self.epigraph = "\n".join(rows) or text_of(element)
+            rows = element.iter("l", "bibl") if holds_lines(element) else ()
+            self.epigraph = "\n".join(map(text_of, rows)) or text_of(element)
         elif tag in _NAMES or (text_of(element) and tag != "listWit"):
             self.source.left_out[_NAMES.get(tag, f"{tag} elements")] += 1
 
@@ -143,15 +140,10 @@ class BaseWalk(Walk):
         else:
             if tag == "supplied" and self.nodes is not None:
                 self._say(element, "Supplied by the source’s editor.")
-            if self.nodes is not None and (
-                tag in ("q", "said") or (tag == "g" and not element.text)
-            ):
-                name = (
-                    "glyphs that have no text"
-                    if tag == "g"
-                    else "quotation marks that a tag implies"
-                )
-                self.source.left_out[name] += 1
+            if tag in ("q", "said") and self.nodes is not None:
+                self.source.left_out["quotation marks that a tag implies"] += 1
+            if tag == "g" and not element.text and self.nodes is not None:
+                self.source.left_out["glyphs that have no text"] += 1
             is_styled = tag == "hi" and look.strip() and not ITALIC.search(look)
             if self.nodes is not None and (is_styled or tag in ("add", "unclear")):
                 marks = "marks of addition, doubt and emphasis other than italics (the words are)"
@@ -182,7 +174,8 @@ class BaseWalk(Walk):
                 if isinstance(node, Marked):
                     element = self._marked[int(node.kind[1:])]
                     start = found[element].start if element in found else column
-                    start += not self.source.is_ours and start < column and text[start] == " "
+                    if not self.source.is_ours and start < column and text[start] == " ":
+                        start += 1
                     place = Place(number, min(start, column), column)
                     found[element] = Place(max(1, number), 0, 0) if line.is_heading else place
         outside = {

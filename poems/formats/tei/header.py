@@ -88,12 +88,12 @@ def _titles(statement: Element, edition: Edition, ids: Ids, cited: Cited) -> Non
         if name in cited.responsible:
             responsibility = add(statement, "respStmt", id=ids.of(name))
             add(responsibility, "resp", did)
-            add(responsibility, "name", who, type="software" * (name == MODEL))
+            add(responsibility, "name", who, type="software" if name == MODEL else None)
     for number, (origin, who) in enumerate(cited.outsiders, 1):
         responsibility = add(statement, "respStmt", id=ids.of(f"resp-{number}"))
         deeds = {MODEL: "proposed alternative words", CONJECTURE: "conjectured"}
         add(responsibility, "resp", deeds.get(origin, "selected among the options"))
-        add(responsibility, "name", who, type="software" * (origin == MODEL))
+        add(responsibility, "name", who, type="software" if origin == MODEL else None)
 
 
 def _sources(sources: Element, edition: Edition, ids: Ids, cited: Cited) -> None:
@@ -111,13 +111,8 @@ def _sources(sources: Element, edition: Edition, ids: Ids, cited: Cited) -> None
         add(run, "idno", edition.document.get("table", ""), type="table")
         for name, value in edition.document["recipe"].items():
             add_text(run, "\n")
-            add(
-                run,
-                "note",
-                value if isinstance(value, str) else json.dumps(value),
-                type="recipe",
-                n=name,
-            )
+            written = value if isinstance(value, str) else json.dumps(value)
+            add(run, "note", written, type="recipe", n=name)
     if any(origin == MODEL for origin, _ in cited.outsiders):
         said = "Proposals read from another TEI file, without their scores."
         add(sources, "bibl", said, id=ids.of("imported-run"), type="model-run")
@@ -135,4 +130,4 @@ def _witness(element: Element, witness: Witness) -> None:
     for tag, text, kind in parts:
         if text:
             add_text(element, " ")
-            add(element, tag, text, type=kind, space="preserve" * ("\n" in text))
+            add(element, tag, text, type=kind, space="preserve" if "\n" in text else None)

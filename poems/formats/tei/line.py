@@ -128,10 +128,8 @@ class LineWriter:
             sharing[nodes].append(siglum)
         attested: dict[str, list[Element]] = defaultdict(list)
         for nodes, sigla in sharing.items():
-            kind, wit = (
-                kind_of(line.nodes[part.start : part.end], nodes),
-                self._ids.witnesses(sigla),
-            )
+            kind = kind_of(line.nodes[part.start : part.end], nodes)
+            wit = self._ids.witnesses(sigla)
             alone = nodes[0] if len(nodes) == 1 else None
             options = alone.options if isinstance(alone, Alternatives) else (nodes,)
             for order, option in enumerate(options, 1):
@@ -141,10 +139,8 @@ class LineWriter:
                 attested[fold(reading(option).strip())].append(rdg)
         for offer in part.offers:
             # An offer that was widened takes in the published words on either side.
-            head, tail = (
-                line.text[part.start : offer.place.start],
-                line.text[offer.place.end : part.end],
-            )
+            head = line.text[part.start : offer.place.start]
+            tail = line.text[offer.place.end : part.end]
             selected = ""
             for word in offer.words:
                 if word.origin == PUBLISHED:
@@ -164,18 +160,18 @@ class LineWriter:
     ) -> Element:
         ids, cited = self._ids, self.cited
         if word.is_imported:
-            cited.outsiders += [(word.origin, word.by)] * (
-                (word.origin, word.by) not in cited.outsiders
-            )
+            if (word.origin, word.by) not in cited.outsiders:
+                cited.outsiders.append((word.origin, word.by))
             name = f"resp-{cited.outsiders.index((word.origin, word.by)) + 1}"
         else:
             cited.responsible.add(name := MODEL if word.origin == MODEL else "poet")
+        run = "imported-run" if word.is_imported else "run"
         rdg = self.add_reading(
             app,
             "rdg",
             type=READING_TYPES[word.origin],
             resp=ids.to(name),
-            source=ids.to("imported-" * word.is_imported + "run") if word.origin == MODEL else None,
+            source=ids.to(run) if word.origin == MODEL else None,
             corresp=" ".join("#" + _id(each) for each in attested[fold(text)]),
         )
         add_text(rdg, text)

@@ -122,7 +122,7 @@ def _all_text(element: Element) -> str:
     parts = [element.text or ""]
     for child in element:
         is_apart = child.tag in _BLOCKS or (child.tag in _FIELDS and not parts[-1])
-        parts += [" " * is_apart, _all_text(child), child.tail or ""]
+        parts += [" " if is_apart else "", _all_text(child), child.tail or ""]
     return "".join(parts)
 
 

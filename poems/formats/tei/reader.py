@@ -64,7 +64,8 @@ def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
         if len(result.poems) + len(pieces) > MAX_POEMS_IN_A_FILE:
             raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
         for number, piece in enumerate(pieces, 1):
-            reader = _PoemReader(source, piece, set(pieces) - {piece}, number * (len(pieces) > 1))
+            place = number if len(pieces) > 1 else 0
+            reader = _PoemReader(source, piece, set(pieces) - {piece}, place)
             try:
                 result.poems += reader.read(base)
             except TextError as error:
@@ -88,7 +89,9 @@ def _pieces(document: Element, split: bool) -> list[Element]:
             found = found if is_anthology else []
         found = found if len(found) > 1 else []
         inside = sum(len(each.findall(".//l")) for each in found)
-        pieces += found + [body] * (not found or inside < len(body.findall(".//l")))
+        pieces += found
+        if not found or inside < len(body.findall(".//l")):
+            pieces.append(body)
     return pieces
 
 
@@ -223,9 +226,9 @@ class _PoemReader:
         tags = [each.get(f"{XML}lang") or each.get("lang") for each in holders]
         tags += [each.get("ident") or each.get("id") for each in document.iter("language")]
         tags = [tag[:3].lower() + tag[3:] for tag in (*tags, document.get(f"{XML}lang")) if tag]
-        sources = ["bibl[@type='copy-text']"] + ["bibl", "biblStruct", "msDesc/msIdentifier"] * (
-            not self._source.is_ours
-        )
+        sources = ["bibl[@type='copy-text']"]
+        if not self._source.is_ours:
+            sources += ["bibl", "biblStruct", "msDesc/msIdentifier"]
         is_unstated = document.find("teiHeader//availability[@status='unknown']") is not None
         return Particulars(
             language=next((tag for tag in tags if tag and _TAG.fullmatch(tag)), ""),
@@ -241,10 +244,8 @@ class _PoemReader:
 
     def _witnesses(self, verse: list[FoundLine]) -> tuple[Witness, ...]:
         if next(self._piece.iter("app"), None) is None and not self._source.is_ours:
-            names = ", ".join(each.siglum for each in self._source.witnesses.values())
-            self.remarks += [f"No reading is cited from {names}, so they are not kept."] * bool(
-                names
-            )
+            if names := ", ".join(each.siglum for each in self._source.witnesses.values()):
+                self.remarks.append(f"No reading is cited from {names}, so they are not kept.")
             return ()
         found = []
         for name, witness in self._source.witnesses.items():
@@ -258,14 +259,8 @@ class _PoemReader:
                 continue
             validate(transcription := write_transcription(lines))
             extent = format_extent(covered, len(verse))
-            found.append(
-                replace(
-                    witness,
-                    title=witness.title or walk.title,
-                    transcription=transcription,
-                    extent=extent,
-                )
-            )
+            title = witness.title or walk.title
+            found.append(replace(witness, title=title, transcription=transcription, extent=extent))
         return tuple(found)
 
 

@@ -26,11 +26,10 @@ def outside_annotations(source: Source, places: Places, texts: list[str]) -> Ite
             )
             if holder is None or kind == "editor-decision":
                 continue
+            own_text = text_of(target) if target.tag == "rdg" else ""
             if kind != "reader-selection":
                 yield _note(element, at_place(Annotation(0, ""), places[holder], texts))
-            elif word := text_of(element.find(".//mentioned")) or text_of(target) * (
-                target.tag == "rdg"
-            ):
+            elif word := text_of(element.find(".//mentioned")) or own_text:
                 yield at_place(Annotation(0, word, READER), places[holder], texts)
 
 

@@ -80,7 +80,8 @@ class Source:
         for name in cited:
             is_group = name in self.by_id and self.by_id[name].tag == "listWit"
             if name and name not in self.witnesses and not is_group:
-                self.undeclared += [name] * (name not in self.by_id)
+                if name not in self.by_id:
+                    self.undeclared.append(name)
                 self._add(name, self.by_id.get(name))
 
     def _add(self, name: str, element: Element | None) -> None:

@@ -56,7 +56,7 @@ def enclosed(kind: str, nodes: list[Node]) -> list[Node]:
     edges = [[each for each in edge if each in (BREAK, SPACE)] for edge in (nodes[:1], nodes[-1:])]
     if kind != DELETED:
         return [*edges[0], Marked(kind, settled(nodes)), *edges[1]]
-    before, after = (letters(" " * (SPACE in edge)) for edge in edges)
+    before, after = (letters(" " if SPACE in edge else "") for edge in edges)
     return [Marked(kind, before + settled(nodes) + after)]
 
 

@@ -29,7 +29,8 @@ def write_stand_off(stand_off: Element, edition: Edition, ids: Ids, cited: Cited
     def annotate(kind: str, target: str, motivation: str, who: str = "") -> Element:
         if kind not in lists:
             lists[kind] = add(stand_off, "listAnnotation", type=kind)
-        cited.responsible.update([who] * bool(who))
+        if who:
+            cited.responsible.add(who)
         name = ids.of(f"{kind}-{len(lists[kind]) + 1}")
         resp = who and ids.to(who)
         return add(
@@ -68,10 +69,8 @@ def write_stand_off(stand_off: Element, edition: Edition, ids: Ids, cited: Cited
 def _decisions(edition: Edition, ids: Ids, cited: Cited) -> Iterator[tuple[str, str, str]]:
     """A vetoed word is counted and never named, here as in every other output."""
     recipe = edition.document["recipe"] if edition.document else {}
-    lines, apps = (
-        published_lines(edition.body),
-        {offer.place: app for offer, app, _ in cited.offers},
-    )
+    lines = published_lines(edition.body)
+    apps = {offer.place: app for offer, app, _ in cited.offers}
     words = {word.start: word for word in find_words(edition.body.text)} if recipe else {}
     for key, kind, did in (("pins", "pin", "pinned open"), ("closed", "closure", "closed")):
         for word in (words[start] for start in recipe.get(key, []) if start in words):

@@ -62,7 +62,8 @@ class _VerseWriter:
         number = line.number
         extant = [each for each in self._collations if number in each.extent]
         if line.blanks not in ((), ("",)):
-            _blank_lines(stanza, len(line.blanks), "\n".join(line.blanks) * any(line.blanks))
+            spaces = "\n".join(line.blanks) if any(line.blanks) else ""
+            _blank_lines(stanza, len(line.blanks), spaces)
             self._implied = dict.fromkeys(self._implied, len(line.blanks))
         elif line.blanks:
             self._implied = {siglum: max(1, each) for siglum, each in self._implied.items()}
@@ -113,7 +114,7 @@ class _VerseWriter:
                     _blank_lines(rdg, blanks)
                 same = published and self._ids.to(f"l{published}")
                 tag = "label" if line.is_heading else "l"
-                made = add(rdg, tag, corresp=same, type="heading" * line.is_heading)
+                made = add(rdg, tag, corresp=same, type="heading" if line.is_heading else None)
                 write_nodes(made, line.nodes, self._ids.witnesses(sigla))
 
     def _extent_marks(self, stanza: Element, number: int, after: bool) -> None:

@@ -37,9 +37,10 @@ class FoundLine:
 def readings_in(app: Element) -> list[Element]:
     found = []
     for child in app:
-        found += (
-            readings_in(child) if child.tag == "rdgGrp" else [child] * (child.tag in ("lem", "rdg"))
-        )
+        if child.tag == "rdgGrp":
+            found += readings_in(child)
+        elif child.tag in ("lem", "rdg"):
+            found.append(child)
     return found
 
 
@@ -81,7 +82,8 @@ class Walk:
         tag, look = str(element.tag), self.source.look_of(element) if element.attrib else ""
         outer = self._italic, self._keeps_spaces
         self._italic |= bool(ITALIC.search(look)) or (tag in ("emph", "hi") and not look.strip())
-        self._keeps_spaces = element.get(f"{XML}space", "preserve" * outer[1]) == "preserve"
+        if (space := element.get(f"{XML}space")) is not None:
+            self._keeps_spaces = space == "preserve"
         self.enter(element)
         if tag in ASIDES:
             self.aside(element)
@@ -138,9 +140,8 @@ class Walk:
         if any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes):
             if reading(nodes)[:1].strip() and not is_heading:
                 holders = (self._line, *self._line.iterancestors("lg"))
-                nodes = (
-                    letters(" " * sum(_indent_of(self.source.look_of(e)) for e in holders)) + nodes
-                )
+                indent = sum(_indent_of(self.source.look_of(each)) for each in holders)
+                nodes = letters(" " * indent) + nodes
             blanks = self._blanks if self.lines else []
             self.lines.append(FoundLine(nodes, self._line, blanks, is_heading))
             self._blanks = []
@@ -174,21 +175,26 @@ class Walk:
         elif element.tag == "lb" and "l" not in self._line_tags:
             self._end_line()
         elif element.tag in ("lb", "pb", "cb"):
-            joins = element.get("break") in ("no", "maybe")
-            self.add([GLUE] if joins else [BREAK] * (element.tag == "lb"))
+            if element.get("break") in ("no", "maybe"):
+                self.add([GLUE])
+            elif element.tag == "lb":
+                self.add([BREAK])
         else:
             join = element.get("join")
-            self.add([GLUE] * (join in ("left", "both")))
+            if join in ("left", "both"):
+                self.add([GLUE])
             # Some files that mark each word have no space between the marks.
             is_word = element.tag == "w" and next(element.iterancestors("w"), None) is None
-            self.add([SPACE] * (is_word and self._is_after_token and not self._is_tokenised))
+            if is_word and self._is_after_token and not self._is_tokenised:
+                self.add([SPACE])
             self.content(element)
             if is_word or element.tag == "pc":
                 is_closing = text_of(element) in tuple(",.;:!?)")
                 self._is_after_token = is_closing or (
                     is_word and element.get("part") not in ("I", "M")
                 )
-            self.add([GLUE] * (join in ("right", "both")))
+            if join in ("right", "both"):
+                self.add([GLUE])
 
     def apparatus(self, app: Element) -> None:
         raise NotImplementedError

@@ -124,7 +124,8 @@ class WitnessWalk(Walk):
         self.changes.append((self.source.order[element], starts))
         is_mid_line = self._has_lost_text if starts else bool(settled(self.nodes or []))
         self._is_extant = True
-        self.add([SPACE, Marked(GAP, ()), SPACE] * is_mid_line)
+        if is_mid_line:
+            self.add([SPACE, Marked(GAP, ()), SPACE])
         self._is_extant = starts
 
 

@@ -61,15 +61,13 @@ def _find(address: str | None, drafts: bool) -> tuple[str | None, list[Edition]]
         title, poems = None, [page]
     else:
         collection = page.get_latest_revision_as_object() if drafts else page
-        title, poems = (
-            collection.title,
-            list(dict.fromkeys(e.poem for e in collection.entries.all())),
-        )
+        title = collection.title
+        poems = list(dict.fromkeys(entry.poem for entry in collection.entries.all()))
     if drafts:
         editions = [draft_edition(each.get_latest_revision_as_object()) for each in poems]
     else:
         editions = [page_edition(each, remix_of(each)) for each in poems if each.live]
     if not editions:
-        hint = " Add --drafts for what is not published." * bool(poems)
+        hint = " Add --drafts for what is not published." if poems else ""
         raise CommandError(f"There is no published poem to export.{hint}")
     return title, editions

@@ -53,7 +53,7 @@ class Command(SiteCommand):
             self.stdout.write(json.dumps(results))
         else:
             for result in results:
-                by = f" by {result['poet']}" * bool(result["poet"])
+                by = f" by {result['poet']}" if result["poet"] else ""
                 self.stdout.write(f"{result['status']}: “{result['title']}”{by}  {result['url']}")
         if intake.problems:
             raise CommandError("\n".join(intake.problems))

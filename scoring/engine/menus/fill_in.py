@@ -82,4 +82,4 @@ class FillIn:
         span = word.start - passage.start, word.end - passage.start
         question, answer = self.wording.ask(passage.text, *span)
         asked, begun = self._codec.encode_all([question, answer.removesuffix(" ")])
-        return self.head + asked + self._tail + begun, " " * answer.endswith(" ")
+        return self.head + asked + self._tail + begun, " " if answer.endswith(" ") else ""

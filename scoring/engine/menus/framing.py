@@ -49,8 +49,8 @@ class FramedPassage:
     def leading_up_to(self, offset: int) -> tuple[list[int], str]:
         """The tokens before the word at `offset`, and the space that its first token carries."""
         text = self.passage.context + self.passage.text[: offset - self.passage.start]
-        codec = self.model.codec
-        return codec.frame_tokens + codec.encode(text.removesuffix(" ")), " " * text.endswith(" ")
+        tokens = self.model.codec.frame_tokens + self.model.codec.encode(text.removesuffix(" "))
+        return tokens, " " if text.endswith(" ") else ""
 
     def name(self, reading: Reading) -> str:
         """The key of a reading's score among this passage's scores."""

@@ -92,10 +92,11 @@ class Survey:
                 finalists.append(word)
                 taken |= forms
         gains = (yield from self._gains([position], [finalists], glimpse=False))[0]
+        pools = {PREFIX: screened, FILL_IN: answers}
         return [
             {
                 "text": written_like(position.word, word),
-                "pools": [PREFIX] * (word in screened) + [FILL_IN] * (word in answers),
+                "pools": [name for name, words in pools.items() if word in words],
                 "gain": gains[word],
             }
             for word in sorted(gains, key=lambda word: -gains[word])
@@ -132,9 +133,8 @@ class Survey:
             if glimpse and unread > 0:
                 versions = [version[:-unread] for version in versions]
             sequences += versions
-            firsts += [
-                min(common_prefix(versions[0][:-1], other[:-1]) for other in versions)
-            ] * len(versions)
+            shared = min(common_prefix(versions[0][:-1], other[:-1]) for other in versions)
+            firsts += [shared] * len(versions)
         scores = iter((yield from self._scorer.score(sequences, firsts, self._poem)).tolist())
         gains = []
         for pool in pools:

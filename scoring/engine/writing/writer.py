@@ -57,7 +57,8 @@ def vocabulary_of(codec: Codec) -> Vocabulary:
 
 def room_for(models: Models, order: Order) -> int:
     """The most tokens that a request and the start of its reply may have between them."""
-    used = [models.target, *[models.draft] * (method_for(models, order) == SPECULATIVE)]
+    speculates = method_for(models, order) == SPECULATIVE
+    used = [models.target, models.draft] if speculates else [models.target]
     frame = len(models.target.codec.frame_tokens)
     room = min(model.context_length for model in used) - frame - _longest(order)
     return min(order.context, room)

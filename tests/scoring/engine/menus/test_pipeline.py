@@ -152,7 +152,9 @@ def test_each_passage_of_a_long_poem_is_scored_after_the_published_text_before_i
     for table, passage in zip(document["passages"], passages, strict=True):
         last = passage is passages[-1]
         expected = [
-            plain_score(document["recipe"], reading + "\n" * (not last), passage.context, ends=last)
+            plain_score(
+                document["recipe"], reading if last else reading + "\n", passage.context, ends=last
+            )
             for reading in readings(text, table)
         ]
         assert len(expected) == 5

@@ -103,7 +103,8 @@ def test_the_probabilities_of_all_possible_next_words_sum_to_at_most_one():
         words = [
             [0, first, *rest] for first in (0, 1) for rest in product((2, 3, 4), repeat=length - 1)
         ]
-        words += [[0, 5], [0, 6]] * (length == 1)
+        if length == 1:
+            words += [[0, 5], [0, 6]]
         with torch.no_grad():
             rows = model(torch.tensor(words)).logits.log_softmax(-1)
         for (_, *word), row in zip(words, rows, strict=True):
