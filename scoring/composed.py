@@ -101,11 +101,11 @@ class Resolution:
     def offset(self, published: int) -> int:
         return _moved(published, self._published, self._resolved)
 
-    def resolved(self, span: Placed) -> Placed:
-        return _respan(span, self._published, self._resolved)
+    def resolved(self, item: Placed) -> Placed:
+        return _with_offsets_moved(item, self._published, self._resolved)
 
-    def published(self, span: Placed) -> Placed:
-        return _respan(span, self._resolved, self._published)
+    def published(self, item: Placed) -> Placed:
+        return _with_offsets_moved(item, self._resolved, self._published)
 
 
 def _moved(offset: int, old: list[int], new: list[int]) -> int:
@@ -113,7 +113,7 @@ def _moved(offset: int, old: list[int], new: list[int]) -> int:
     return offset - old[stretch] + new[stretch]
 
 
-def _respan(span: Placed, old: list[int], new: list[int]) -> Placed:
-    moved = span.copy()
-    moved["start"], moved["end"] = _moved(span["start"], old, new), _moved(span["end"], old, new)
+def _with_offsets_moved(item: Placed, old: list[int], new: list[int]) -> Placed:
+    moved = item.copy()
+    moved["start"], moved["end"] = _moved(item["start"], old, new), _moved(item["end"], old, new)
     return moved

@@ -2,7 +2,14 @@
 
 from poems.formats.spreadsheet import write_csv
 from poems.formats.transcriptions import typed
-from poems.variorum.apparatus import KEY, Entry, Variant, apparatus_of, described, provenance
+from poems.variorum.apparatus import (
+    KEY,
+    ApparatusEntry,
+    Variant,
+    apparatus_of,
+    described,
+    provenance,
+)
 from poems.variorum.edition import Edition
 from poems.variorum.lines import published_lines
 from scoring.document import WITNESS
@@ -20,7 +27,7 @@ def write_apparatus_text(edition: Edition) -> bytes:
     return "".join(row.rstrip() + "\n" for row in rows).encode()
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: ApparatusEntry) -> str:
     lemma = f"{entry.lemma}] " if entry.lemma else ""
     return f"{entry.line} {lemma}{' | '.join(map(_variant, entry.variants))}"
 

@@ -71,8 +71,8 @@ def _decode(data: bytes) -> str:
             raise FormatError(
                 f"The file is damaged or mixes encodings at line {line}. {_RESAVE}"
             ) from None
-    readings = [data.decode(name, "replace") for name in ("cp1252", "mac_roman")]
-    text = min(readings, key=lambda reading: len(_GARBLED.findall(reading)))
+    guesses = [data.decode(name, "replace") for name in ("cp1252", "mac_roman")]
+    text = min(guesses, key=lambda guess: len(_GARBLED.findall(guess)))
     high = sum(byte > 127 for byte in data)
     if high > 8 and high > len(regex.findall(rb"[A-Za-z]", data)):
         raise FormatError(f"The file is not in UTF-8, UTF-16 or Windows-1252. {_RESAVE}")

@@ -12,7 +12,7 @@ from lxml import etree
 from poems.formats.archives import Unpacker
 from poems.formats.imported import FormatError
 from poems.formats.paragraphs import BOLD, Paragraph
-from poems.formats.runs import Run, marked_lines
+from poems.formats.runs import StyledText, marked_lines
 
 Element = Any
 Properties = dict[str, str]
@@ -179,7 +179,7 @@ def _paragraph(runs: list[tuple[str, Properties]], properties: Properties) -> Pa
         heading = int(outline) + 1
     elif weights and all(weights):
         heading = BOLD
-    slanted: list[Run] = [(text, _is_on(each, "i/val")) for text, each in runs]
+    slanted: list[StyledText] = [(text, _is_on(each, "i/val")) for text, each in runs]
     before, after = (
         _AUTOMATIC_SPACING
         if _is_on(properties, f"spacing/{side}Autospacing")

@@ -31,15 +31,15 @@ def table_of(edition: Edition) -> Document | None:
     return edition.document if is_scored and edition.has(MODEL) and edition.has(SCORES) else None
 
 
-def _of_table(write: Callable[[Document], bytes]) -> Callable[[Edition], bytes]:
-    def write_table(edition: Edition) -> bytes:
+def _of_document(write: Callable[[Document], bytes]) -> Callable[[Edition], bytes]:
+    def write_document(edition: Edition) -> bytes:
         if document := table_of(edition):
             document = deepcopy(document)
             label_witnesses(document, edition.about.witnesses, Mask(blocked=()))
             return write(document)
         raise FormatError("The poem has no table of readings, or its scores were left out.")
 
-    return write_table
+    return write_document
 
 
 EXPORTS = {
@@ -48,13 +48,13 @@ EXPORTS = {
     "latex": Export("LaTeX", ".tex", "application/x-tex", write_latex),
     "csv": Export("CSV", "-apparatus.csv", "text/csv", write_apparatus_csv),
     "readings-csv": Export(
-        "All readings, CSV", "-readings.csv", "text/csv", _of_table(write_readings_csv), True
+        "All readings, CSV", "-readings.csv", "text/csv", _of_document(write_readings_csv), True
     ),
     "readings-json": Export(
         "All readings, JSON",
         "-readings.json",
         "application/json",
-        _of_table(write_readings_json),
+        _of_document(write_readings_json),
         True,
     ),
 }

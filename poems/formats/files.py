@@ -151,25 +151,23 @@ class Intake:
         return found
 
     def _add_manuscript(self, name: str, paragraphs: list[Paragraph]) -> None:
-        pieces = split_manuscript(paragraphs, self.split)
-        if len(pieces) > MAX_POEMS_IN_A_FILE:
+        parts = split_manuscript(paragraphs, self.split)
+        if len(parts) > MAX_POEMS_IN_A_FILE:
             raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
-        if not any(piece.has_verse for piece in pieces):
+        if not any(part.has_verse for part in parts):
             raise FormatError("There is no poem in it.")
         poet = ""
-        for number, piece in enumerate(pieces, 1):
-            if not piece.has_verse:
+        for number, part in enumerate(parts, 1):
+            if not part.has_verse:
                 # A title page, whose byline serves the poems after it.
-                poet = piece.poet or poet
-                if piece.title:
-                    self.remarks.append(
-                        f"{name}: The heading “{piece.title}” has no poem under it."
-                    )
+                poet = part.poet or poet
+                if part.title:
+                    self.remarks.append(f"{name}: The heading “{part.title}” has no poem under it.")
                 continue
             try:
-                self.poems.append((name, piece.read(poet)))
+                self.poems.append((name, part.read(poet)))
             except FormatError as error:
-                self.problems.append(f"{name}, {piece.title or f'poem {number}'}: {error}")
+                self.problems.append(f"{name}, {part.title or f'poem {number}'}: {error}")
 
 
 def _suffix(name: str) -> str:

@@ -9,7 +9,7 @@ from lxml import etree
 from poems.formats.css import Style, Stylesheet, points
 from poems.formats.imported import FormatError
 from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, as_verse
-from poems.formats.runs import Run, marked_lines
+from poems.formats.runs import StyledText, marked_lines
 from scoring.text import normalise
 
 _BLOCKS = set(
@@ -43,7 +43,7 @@ def read_html(html: str) -> list[Paragraph]:
         raise FormatError("Its HTML is nested more than 250 deep, or has a text of over 10 MB.")
     if root is None:
         return []
-    reader = _Reader(Stylesheet("".join(each.text or "" for each in root.iter("style"))))
+    reader = _HtmlReader(Stylesheet("".join(each.text or "" for each in root.iter("style"))))
     reader.read(root, _Context())
     return reader.paragraphs
 
@@ -57,11 +57,11 @@ def read_paste(html: str) -> str:
     return normalise(as_verse(paragraphs))
 
 
-class _Reader:
+class _HtmlReader:
     def __init__(self, stylesheet: Stylesheet) -> None:
         self._stylesheet = stylesheet
         self.paragraphs: list[Paragraph] = []
-        self._runs: list[Run] = []
+        self._runs: list[StyledText] = []
         self._all_bold = True
         self._before = 0.0
         self._new_page = False

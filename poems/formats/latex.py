@@ -5,7 +5,14 @@ from itertools import groupby
 
 import regex
 
-from poems.variorum.apparatus import KEY, Entry, Variant, apparatus_of, described, provenance
+from poems.variorum.apparatus import (
+    KEY,
+    ApparatusEntry,
+    Variant,
+    apparatus_of,
+    described,
+    provenance,
+)
 from poems.variorum.edition import NOTE, Edition
 from poems.variorum.lines import published_lines
 from poems.variorum.transcription import (
@@ -87,7 +94,7 @@ def write_latex(edition: Edition) -> bytes:
     return "\n".join(rows).encode()
 
 
-def _notes(entry: Entry) -> str:
+def _notes(entry: ApparatusEntry) -> str:
     series = defaultdict(list)
     for variant in entry.variants:
         series[{WITNESS: "A", NOTE: "C"}.get(variant.origin, "B")].append(_variant(variant))

@@ -17,7 +17,7 @@ _NUMERAL = regex.compile(
 
 
 @dataclass
-class Piece:
+class ManuscriptPart:
     """What stands between two breaks."""
 
     title: str = ""
@@ -47,30 +47,30 @@ def _margin(paragraphs: list[Paragraph]) -> float:
     )
 
 
-def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[Piece]:
-    """Without `split` there is one piece, and only a heading at its top is a title."""
+def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[ManuscriptPart]:
+    """Without `split` there is one part, and only a heading at its top is a title."""
     if len(paragraphs) > MAX_PARAGRAPHS:
         raise FormatError(f"It has more than {MAX_PARAGRAPHS:,} paragraphs.")
     _demote_false_titles(paragraphs)
     level = _title_level(paragraphs)
-    pieces = [Piece()]
+    parts = [ManuscriptPart()]
     is_blank = True
     for paragraph in paragraphs:
-        piece = pieces[-1]
+        part = parts[-1]
         is_title = (
             paragraph.heading is not None and paragraph.heading <= level and not paragraph.is_empty
         )
         if split and (is_title or paragraph.new_page) and not is_blank:
-            pieces.append(piece := Piece())
+            parts.append(part := ManuscriptPart())
             is_blank = True
         if is_title and is_blank:
-            piece.title = one_line(" ".join(paragraph.lines))
+            part.title = one_line(" ".join(paragraph.lines))
         else:
-            piece.paragraphs.append(paragraph)
+            part.paragraphs.append(paragraph)
         is_blank &= paragraph.is_empty
-    for piece in pieces:
-        _take_byline(piece)
-    return pieces
+    for part in parts:
+        _take_byline(part)
+    return parts
 
 
 def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
@@ -112,16 +112,16 @@ def _title_level(paragraphs: list[Paragraph]) -> int:
     return min((level for level in levels if level is not None), default=-1)
 
 
-def _take_byline(piece: Piece) -> None:
+def _take_byline(part: ManuscriptPart) -> None:
     """Under a heading, a byline needs nothing to set it apart unless it looks like verse."""
-    first = next((each for each in piece.paragraphs if not each.is_empty), None)
-    if not piece.title or first is None:
+    first = next((each for each in part.paragraphs if not each.is_empty), None)
+    if not part.title or first is None:
         return
-    rest = piece.paragraphs[piece.paragraphs.index(first) + 1 :]
+    rest = part.paragraphs[part.paragraphs.index(first) + 1 :]
     name = byline(first.lines[0])
     stands_apart = len(first.lines) == 1 and (
         not rest or rest[0].is_empty or len(rest[0].lines) > 1
     )
     if name and (stands_apart or name[0].isupper()):
-        piece.poet = name
-        piece.paragraphs = [replace(first, lines=first.lines[1:], first_line_indent=0), *rest]
+        part.poet = name
+        part.paragraphs = [replace(first, lines=first.lines[1:], first_line_indent=0), *rest]

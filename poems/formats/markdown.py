@@ -6,7 +6,7 @@ import regex
 from markdown_it import MarkdownIt
 
 from poems.formats.paragraphs import BOLD, Paragraph
-from poems.formats.runs import Run, marked_lines
+from poems.formats.runs import StyledText, marked_lines
 
 _INLINE = MarkdownIt("commonmark")
 _FRONT_MATTER = regex.compile(r"---\n((?:[\w-]+:.*\n|[ -] .*\n){1,100})---\n")
@@ -65,7 +65,7 @@ def _verse(lines: list[str]) -> Paragraph:
     indents = [
         regex.sub("|".join(_SPACES), lambda space: _SPACES[space[0]], indent) for indent, _ in parts
     ]
-    runs: list[Run] = []
+    runs: list[StyledText] = []
     depth = {"em": 0, "strong": 0}
     all_bold = True
     for token in _INLINE.parseInline("\n".join(words for _, words in parts))[0].children or []:

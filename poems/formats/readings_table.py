@@ -13,7 +13,7 @@ from scoring.document import Document, Option, Table
 from scoring.markup import Body
 from scoring.recipe import MAX_POSITIONS
 
-Reading = tuple[tuple[Option, ...], float, float]
+ScoredReading = tuple[tuple[Option, ...], float, float]
 """Its options, its score, and its share among the passage's readings."""
 
 
@@ -63,21 +63,21 @@ def _places(document: Document, table: Table) -> list[dict[str, Any]]:
     ]
 
 
-def _readings(table: Table) -> Iterator[Reading]:
+def _readings(table: Table) -> Iterator[ScoredReading]:
     """In the table's order, without those that hold a withdrawn word."""
     if table["scores"] is None:
         return
     scores = scores_of(table).ravel()
-    menus = [[_told(option) for option in menu["options"]] for menu in table["menus"]]
+    menus = [[_without_pools(option) for option in menu["options"]] for menu in table["menus"]]
     for options, score, share in zip(product(*menus), scores, shares(scores), strict=True):
         if not isinf(score):
             yield options, float(score), float(f"{share:.6g}")
 
 
-def _told(option: Option) -> Option:
-    told = option.copy()
-    told.pop("pools", None)
-    return told
+def _without_pools(option: Option) -> Option:
+    copy = option.copy()
+    copy.pop("pools", None)
+    return copy
 
 
 def _origin(option: Option) -> str:

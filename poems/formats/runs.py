@@ -5,7 +5,7 @@ from itertools import groupby
 
 import regex
 
-Run = tuple[str, bool]
+StyledText = tuple[str, bool]
 """Text, in which a line feed is a line break, and whether it is italic."""
 
 _WORD = regex.compile(r"[[\p{L}\p{N}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+", regex.V1)
@@ -14,8 +14,8 @@ _WOULD_BE_A_MARK = regex.compile(r"(?<=\S)\*|\*(?=\S)|^#(?=#{0,5} )")
 _PADDED = regex.compile(r"(\s*)(.*[^\s\\]|)([\s\\]*)")
 
 
-def marked_lines(runs: Iterable[Run]) -> list[str]:
-    lines: list[list[Run]] = [[]]
+def marked_lines(runs: Iterable[StyledText]) -> list[str]:
+    lines: list[list[StyledText]] = [[]]
     for text, italic in runs:
         first, *rest = text.split("\n")
         lines[-1].append((first, italic))
@@ -23,7 +23,7 @@ def marked_lines(runs: Iterable[Run]) -> list[str]:
     return [_marked(line) for line in lines]
 
 
-def _marked(runs: list[Run]) -> str:
+def _marked(runs: list[StyledText]) -> str:
     text = "".join(part for part, _ in runs)
     italic = [slanted for part, slanted in runs for _ in part]
     if not any(italic):

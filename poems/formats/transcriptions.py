@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from poems.formats.runs import Run, marked_lines
+from poems.formats.runs import StyledText, marked_lines
 from poems.variorum.transcription import (
     DELETED,
     GAP,
@@ -88,7 +88,7 @@ def typed(nodes: Nodes, is_heading: bool = False, escaping: bool = False) -> str
     return "#" + row[1:] if is_heading else row
 
 
-def _runs(nodes: Nodes, escaping: bool) -> Iterator[Run]:
+def _runs(nodes: Nodes, escaping: bool) -> Iterator[StyledText]:
     for node in nodes:
         if isinstance(node, Letter):
             is_escaped = escaping and _SIGN.match(node.text)

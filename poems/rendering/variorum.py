@@ -41,7 +41,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class TableRow:
+class ParallelRow:
     number: int | None
     """None for a line that only witnesses have here."""
     cells: list[tuple[str, Cell]]
@@ -69,13 +69,15 @@ def _node_html(node: Marked | Alternatives) -> str:
     return _MARKS[node.kind].format(nodes_html(node.nodes))
 
 
-def side_by_side(edition: Edition) -> list[TableRow]:
+def side_by_side(edition: Edition) -> list[ParallelRow]:
     collations = [collate(edition.body, each) for each in edition.about.witnesses]
     rows = list(_inserted(collations, 0))
     for line in published_lines(edition.body):
         cells = [(each.witness.siglum, _cell(edition, line, each)) for each in collations]
         rows.append(
-            TableRow(line.number, [("", Cell(nodes_html(line.nodes))), *cells], bool(line.blanks))
+            ParallelRow(
+                line.number, [("", Cell(nodes_html(line.nodes))), *cells], bool(line.blanks)
+            )
         )
         rows += _inserted(collations, line.number)
     return rows
@@ -93,13 +95,13 @@ def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:
     return Cell(html, f"its line {row.number}" if row.number != line.number else "", "renumbered")
 
 
-def _inserted(collations: list[Collation], after: int) -> Iterator[TableRow]:
+def _inserted(collations: list[Collation], after: int) -> Iterator[ParallelRow]:
     columns = {"": [], **{each.witness.siglum: each.inserted.get(after, []) for each in collations}}
     for at in range(max(map(len, columns.values()))):
         cells = [
             _inserted_cell(rows[at]) if at < len(rows) else Cell() for rows in columns.values()
         ]
-        yield TableRow(None, list(zip(columns, cells, strict=True)))
+        yield ParallelRow(None, list(zip(columns, cells, strict=True)))
 
 
 def _inserted_cell(row: Row) -> Cell:

@@ -66,14 +66,14 @@ class Variant:
 
 
 @dataclass
-class Entry:
+class ApparatusEntry:
     line: int
     lemma: str
     """Empty where the entry is about the whole line."""
     variants: list[Variant] = field(default_factory=list)
 
 
-def apparatus_of(edition: Edition) -> list[Entry]:
+def apparatus_of(edition: Edition) -> list[ApparatusEntry]:
     apparatus = _Apparatus(edition)
     if apparatus.lines:
         for witness in edition.about.witnesses:
@@ -127,13 +127,13 @@ def provenance(edition: Edition) -> list[str]:
 class _Apparatus:
     def __init__(self, edition: Edition) -> None:
         self._edition, self.lines = edition, published_lines(edition.body)
-        self.entries: dict[Place, Entry] = {}
+        self.entries: dict[Place, ApparatusEntry] = {}
 
     def add(self, place: Place, variant: Variant) -> None:
         if variant.is_accidental and not self._edition.has(ACCIDENTALS):
             return
         lemma = " ".join(self.lines[place.line - 1].text[place.start : place.end].split())
-        variants = self.entries.setdefault(place, Entry(place.line, lemma)).variants
+        variants = self.entries.setdefault(place, ApparatusEntry(place.line, lemma)).variants
         for other in variants:
             is_same = (other.nodes, other.remark) == (variant.nodes, variant.remark)
             if is_same and other.origin == variant.origin == WITNESS:

@@ -87,7 +87,7 @@ class _Texts:
     def __init__(self, base: Sequence[str], other: Sequence[str]) -> None:
         self.base, self.other = list(map(_key, base)), list(map(_key, other))
 
-    def _table(self, lefts: list[int], rights: list[int]) -> list[list[float]]:
+    def _likenesses(self, lefts: list[int], rights: list[int]) -> list[list[float]]:
         columns = [letter_pairs(self.other[at]) for at in rights]
         rows = (letter_pairs(self.base[at]) for at in lefts)
         return [[likeness(row, column) for column in columns] for row in rows]
@@ -97,9 +97,9 @@ class _Texts:
         if len(lefts) * len(rights) > _MOST_COMPARISONS // 25:
             i, j = len(lefts) // 2, len(rights) // 2
             return self.in_order(lefts[:i], rights[:j]) | self.in_order(lefts[i:], rights[j:])
-        table = self._table(lefts, rights)
+        likenesses = self._likenesses(lefts, rights)
         best = [[0.0] * (len(rights) + 1) for _ in range(len(lefts) + 1)]
-        for i, row in enumerate(table):
+        for i, row in enumerate(likenesses):
             for j, alike in enumerate(row):
                 # Squared, so that one true pair outweighs two chance ones.
                 paired = best[i][j] + alike**2 if alike >= ALIKE else 0.0
@@ -120,7 +120,7 @@ class _Texts:
             return {}
         candidates = sorted(
             (-alike, abs(left - right), left, right)
-            for left, row in zip(lefts, self._table(lefts, rights), strict=True)
+            for left, row in zip(lefts, self._likenesses(lefts, rights), strict=True)
             for right, alike in zip(rights, row, strict=True)
             if alike >= MOVED
         )

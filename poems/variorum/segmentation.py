@@ -10,7 +10,7 @@ from poems.variorum.word_alignment import Difference, apply
 
 
 @dataclass(frozen=True)
-class Segment:
+class VariationUnit:
     start: int
     end: int
     readings: dict[str, Nodes]
@@ -18,7 +18,7 @@ class Segment:
     agreeing: list[str]
     """The witnesses that stay with it, but for what `inner` says."""
     offers: list[Offer]
-    inner: list["Segment"]
+    inner: list["VariationUnit"]
 
 
 class _Claim(NamedTuple):
@@ -31,7 +31,7 @@ class _Claim(NamedTuple):
 
 def segment(
     nodes: Nodes, differences: Mapping[str, Sequence[Difference]], offers: Sequence[Offer]
-) -> list[Segment]:
+) -> list[VariationUnit]:
     """A variant within a wider one goes inside its lemma; those that cross are widened to agree."""
     claims = [
         *(
@@ -41,7 +41,7 @@ def segment(
         ),
         *(_Claim(each.place.start, each.place.end, None, n) for n, each in enumerate(offers)),
     ]
-    segments = []
+    units = []
     for cluster in _clusters(claims):
         start, end = cluster[0].start, max(claim.end for claim in cluster)
         outer = [claim for claim in cluster if not any(_is_within(claim, each) for each in cluster)]
@@ -60,10 +60,10 @@ def segment(
         ]
         within = [offers[claim.number] for claim in offered if claim not in here]
         taken = [offers[claim.number] for claim in here]
-        segments.append(
-            Segment(start, end, readings, list(own), taken, segment(nodes, own, within))
+        units.append(
+            VariationUnit(start, end, readings, list(own), taken, segment(nodes, own, within))
         )
-    return segments
+    return units
 
 
 def _clusters(claims: list[_Claim]) -> list[list[_Claim]]:

@@ -40,8 +40,8 @@ class Alternatives(NamedTuple):
     options: tuple["Nodes", ...]
 
 
-Node = Letter | Marked | Alternatives
-Nodes = tuple[Node, ...]
+LineNode = Letter | Marked | Alternatives
+Nodes = tuple[LineNode, ...]
 
 
 class Line(NamedTuple):
@@ -124,10 +124,10 @@ class _Open:
     """A brace or bracket that is not closed yet. `signs` are its opening and its slashes."""
 
     kind: str
-    signs: list[Sequence[Node]]
-    parts: list[list[Node]] = field(default_factory=lambda: [[]])
+    signs: list[Sequence[LineNode]]
+    parts: list[list[LineNode]] = field(default_factory=lambda: [[]])
 
-    def as_text(self) -> list[Node]:
+    def as_text(self) -> list[LineNode]:
         pairs = zip(self.signs, self.parts, strict=True)
         return [node for sign, part in pairs for node in (*sign, *part)]
 
@@ -177,5 +177,5 @@ class _LineReader:
                 self.fault = f"marks are nested more than {MAX_DEPTH} deep"
             self._add(typed)
 
-    def _add(self, nodes: Sequence[Node]) -> None:
+    def _add(self, nodes: Sequence[LineNode]) -> None:
         self._open[-1].parts[-1] += nodes

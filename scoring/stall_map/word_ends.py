@@ -29,8 +29,8 @@ class Segment(NamedTuple):
     kind: str
 
 
-Shares = list[list[tuple[int, float]]]
-"""For each span, its tokens' indices, each with the part of the token that is the span's."""
+TokenParts = list[list[tuple[int, float]]]
+"""For each segment, its tokens' indices, each with the part of the token that is the segment's."""
 
 
 def is_boundary(token: str) -> bool:
@@ -40,37 +40,39 @@ def is_boundary(token: str) -> bool:
 
 def find_segments(text: str) -> list[Segment]:
     """Everything but the spaces within lines. A line break takes in the next line's indent."""
-    spans, at = [], 0
+    segments, at = [], 0
     for start, end in [*((word.start, word.end) for word in find_words(text)), (len(text),) * 2]:
-        spans += [
+        segments += [
             Segment(*found.span(), BREAK if found[0].isspace() else PUNCTUATION)
             for found in _BETWEEN.finditer(text, at, start)
             if "\n" in found[0] or not found[0].isspace()
         ]
         if start < end:
-            spans.append(Segment(start, end, WORD))
+            segments.append(Segment(start, end, WORD))
         at = end
-    return spans
+    return segments
 
 
-def share_out(spans: Sequence[Segment], offsets: Sequence[tuple[int, int]]) -> Shares:
+def share_out(segments: Sequence[Segment], offsets: Sequence[tuple[int, int]]) -> TokenParts:
     """A token belongs to the words that it overlaps, or else to whatever it overlaps or leads."""
-    shares: Shares = [[] for _ in spans]
-    for index, (start, end) in enumerate(offsets if spans else ()):
-        first = last = min(bisect_right(spans, start, key=lambda span: span.end), len(spans) - 1)
-        while last + 1 < len(spans) and spans[last + 1].start < end:
+    token_parts: TokenParts = [[] for _ in segments]
+    for index, (start, end) in enumerate(offsets if segments else ()):
+        first = last = min(
+            bisect_right(segments, start, key=lambda segment: segment.end), len(segments) - 1
+        )
+        while last + 1 < len(segments) and segments[last + 1].start < end:
             last += 1
         touched = range(first, last + 1)
-        owners = [at for at in touched if spans[at].kind == WORD] or touched
+        owners = [at for at in touched if segments[at].kind == WORD] or touched
         for at in owners:
-            shares[at].append((index, 1 / len(owners)))
-    return shares
+            token_parts[at].append((index, 1 / len(owners)))
+    return token_parts
 
 
 def segment_surprisals(
     text: str,
-    spans: Sequence[Segment],
-    shares: Shares,
+    segments: Sequence[Segment],
+    token_parts: TokenParts,
     surprisals: Sequence[float],
     boundaries: Sequence[bool],
     endings: Sequence[float],
@@ -82,17 +84,17 @@ def segment_surprisals(
     """
     figures = []
     paid_for = {0} if follows_word else set()
-    for span, owned in zip(spans, shares, strict=True):
+    for segment, owned in zip(segments, token_parts, strict=True):
         figure = sum(
             part * (surprisals[at] - (endings[at] if at in paid_for and boundaries[at] else 0))
             for at, part in owned
         )
-        if owned and pays_for_its_end(text, span):
+        if owned and pays_for_its_end(text, segment):
             paid_for.add(following := owned[-1][0] + 1)
             figure += owned[-1][1] * endings[following]
         figures.append(max(figure, 0.0))
     return figures
 
 
-def pays_for_its_end(text: str, span: Segment) -> bool:
-    return span.kind == WORD and not _IDEOGRAPH.match(text, span.start)
+def pays_for_its_end(text: str, segment: Segment) -> bool:
+    return segment.kind == WORD and not _IDEOGRAPH.match(text, segment.start)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.arithmetic import Floats
-from scoring.writing.sampling import Ids, Sampler, draw, draw_distinct, residual
+from scoring.writing.sampling import Sampler, TokenIds, draw, draw_distinct, residual
 
 ACCEPTED, STALL = "accepted", "stall"
 
@@ -46,7 +46,7 @@ class Decoder:
     target: Predict
     sampler: Sampler
     seed: int
-    barred: Callable[[Tokens], Ids]
+    barred: Callable[[Tokens], TokenIds]
     """The tokens that may not follow a sequence."""
 
     def plain(self, batch: Batch) -> dict[int, list[Drawn]]:

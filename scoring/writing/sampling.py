@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from scoring.arithmetic import Floats
 
-Ids = NDArray[np.int64]
+TokenIds = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Sampler:
         return chances
 
 
-def leading(values: Floats, count: int) -> Ids:
+def leading(values: Floats, count: int) -> TokenIds:
     """The places of the `count` greatest values, greatest first and ties in order."""
     least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
     found = np.flatnonzero(values >= least)

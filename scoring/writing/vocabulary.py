@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from scoring.writing.decoding import Tokens
-from scoring.writing.sampling import Ids
+from scoring.writing.sampling import TokenIds
 
 PART = "\ufffd"
 """What a token reads as when it holds only some of a character's bytes."""
@@ -67,7 +67,7 @@ class Bars:
         pieces = enumerate(vocabulary.pieces if owed else ())
         self._first = [token for token, piece in pieces if not piece.startswith(owed)]
 
-    def __call__(self, tokens: Tokens) -> Ids:
+    def __call__(self, tokens: Tokens) -> TokenIds:
         vocabulary = self._vocabulary
         text = vocabulary.text(tokens)
         begun = _LAST_LETTERS.findall(self._before + text)[0].lower()

@@ -64,10 +64,10 @@ def add_poems(model, count):
             CollectionEntry.objects.bulk_create(
                 [CollectionEntry(collection=collection, poem=page, sort_order=number)]
             )
-            table = ModelProposal.objects.only("id").first()
+            proposal = ModelProposal.objects.only("id").first()
             choices = [1] * (5 if number < SIZES[0] else 2)
             ReaderSelection.objects.bulk_create(
-                ReaderSelection(page=page, proposal=table, snapshot=snapshot, choices=choices)
+                ReaderSelection(page=page, proposal=proposal, snapshot=snapshot, choices=choices)
                 for _ in range(REMIXES_A_POEM)
             )
         Page.objects.filter(pk=parent.pk).update(numchild=count)
@@ -121,7 +121,7 @@ def rate(host, path):
         return sum(pool.map(ask, range(4))) / SECONDS
 
 
-def save_at_once(host, path, table):
+def save_at_once(host, path, fingerprint):
     start = Barrier(50)
 
     def save(number):
@@ -136,7 +136,7 @@ def save_at_once(host, path, table):
         started = time.perf_counter()
         choices = f"{number % 5}.{number // 5 % 5}.{number // 25}.1.0"
         reply, content = fetch(
-            link, f"{path}save/", urlencode({"table": table, "choices": choices}), headers
+            link, f"{path}save/", urlencode({"table": fingerprint, "choices": choices}), headers
         )
         took = time.perf_counter() - started
         return reply.status == 201 and fetch(link, json.loads(content)["url"])[
@@ -163,9 +163,9 @@ def main():
     model = make_poem(
         corpus.samples()["the-orchard-keeper"], "The Orchard Keeper", poet="A language model"
     )
-    table = give_table(model, MENUS).fingerprint
+    fingerprint = give_table(model, MENUS).fingerprint
     for number in range(REMIXES_A_POEM):
-        save_selection(model, table, f"1.{number // 5}.{number % 5}.0.0")
+        save_selection(model, fingerprint, f"1.{number // 5}.{number % 5}.0.0")
     make_collection("All", [model])
     (admin := Client(HTTP_HOST="localhost")).force_login(User.objects.create_superuser("admin"))
     surveys = []
@@ -195,7 +195,7 @@ def main():
         job = make_poem(corpus.samples()["low-water"], "Being scored").jobs
         wait_for(lambda: job.get().stage != "stall-map", "scoring to be under way")
         before = ReaderSelection.objects.count()
-        saved, seconds = zip(*save_at_once(host, model.url, table), strict=True)
+        saved, seconds = zip(*save_at_once(host, model.url, fingerprint), strict=True)
         assert job.get().is_active
         stored = ReaderSelection.objects.count() - before
         print(

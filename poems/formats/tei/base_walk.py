@@ -7,7 +7,7 @@ from poems.formats.tei.line import READING_TYPES
 from poems.formats.tei.parsing import id_of, pointers, preferred, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BOOKMARK, is_bookmark, settled
-from poems.formats.tei.walking import ITALIC, Walk, holds_lines, inherited, readings_in
+from poems.formats.tei.walking import ITALIC, TeiWalk, holds_lines, inherited, readings_in
 from poems.variorum.edition import CONJECTURE, NOTE, Annotation
 from poems.variorum.lines import Place
 from poems.variorum.transcription import GAP_SIGN, Marked, Nodes, letters, reading
@@ -24,7 +24,7 @@ _NAMES = {
 }
 
 
-class BaseWalk(Walk):
+class BaseWalk(TeiWalk):
     """Takes the lemma, and where an `app` has none, the reading of the witness called `base`."""
 
     def __init__(self, source: Source, poem: Element, skipped: set[Element], base: str) -> None:

@@ -10,7 +10,7 @@ from poems.variorum.collation import Collation
 from poems.variorum.edition import ACCIDENTALS, CONJECTURE, READER, Edition
 from poems.variorum.lines import PublishedLine
 from poems.variorum.offers import Offer, Offered, offers_of
-from poems.variorum.segmentation import Segment, segment
+from poems.variorum.segmentation import VariationUnit, segment
 from poems.variorum.transcription import Alternatives, Nodes, reading
 from poems.variorum.word_alignment import SUBSTANTIVE, kind_of
 from scoring.arithmetic import Weight
@@ -90,8 +90,8 @@ class LineWriter:
             parent = self._lemma(app, list(differences))
             for kind, sigla in absent.items():
                 self.add_reading(app, "rdg", type=kind, wit=self._ids.witnesses(sigla))
-        segments = segment(line.nodes, differences, self._offers[line.number])
-        self._stretch(parent, line, 0, len(line.nodes), segments)
+        units = segment(line.nodes, differences, self._offers[line.number])
+        self._stretch(parent, line, 0, len(line.nodes), units)
 
     def _lemma(self, app: Element, sigla: list[str]) -> Element:
         source = self._edition.about.source and self._ids.to("source")
@@ -103,11 +103,11 @@ class LineWriter:
         line: PublishedLine,
         start: int,
         end: int,
-        segments: Sequence[Segment],
+        units: Sequence[VariationUnit],
     ) -> None:
-        for each in segments:
+        for each in units:
             self._published(parent, line, start, each.start)
-            self._segment(self.open_app(parent), line, each)
+            self._unit(self.open_app(parent), line, each)
             start = each.end
         self._published(parent, line, start, end)
 
@@ -120,15 +120,15 @@ class LineWriter:
                     start = edge
         write_nodes(parent, line.nodes[start:end])
 
-    def _segment(self, app: Element, line: PublishedLine, part: Segment) -> None:
-        lemma = self._lemma(app, part.agreeing)
-        self._stretch(lemma, line, part.start, part.end, part.inner)
+    def _unit(self, app: Element, line: PublishedLine, unit: VariationUnit) -> None:
+        lemma = self._lemma(app, unit.agreeing)
+        self._stretch(lemma, line, unit.start, unit.end, unit.inner)
         sharing: dict[Nodes, list[str]] = defaultdict(list)
-        for siglum, nodes in part.readings.items():
+        for siglum, nodes in unit.readings.items():
             sharing[nodes].append(siglum)
         attested: dict[str, list[Element]] = defaultdict(list)
         for nodes, sigla in sharing.items():
-            kind = kind_of(line.nodes[part.start : part.end], nodes)
+            kind = kind_of(line.nodes[unit.start : unit.end], nodes)
             wit = self._ids.witnesses(sigla)
             alone = nodes[0] if len(nodes) == 1 else None
             options = alone.options if isinstance(alone, Alternatives) else (nodes,)
@@ -137,16 +137,16 @@ class LineWriter:
                 rdg = self.add_reading(app, "rdg", type=kind, wit=wit, varSeq=sequence)
                 write_nodes(rdg, option, wit)
                 attested[fold(reading(option).strip())].append(rdg)
-        for offer in part.offers:
+        for offer in unit.offers:
             # An offer that was widened takes in the published words on either side.
-            head = line.text[part.start : offer.place.start]
-            tail = line.text[offer.place.end : part.end]
+            head = line.text[unit.start : offer.place.start]
+            tail = line.text[offer.place.end : unit.end]
             selected = ""
             for word in offer.words:
                 if word.origin == PUBLISHED:
                     made = [lemma]
                 elif word.origin == WITNESS:
-                    is_lemma = fold(word.text) == fold(line.text[part.start : part.end])
+                    is_lemma = fold(word.text) == fold(line.text[unit.start : unit.end])
                     made = [] if is_lemma else attested[fold(word.text)]
                 else:
                     made = [self._offered(app, word, head + word.text + tail, attested)]

@@ -60,12 +60,12 @@ def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
         result.remarks.append(f"Entities that the file does not define were left out: {names}")
     for document in documents:
         source = Source(document, allowance)
-        pieces = _pieces(document, split)
-        if len(result.poems) + len(pieces) > MAX_POEMS_IN_A_FILE:
+        parts = _parts(document, split)
+        if len(result.poems) + len(parts) > MAX_POEMS_IN_A_FILE:
             raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
-        for number, piece in enumerate(pieces, 1):
-            place = number if len(pieces) > 1 else 0
-            reader = _PoemReader(source, piece, set(pieces) - {piece}, place)
+        for number, part in enumerate(parts, 1):
+            place = number if len(parts) > 1 else 0
+            reader = _PoemReader(source, part, set(parts) - {part}, place)
             try:
                 result.poems += reader.read(base)
             except TextError as error:
@@ -78,9 +78,9 @@ def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
     return result
 
 
-def _pieces(document: Element, split: bool) -> list[Element]:
+def _parts(document: Element, split: bool) -> list[Element]:
     """The poems. A body comes last where it holds others, for any lines that are in none."""
-    pieces = []
+    parts = []
     for body in document.iterfind("text//body"):
         found = _poems_in(body) if split else []
         if split and len(found) < 2:
@@ -89,10 +89,10 @@ def _pieces(document: Element, split: bool) -> list[Element]:
             found = found if is_anthology else []
         found = found if len(found) > 1 else []
         inside = sum(len(each.findall(".//l")) for each in found)
-        pieces += found
+        parts += found
         if not found or inside < len(body.findall(".//l")):
-            pieces.append(body)
-    return pieces
+            parts.append(body)
+    return parts
 
 
 def _poems_in(element: Element) -> list[Element]:
@@ -135,8 +135,8 @@ def _remarks(source: Source) -> list[str]:
 class _PoemReader:
     """`number` is the poem's place among several, or 0."""
 
-    def __init__(self, source: Source, piece: Element, others: set[Element], number: int) -> None:
-        self._source, self._piece, self._others, self._number = source, piece, others, number
+    def __init__(self, source: Source, part: Element, others: set[Element], number: int) -> None:
+        self._source, self._part, self._others, self._number = source, part, others, number
         self.title = ""
         self.remarks: list[str] = []
 
@@ -144,7 +144,7 @@ class _PoemReader:
         source = self._source
         names = sorted(source.witnesses, key=lambda name: source.witnesses[name].siglum != base)
         for first in names or [""]:  # The first witness may lack this poem.
-            walk = BaseWalk(source, self._piece, self._others, first)
+            walk = BaseWalk(source, self._part, self._others, first)
             walk.run()
             if verse := [line for line in walk.lines if not line.is_heading]:
                 break
@@ -187,7 +187,7 @@ class _PoemReader:
         whole = self._header("titleStmt/title[@type='main']", "titleStmt/title")
         head = reading(_visible(lines[0])).strip() if lines[0].is_heading else ""
         if self._number:
-            self.title = head or f"{whole} {self._piece.get('n') or self._number}".strip()
+            self.title = head or f"{whole} {self._part.get('n') or self._number}".strip()
             return "poet" if head else "editor"
         self.title = whole or head
         stated = self._source.document.find("teiHeader//note[@type='title-origin']")
@@ -243,13 +243,13 @@ class _PoemReader:
         )
 
     def _witnesses(self, verse: list[FoundLine]) -> tuple[Witness, ...]:
-        if next(self._piece.iter("app"), None) is None and not self._source.is_ours:
+        if next(self._part.iter("app"), None) is None and not self._source.is_ours:
             if names := ", ".join(each.siglum for each in self._source.witnesses.values()):
                 self.remarks.append(f"No reading is cited from {names}, so they are not kept.")
             return ()
         found = []
         for name, witness in self._source.witnesses.items():
-            walk = walk_witness(self._source, self._piece, self._others, name)
+            walk = walk_witness(self._source, self._part, self._others, name)
             lines = [Line(each.nodes, len(each.blanks), each.is_heading) for each in walk.lines]
             covered = [at for at, line in enumerate(verse, 1) if walk.covers(line.element)]
             if not lines:

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from poems.variorum.transcription import DELETED, Letter, Marked, Node, Nodes, letters, reading
+from poems.variorum.transcription import DELETED, Letter, LineNode, Marked, Nodes, letters, reading
 
 # None of these can occur in the text of a parsed line.
 BREAK = Letter("\n")
@@ -21,8 +21,8 @@ _WHITE = regex.compile(r"([ \t\r\n]+)")
 _CLOSING, _OPENING = ",.;:!?)]}”’»…", "([{“‘«¿¡"
 
 
-def characters(text: str, italic: bool, keeps_spaces: bool) -> list[Node]:
-    nodes: list[Node] = []
+def characters(text: str, italic: bool, keeps_spaces: bool) -> list[LineNode]:
+    nodes: list[LineNode] = []
     text = unicodedata.normalize("NFC", text)
     for at, part in enumerate(_WHITE.split(regex.sub("[\x85\u2028\u2029]", "\n", text))):
         if at % 2 == 0 or (keeps_spaces and "\n" not in part and "\r" not in part):
@@ -32,10 +32,10 @@ def characters(text: str, italic: bool, keeps_spaces: bool) -> list[Node]:
     return nodes
 
 
-def settled(nodes: list[Node]) -> Nodes:
+def settled(nodes: list[LineNode]) -> Nodes:
     """With each run of uncertain white space made one space or none, and none at either end."""
-    made: list[Node] = []
-    waiting: set[Node] = set()
+    made: list[LineNode] = []
+    waiting: set[LineNode] = set()
     last = ""
     for node in nodes:
         if node in (BREAK, SPACE, GLUE):
@@ -51,7 +51,7 @@ def settled(nodes: list[Node]) -> Nodes:
     return tuple(made)
 
 
-def enclosed(kind: str, nodes: list[Node]) -> list[Node]:
+def enclosed(kind: str, nodes: list[LineNode]) -> list[LineNode]:
     """A mark around `nodes`. White space at their edges goes outside, unless it is deleted too."""
     edges = [[each for each in edge if each in (BREAK, SPACE)] for edge in (nodes[:1], nodes[-1:])]
     if kind != DELETED:
@@ -60,5 +60,5 @@ def enclosed(kind: str, nodes: list[Node]) -> list[Node]:
     return [Marked(kind, before + settled(nodes) + after)]
 
 
-def is_bookmark(node: Node) -> bool:
+def is_bookmark(node: LineNode) -> bool:
     return isinstance(node, Marked) and node.kind.startswith(BOOKMARK)

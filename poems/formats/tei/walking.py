@@ -8,7 +8,7 @@ from poems.formats.tei.building import XML, Element
 from poems.formats.tei.parsing import pointers, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmark, settled
-from poems.variorum.transcription import Node, Nodes, letters, reading
+from poems.variorum.transcription import LineNode, Nodes, letters, reading
 
 GROUPS = frozenset(["lg", "sp", "body", "div", *(f"div{level}" for level in range(8))])
 # Their text is no part of the verse, even inside a line.
@@ -56,13 +56,13 @@ def holds_lines(element: Element) -> bool:
     return next(element.iterdescendants("l"), None) is not None
 
 
-class Walk:
+class TeiWalk:
     """Subclasses say what becomes of an apparatus, of revisions and of asides."""
 
     def __init__(self, source: Source, poem: Element, skipped: set[Element]) -> None:
         self.source, self._poem, self._skipped = source, poem, skipped
         self.lines: list[FoundLine] = []
-        self.nodes: list[Node] | None = None
+        self.nodes: list[LineNode] | None = None
         """The open line's, if one is open."""
         self._line = poem
         self._blanks: list[str] = []
@@ -110,14 +110,14 @@ class Walk:
             self.visit(child)
             self._text(child.tail, is_bare, element)
 
-    def collected(self, element: Element) -> list[Node]:
+    def collected(self, element: Element) -> list[LineNode]:
         """The element's content, kept out of the open line."""
         outer, self.nodes = self.nodes, []
         self.content(element)
         found, self.nodes = self.nodes or [], outer
         return found
 
-    def add(self, nodes: list[Node]) -> None:
+    def add(self, nodes: list[LineNode]) -> None:
         if self.nodes is not None:
             self.nodes += nodes
 

@@ -6,7 +6,7 @@ from poems.formats.tei.building import Element
 from poems.formats.tei.parsing import pointers, preferred, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, SPACE, enclosed, settled
-from poems.formats.tei.walking import Walk, holds_lines, inherited, readings_in
+from poems.formats.tei.walking import TeiWalk, holds_lines, inherited, readings_in
 from poems.variorum.transcription import (
     ADDED,
     DELETED,
@@ -14,8 +14,8 @@ from poems.variorum.transcription import (
     UNCLEAR,
     UNDERLINED,
     Alternatives,
+    LineNode,
     Marked,
-    Node,
     letters,
     reading,
     stripped,
@@ -25,7 +25,7 @@ _PRESENCE = {"witStart": True, "lacunaEnd": True, "witEnd": False, "lacunaStart"
 _MARKS = {"del": DELETED, "add": ADDED, "unclear": UNCLEAR, "damage": UNCLEAR}
 
 
-class WitnessWalk(Walk):
+class WitnessWalk(TeiWalk):
     def __init__(
         self,
         source: Source,
@@ -49,7 +49,7 @@ class WitnessWalk(Walk):
         at_start = self.changes[before - 1][1] if before else self._at_first
         return at_start or any(starts for at, starts in self.changes[before:] if at <= last)
 
-    def add(self, nodes: list[Node]) -> None:
+    def add(self, nodes: list[LineNode]) -> None:
         if self._is_extant:
             super().add(nodes)
         elif self.nodes is not None:

@@ -33,7 +33,7 @@ class Command(PlainCommand):
             "--measure", choices=list(STEPS), default=DRAFT, help="what to colour by"
         )
         parser.add_argument("--html", type=Path, metavar="FILE", help="write the map as a page")
-        parser.add_argument("--csv", type=Path, metavar="FILE", help="write it as a table")
+        parser.add_argument("--csv", type=Path, metavar="FILE", help="write it as CSV")
         parser.add_argument("--json", action="store_true", help="print it as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -18,7 +18,7 @@ Exchange = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Prompt:
+class PromptEnds:
     """The rendered text on either side of a question."""
 
     head: str
@@ -92,7 +92,7 @@ class Codec:
         )
         return [text[len(texts[0]) :] for text in texts[1:]]
 
-    def prompt(self, examples: Sequence[Exchange] = ()) -> Prompt:
+    def prompt(self, examples: Sequence[Exchange] = ()) -> PromptEnds:
         """A conversation that has `examples` behind it and ends where the model would answer."""
         if self._tokenizer.chat_template:
             turns = [text for example in examples for text in example]
@@ -105,7 +105,7 @@ class Codec:
         wants_opening = self._tokenizer("a")["input_ids"][0] == self._tokenizer.bos_token_id
         if wants_opening and not head.startswith(opening):
             head = opening + head
-        return Prompt(head, tail)
+        return PromptEnds(head, tail)
 
     def _render(self, turns: list[str]) -> str:
         roles = ("user", "assistant")

@@ -7,7 +7,7 @@ import torch
 
 from scoring.engine.core.model import Models
 from scoring.engine.core.work import Work
-from scoring.engine.stall_map.tokens import Reading
+from scoring.engine.stall_map.tokens import WindowPass
 from scoring.engine.stall_map.windows import window_at, window_limits
 from scoring.language.guess import guess_language
 from scoring.stall_map.figures import DRAFT, FORMAT, TARGET, Piece, Section, tally_of
@@ -45,17 +45,17 @@ class Mapper:
         """The first section starts at 0, and each next one where the last ended."""
         codecs = [model.codec for model in self._distinct]
         window = window_at(self._text, start, codecs, self._limits)
-        readings = [Reading(model, self._text, window, self._language) for model in self._distinct]
-        for reading in readings:
-            yield from reading.begin()
-        draft, target = readings[0], readings[-1]
+        passes = [WindowPass(model, self._text, window, self._language) for model in self._distinct]
+        for window_pass in passes:
+            yield from window_pass.begin()
+        draft, target = passes[0], passes[-1]
         is_shared = draft.ids == target.ids and codecs[0].pieces == codecs[-1].pieces
         acceptances: list[float] = []
-        for at in range(0, max(len(each.ids) for each in readings) + 1, _BLOCK):
+        for at in range(0, max(len(each.ids) for each in passes) + 1, _BLOCK):
             yield 0
             rows = [
                 each.take(at, min(at + _BLOCK, len(each.ids) + 1))
-                for each in readings
+                for each in passes
                 if at <= len(each.ids)
             ]
             if is_shared:
@@ -67,33 +67,41 @@ class Mapper:
         return Section(start, window.end, pieces, tokens, tally_of(pieces, acceptances))
 
     def _pieces(
-        self, start: int, end: int, draft: Reading, target: Reading, acceptances: list[float]
+        self, start: int, end: int, draft: WindowPass, target: WindowPass, acceptances: list[float]
     ) -> list[Piece]:
         text, before = self._text[start:end], self._text[max(0, start - 100) : start]
-        spans, last = find_segments(text), find_segments(before)[-1:]
+        segments, last = find_segments(text), find_segments(before)[-1:]
         follows_word = any(s.end == len(before) and pays_for_its_end(before, s) for s in last)
         figures = []
-        for reading in (draft, target):
-            shares = share_out(
-                spans, [(first - start, last - start) for first, last in reading.offsets]
+        for window_pass in (draft, target):
+            token_parts = share_out(
+                segments, [(first - start, last - start) for first, last in window_pass.offsets]
             )
-            surprisals = [token.surprisal for token in reading.tokens]
-            boundaries = [is_boundary(token.text) for token in reading.tokens]
+            surprisals = [token.surprisal for token in window_pass.tokens]
+            boundaries = [is_boundary(token.text) for token in window_pass.tokens]
             figures.append(
                 segment_surprisals(
-                    text, spans, shares, surprisals, boundaries, reading.endings, follows_word
+                    text,
+                    segments,
+                    token_parts,
+                    surprisals,
+                    boundaries,
+                    window_pass.endings,
+                    follows_word,
                 )
             )
         return [
             Piece(
-                start + span.start,
-                start + span.end,
-                span.kind,
+                start + segment.start,
+                start + segment.end,
+                segment.kind,
                 round(under_draft, 4),
                 round(under_target, 4),
                 round(prod(acceptances[at] ** part for at, part in owned), 5)
                 if acceptances
                 else None,
             )
-            for span, under_draft, under_target, owned in zip(spans, *figures, shares, strict=True)
+            for segment, under_draft, under_target, owned in zip(
+                segments, *figures, token_parts, strict=True
+            )
         ]

@@ -22,7 +22,7 @@ _LEAST_EXPONENT = -80.0
 _LETTER = regex.compile(r"[\p{L}\ufffd]")
 
 
-class Reading:
+class WindowPass:
     """One model's pass over one window. Rows of predictions are taken in order."""
 
     def __init__(self, model: LanguageModel, text: str, window: Window, language: str) -> None:

@@ -31,8 +31,8 @@ def texts(poem):
 
 @needs_corpus
 def test_the_samples_import_as_expected():
-    with (SAMPLES / "EXPECTED.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+    with (SAMPLES / "EXPECTED.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     assert len(rows) == 11
     for row in rows:
         poems = poems_in(row["file"], (SAMPLES / row["file"]).read_bytes())

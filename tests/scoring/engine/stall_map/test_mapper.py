@@ -110,10 +110,10 @@ def test_the_probabilities_of_all_possible_next_words_sum_to_at_most_one():
         for (_, *word), row in zip(words, rows, strict=True):
             surprisals = (-row[range(length), word]).tolist()
             endings = (-row[:, flags].logsumexp(1)).tolist()
-            span = Segment(0, 1, "word" if word[0] < 2 else "punctuation")
+            segment = Segment(0, 1, "word" if word[0] < 2 else "punctuation")
             shares = [[(at, 1.0) for at in range(length)]]
             (figure,) = segment_surprisals(
-                "a", [span], shares, surprisals, [flags[t] for t in word], endings, True
+                "a", [segment], shares, surprisals, [flags[t] for t in word], endings, True
             )
             corrected += exp(-figure)
             uncorrected += exp(endings[0] - sum(surprisals))
