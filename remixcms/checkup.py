@@ -1,4 +1,4 @@
-"""The checks that `doctor` makes. Each gives its findings, or raises the reason that it failed."""
+"""The checks that `doctor` makes. Each returns a line to print, or raises an error."""
 
 import shutil
 import tempfile
@@ -71,7 +71,7 @@ def device() -> str:
 
 
 def models() -> str:
-    """Loading a model checks it against a plain pass. One that is missing is downloaded."""
+    """Load both models, which runs their self-check. A missing model is downloaded."""
     loaded = load_models(lambda *_: None)
     return f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
 

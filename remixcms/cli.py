@@ -10,7 +10,7 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    # A terminal that cannot show a poem's letters gets their codes, not a traceback.
+    # Print escapes for characters that the terminal cannot encode, instead of crashing.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "remixcms.settings")

@@ -7,7 +7,7 @@ from poems.models import Job, Worker
 
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    """Readers need only the database, so a missing worker is reported but is no failure."""
+    """Fail only if the database is down. Readers can use the site without a worker."""
     try:
         workers = Worker.objects.running().count()
         waiting = Job.objects.active().count()

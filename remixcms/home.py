@@ -30,7 +30,7 @@ def secret_key(home: Path) -> str:
     path = home / "secret_key"
     try:
         if not path.exists():
-            # Linking a finished file means that two first runs agree on one whole key.
+            # The link is atomic, so two processes that start at once get the same complete key.
             with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
                 draft.write(secrets.token_urlsafe(50))
                 draft.flush()

@@ -1,4 +1,4 @@
-"""What stands between the site and the world: a proxy in front, and a database that may be away."""
+"""Middleware for running behind a proxy, and for a full disk or an unreachable database."""
 
 import errno
 import logging
@@ -20,7 +20,7 @@ _NOT_STORED = (
 
 
 def assume_https(get_response: View) -> View:
-    """So that a proxy that does not name the scheme is not redirected to HTTPS for ever."""
+    """Assume HTTPS if the proxy sends no `X-Forwarded-Proto`, to avoid a redirect loop."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")

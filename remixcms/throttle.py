@@ -28,7 +28,7 @@ _FORMS = {
 
 
 class LoginThrottle:
-    """An attempt is counted before it is tried, so that many at once gain nothing."""
+    """Counts an attempt before checking it, so that parallel attempts cannot pass the limit."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
@@ -43,7 +43,7 @@ class LoginThrottle:
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponseBase | None:
         limits = _limits(request) if _form_of(request) else []
         try:
-            # Once a narrow limit is reached, the wider ones are spared.
+            # `any` stops at the first limit exceeded, so the wider limits do not count the attempt.
             is_over = any(count("login", who, MINUTES) > limit for who, limit in limits)
         except (OperationalError, InterfaceError) as error:
             return not_stored(request, error)
@@ -61,7 +61,7 @@ def _form_of(request: HttpRequest) -> str | None:
 
 def _limits(request: HttpRequest) -> list[tuple[str, int]]:
     assert request.resolver_match is not None
-    # Each form's account is in a field of its own; a page's password is known by its address.
+    # The account is a username or an email address; for a private page, an id in the URL.
     field = {_RESET: "email"}.get(_form_of(request) or "", "username")
     name = unicodedata.normalize("NFKC", request.POST.get(field, "")[:300]).strip().lower()
     ids = [str(each).lstrip("0") for each in request.resolver_match.kwargs.values()]

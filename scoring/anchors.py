@@ -35,7 +35,7 @@ def locate(anchor: Anchor, text: str) -> int | None:
     """Where the anchored word starts in `text`, or None if it has gone."""
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    # Each is how well a place matches, best last, and ends in the place.
+    # Tuples of match scores followed by the word's offset, so that `max` finds the best.
     places = []
     for number, line in enumerate(lines):
         if anchor["word"] not in line:

@@ -28,7 +28,7 @@ class Authorship(TypedDict, total=False):
 
 
 def carried_over(recorded: Authorship, text: str) -> list[Span]:
-    """The spans of `text`, an edited form of the recorded one. What is new is a person's.
+    """Return the spans of `text`, an edit of the recorded text. New words are a person's.
 
     A line that was only moved keeps its authors.
     """
@@ -42,7 +42,7 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
     new = [(PERSON, "")] * len(text)
     for source, target, length in _kept(before, text):
         new[target : target + length] = old[source : source + length]
-    for gap in regex.finditer(r"(?<=\S)\s+", text):  # White space goes with what it follows.
+    for gap in regex.finditer(r"(?<=\S)\s+", text):  # A space has the previous word's author.
         new[gap.start() : gap.end()] = [new[gap.start() - 1]] * len(gap[0])
     spans: list[Span] = []
     for (by, model), run in groupby(new):

@@ -65,7 +65,7 @@ def _fault(options: list[str]) -> str:
 
 
 def unscored_document(text: str) -> Document:
-    """The poet's own menus, before or without any model."""
+    """Return a remix document that has only the poet's brackets, and no scores."""
     table: Table = {
         "start": 0,
         "end": len(text),
@@ -83,7 +83,7 @@ def unscored_document(text: str) -> Document:
 
 
 class Resolution:
-    """A text as a model sees it, each bracket replaced by its first option, and the way back."""
+    """The text with each bracket replaced by its first option. Converts offsets both ways."""
 
     def __init__(self, published: str, composed: bool) -> None:
         brackets = find_brackets(published) if composed else []

@@ -23,7 +23,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Body:
-    """A poem's text without marks, and what the marks said. Offsets count code points."""
+    """A poem's text without marks, with its italics and headings. Offsets count code points."""
 
     text: str
     italics: tuple[tuple[int, int], ...] = ()

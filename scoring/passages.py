@@ -64,7 +64,7 @@ def _spans(
         return [(start, end)]
     edges = [edge for found in breaks[0].finditer(text, start, end) for edge in found.span()]
     edges = [start, *edges, end]
-    # Passages of about equal length, so that the last is no stub.
+    # Aim for passages of equal length, so that the last one is not very short.
     even = total / ceil(total / size)
     spans: list[tuple[int, int]] = []
     growing = False

@@ -16,7 +16,7 @@ TABLE = "table"
 class Progress:
     stage: str
     done: int
-    """Tokens behind us, those whose results were found in the store included."""
+    """Tokens finished so far, including those whose results were already stored."""
     total: int
     """An upper estimate until the menus are chosen; exact from then on."""
     evaluated: int
@@ -37,14 +37,14 @@ class Store(Protocol):
 
 
 Share = Callable[[Passage, Sequence[Menu], list[range]], Iterable[range]]
-"""Offers the parts of a passage's table to other workers, and gives each back in its turn.
+"""Offers the parts of a passage's table to other workers, and yields each one to the caller.
 
-A part is a range of readings. By its turn, others may have stored some or all of its scores.
+A part is a range of readings. Other workers may have stored some or all of its scores by then.
 """
 
 
 def whole_table(passage: Passage, menus: Sequence[Menu], parts: list[range]) -> Iterable[range]:
-    """The `Share` of a worker that is alone."""
+    """The `Share` for a single worker: it takes the whole table as one part."""
     return [range(parts[-1].stop)]
 
 

@@ -45,14 +45,14 @@ class Request:
     positions: int | None = None
     """The most menus in a passage, where that is not the budget's own figure."""
     pins: tuple[int, ...] = ()
-    """Where the words start that are opened whatever their rank."""
+    """The offsets of words that get a menu whatever their rank."""
     closed: tuple[int, ...] = ()
     vetoes: tuple[tuple[str, str], ...] = ()
     """Published words, each with a word that is not to be proposed for it; both folded."""
     composed: bool = False
     """Whether `[salt / snow]` is a menu of the poet's own."""
     attested: tuple[tuple[int, tuple[str, ...]], ...] = ()
-    """Where pinned words start, each with what witnesses read in its place."""
+    """The offsets of pinned words, each with the words that witnesses have in its place."""
 
     @property
     def checksum(self) -> str:

@@ -1,4 +1,4 @@
-"""A reader's choices as they travel in addresses and forms: `0.3.x`, one for each menu."""
+"""A reader's choices as written in addresses and forms: `0.3.x`, one for each menu."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ def format_choices(choices: Sequence[int]) -> str:
 
 
 def parse_choices(written: str, menus: Sequence[Menu]) -> list[int] | None:
-    """The choices, or None unless they are one option on offer for each of `menus`."""
+    """Return the choices, or None unless `written` names one available option of each menu."""
     parts = written.split(".", len(menus))
     if len(parts) != len(menus):
         return None

@@ -11,7 +11,7 @@ MAX_CHARACTERS = 200_000
 
 # Word writes a soft line break as U+000B; macOS programs write U+2028.
 _LINE_END = regex.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
-# Files that were joined together bring one to the start of a later line too.
+# Concatenated files can have a byte order mark at the start of any line.
 _BYTE_ORDER_MARK = regex.compile("(?<=^|[\r\n\x0b\x0c\x85\u2028\u2029])\ufeff+")
 # What neither PostgreSQL nor XML can hold.
 _UNSTORABLE = regex.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

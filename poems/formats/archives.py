@@ -19,7 +19,7 @@ class TooLargeError(FormatError):
 
 
 class Unpacker:
-    """One for each file that a user brings, shared by all the archives inside it."""
+    """Counts the bytes unpacked from one uploaded file, including any archives inside it."""
 
     def __init__(self) -> None:
         self._left = MAX_EXPANDED_BYTES

@@ -1,4 +1,4 @@
-"""Choosing the witness whose text is published, for a file that prefers none."""
+"""Choosing the witness whose text is published, for a TEI file that has no lemmas."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from scoring.markup import parse
 
 
 def possible_bases(poem: ImportedPoem) -> list[Witness]:
-    """A fragment cannot be one, nor a witness in which all is deleted."""
+    """Return the witnesses that could be published: not fragments, nor wholly deleted ones."""
     return [
         each
         for each in poem.about.witnesses

@@ -1,4 +1,4 @@
-"""As much CSS as word processors use to say what is italic, indented or spaced."""
+"""The small part of CSS that word processors use for italics, indents and spacing."""
 
 from collections import defaultdict
 from typing import Any
@@ -59,7 +59,7 @@ def declarations(text: str) -> Style:
 
 
 class Stylesheet:
-    """Rules whose selector is `tag`, `.class` or `tag.class`. Others are passed over."""
+    """Rules whose selector is `tag`, `.class` or `tag.class`. Others are ignored."""
 
     def __init__(self, text: str) -> None:
         self._rules: dict[str, Style] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""A text file's bytes as text, however it was saved."""
+"""Detecting a text file's encoding and decoding it."""
 
 import codecs
 from contextlib import suppress
@@ -22,7 +22,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an old Word file",
 }
 _CONTROL = regex.compile(b"[\x00-\x08\x0e-\x1f]")
-# What the wrong one of Windows-1252 and Mac Roman makes of accents and curly quotes.
+# How accents and curly quotes look when Windows-1252 is read as Mac Roman, or the reverse.
 _GARBLED = regex.compile(
     r"\p{Ll}[\p{Lu}--\p{ASCII}]|\p{L}[\p{S}†‡•ˆ--\p{ASCII}]|(?<!\S)[ÒÔÐÑ](?:\p{Lu}\p{Ll}|\s)|[,.!?][ÓÕ]|\ufffd",
     regex.V1,
@@ -43,14 +43,14 @@ def decode(data: bytes) -> str:
 
 
 def decode_html(data: bytes) -> str:
-    """A page that is not valid UTF-8 may name its own encoding."""
+    """Decode a page, trying the encoding in its `meta` tag if it is not valid UTF-8."""
     declared = regex.search(
         rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", data[:4000], regex.IGNORECASE
     )
     try:
         data.decode("utf-8")
     except UnicodeDecodeError:
-        # Pages that say Latin-1 or UTF-8 and are not, are Windows-1252.
+        # A page that declares Latin-1, or wrongly declares UTF-8, is usually Windows-1252.
         if declared and not regex.match(rb"utf|iso-8859-1$|latin1|us-ascii", declared[1].lower()):
             with suppress(LookupError, UnicodeError):
                 return data.decode(declared[1].decode())
@@ -65,7 +65,7 @@ def _decode(data: bytes) -> str:
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
-        # Some valid multi-byte characters mean damaged UTF-8, not another encoding.
+        # If most multi-byte characters are valid, this is damaged UTF-8, not another encoding.
         if encoding or (not data.decode("utf-8", "ignore").isascii() and _mostly_utf8(data)):
             line = data.count(b"\n", 0, error.start) + 1
             raise FormatError(

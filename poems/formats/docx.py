@@ -25,7 +25,7 @@ _TWIPS = 20
 
 
 def read_docx(data: bytes, unpacker: Unpacker) -> tuple[list[Paragraph], list[str]]:
-    """The paragraphs, and what the document has that a poem cannot hold."""
+    """Return the paragraphs, and the kinds of content left out, such as "footnotes"."""
     archive = unpacker.open(data)
 
     def part(pattern: str) -> Element:
@@ -59,7 +59,7 @@ def _properties(holder: Element) -> Properties:
     for child in () if holder is None else holder:
         attributes = {_name(name): value for name, value in child.attrib.items()} or {"val": "1"}
         found |= {f"{_name(child.tag)}/{name}": value for name, value in attributes.items()}
-    if "ind/firstLine" in found:  # Either of the two overrides the other in a style.
+    if "ind/firstLine" in found:  # A first-line indent cancels an inherited hanging indent.
         found.setdefault("ind/hanging", "0")
     return found
 
@@ -103,7 +103,7 @@ class _Styles:
 
 
 def _paragraphs(document: Element, styles: _Styles) -> Iterator[Paragraph]:
-    # A section says how it starts at its own end.
+    # Word records how a section starts (new page or not) at the end of that section.
     starts = (_properties(each).get("type/val") for each in document.iterfind(".//{*}sectPr"))
     next(starts, None)
     runs: list[tuple[str, Properties]] = []
@@ -122,7 +122,7 @@ def _paragraphs(document: Element, styles: _Styles) -> Iterator[Paragraph]:
         if any(
             element.find(f"{{*}}pPr/{{*}}rPr/{{*}}{tag}") is not None for tag in ("del", "moveFrom")
         ):
-            continue  # Its end was deleted, which joins it to the next.
+            continue  # Its paragraph mark was deleted, so it joins the next paragraph.
         new_page |= _is_on(properties, "pageBreakBefore/val")
         pages = [] if properties.get("name/val", "").lower().startswith("toc") else _by_page(runs)
         for number, page in enumerate(pages):

@@ -27,6 +27,7 @@ class Export:
 
 
 def table_of(edition: Edition) -> Document | None:
+    """Return the remix document, or None if it is unscored or the scores are left out."""
     is_scored = edition.document and edition.document["recipe"]
     return edition.document if is_scored and edition.has(MODEL) and edition.has(SCORES) else None
 

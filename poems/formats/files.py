@@ -22,7 +22,7 @@ TEXT, MARKDOWN, HTML = (".txt", ".text", ""), (".md", ".markdown"), (".html", ".
 TEI = (".xml", ".tei")
 SUFFIXES = (*TEXT, *MARKDOWN, *HTML, *TEI, ".docx", ".zip")
 
-# What operating systems and Word leave in a folder.
+# Files that operating systems and Word add to a folder. They are skipped in a zip.
 _LITTER = regex.compile(
     r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)|\.fld/|_files/|/$"
 )
@@ -45,7 +45,7 @@ def check_size(size: int) -> None:
 
 @dataclass
 class Intake:
-    """The poems of several files, and a line for each thing that went wrong or was left out."""
+    """Collects the poems of several files, with a message for each failure or omission."""
 
     body_only: bool = False
     """Take a text file whole, titled by its name."""
@@ -159,7 +159,7 @@ class Intake:
         poet = ""
         for number, part in enumerate(parts, 1):
             if not part.has_verse:
-                # A title page, whose byline serves the poems after it.
+                # This is a title page. Its byline is the default poet for the poems after it.
                 poet = part.poet or poet
                 if part.title:
                     self.remarks.append(f"{name}: The heading “{part.title}” has no poem under it.")

@@ -18,7 +18,7 @@ _BLOCKS = set(
 )
 _UNREAD = set("head script style template noscript nav footer aside del svg select button".split())
 _COLLAPSING = regex.compile(r"[ \t\n\r\f]+")
-# Editors write a run of spaces as no-break ones, which HTML does not collapse. One alone is meant.
+# Editors pad with no-break spaces, which HTML does not collapse. A lone one in mid-line is kept.
 _PADDING = regex.compile(r"^[ \u00a0]+|[ \u00a0]{2,}")
 
 
@@ -49,7 +49,7 @@ def read_html(html: str) -> list[Paragraph]:
 
 
 def read_paste(html: str) -> str:
-    """What the verse editor inserts. A heading that comes with a paste is kept as a plain line."""
+    """Return pasted HTML as verse for the editor. Headings become plain lines."""
     paragraphs = read_html(html)
     for paragraph in paragraphs:
         if paragraph.heading not in (None, BOLD):
@@ -155,7 +155,7 @@ class _HtmlReader:
             self._new_page,
         )
         if paragraph.is_empty:
-            # However many breaks stand loose between two blocks, they are one stanza break.
+            # Any number of `<br>` tags between two blocks count as one stanza break.
             paragraph.lines = [""] if between_blocks else lines
         elif self._all_bold and context.heading is None:
             paragraph.heading = BOLD

@@ -1,4 +1,4 @@
-"""What every importer returns, how it refuses, and its limits."""
+"""The result type, the error and the size limits that all importers share."""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +6,7 @@ from poems.variorum.edition import Particulars
 
 MAX_FILE_BYTES = 20_000_000
 MAX_EXPANDED_BYTES = 100_000_000
-"""All that one file may unpack to: a zip's members, and the text inside Word files."""
+"""The most that one file may unpack to, counting a zip's members and Word files' contents."""
 MAX_ARCHIVE_MEMBERS = 1000
 MAX_PARAGRAPHS = 100_000
 MAX_POEMS_IN_A_FILE = 500
@@ -26,5 +26,5 @@ class ImportedPoem:
     title_origin: str = "poet"
     about: Particulars = field(default_factory=Particulars)
     base_witness: str = ""
-    """Whose readings stand in the text, where the file does not always say which to publish."""
+    """The siglum of the witness that the text follows wherever the file gives no lemma."""
     has_lemma: bool = False

@@ -80,7 +80,7 @@ def write_latex(edition: Edition) -> bytes:
         above += "".join(rf"\textsc{{{_escaped(text)}}}\endgraf\nobreak" for text in headings)
         indent = len(line.text.expandtabs(4)) - len(line.text.expandtabs(4).lstrip())
         nodes = line.nodes[len(line.text) - len(line.text.lstrip()) :]
-        # A line that turns over is counted twice, so each is given its number outright.
+        # reledmac counts a wrapped line twice, so each line's number is set explicitly.
         rows.append(
             rf"\pstart{f'[{{{above}}}]' if above else ''}\hangindent=2em\setline{{{line.number}}}"
             rf"\hspace*{{{indent / 2}em}}{''.join(map(_notes, entries[line.number]))}"

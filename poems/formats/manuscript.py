@@ -18,7 +18,7 @@ _NUMERAL = regex.compile(
 
 @dataclass
 class ManuscriptPart:
-    """What stands between two breaks."""
+    """The paragraphs from one title or page break to the next: a poem, or a title page."""
 
     title: str = ""
     poet: str = ""
@@ -32,7 +32,7 @@ class ManuscriptPart:
         text = as_verse(self.paragraphs, _margin(self.paragraphs))
         found = poem(self.title, self.poet, text) if self.title else read_text(text)
         if not self.title and found.title_origin != "first-line":
-            # The title was typed as an ordinary paragraph, and is no guide to the verse's margin.
+            # The title is an ordinary paragraph, so measure the margin again without it.
             from_title = dropwhile(lambda each: each.is_empty, self.paragraphs)
             verse = list(dropwhile(lambda each: not each.is_empty, from_title))
             found = read_text(as_verse(self.paragraphs, _margin(verse or self.paragraphs)))
@@ -40,7 +40,7 @@ class ManuscriptPart:
 
 
 def _margin(paragraphs: list[Paragraph]) -> float:
-    """An indent that all of a poem's paragraphs share is the page's layout, not the poem's."""
+    """Return the indent that all the verse shares. It is page layout, and is removed."""
     verse = [each for each in paragraphs if not each.is_empty and each.heading is None]
     return (
         min(each.indent + min(0, each.first_line_indent) for each in verse) if len(verse) > 1 else 0
@@ -74,7 +74,7 @@ def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[Ma
 
 
 def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
-    """Bold marks no title in a long paragraph or a byline, nor where the verse is bold as well."""
+    """Unmark headings that are not titles: bylines, long bold paragraphs, and bold verse."""
     written = [paragraph for paragraph in paragraphs if not paragraph.is_empty]
     mostly_bold = 2 * sum(each.heading == BOLD for each in written) > sum(
         len(each.lines) for each in written
@@ -97,7 +97,10 @@ def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
 
 
 def _title_level(paragraphs: list[Paragraph]) -> int:
-    """The highest level with several headings, mostly names. Those below it are sections."""
+    """Return the heading level of the poems' titles. Lesser headings are sections of a poem.
+
+    It is the top level that has several headings, at least half of which are not numerals.
+    """
     headings = [each for each in paragraphs if each.heading is not None and not each.is_empty]
     named = Counter(
         each.heading for each in headings if not _NUMERAL.fullmatch(one_line(" ".join(each.lines)))
@@ -113,7 +116,7 @@ def _title_level(paragraphs: list[Paragraph]) -> int:
 
 
 def _take_byline(part: ManuscriptPart) -> None:
-    """Under a heading, a byline needs nothing to set it apart unless it looks like verse."""
+    """Move a byline under the title to `part.poet`, if it is set apart or has a capital."""
     first = next((each for each in part.paragraphs if not each.is_empty), None)
     if not part.title or first is None:
         return

@@ -1,4 +1,4 @@
-"""Markdown as poets write it: every line is a line, and leading spaces are an indent, not code."""
+"""Markdown as poets write it: line breaks are kept, and leading spaces are an indent."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ _SPACES = {"&nbsp;": " ", "\u00a0": " ", "&ensp;": " ", "&emsp;": "  "}
 
 
 def read_markdown(text: str) -> list[Paragraph]:
-    """`text` is normalised."""
+    """`text` must already be normalised."""
     paragraphs = []
     if front := _FRONT_MATTER.match(text):
         fields = {name.lower(): value for name, value in _FIELD.findall(front[1])}

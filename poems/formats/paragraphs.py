@@ -1,4 +1,4 @@
-"""Paragraphs, as Word, HTML and Markdown all have them, and the verse that they make."""
+"""The paragraphs that the Word, HTML and Markdown readers return, and their layout as verse."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Paragraph:
     before: float = 0
     after: float = 0
     heading: int | None = None
-    """Lower is higher: a document's own title is 0."""
+    """The heading's level: 0 for a document's title, 1 for a top heading, and so on."""
     new_page: bool = False
 
     @property
@@ -63,8 +63,8 @@ def _gap(above: Paragraph, below: Paragraph) -> float:
 def _least_stanza_gap(paragraphs: Sequence[Paragraph]) -> float:
     """How much space between two paragraphs makes a stanza break in this poem.
 
-    Word puts space after every paragraph, so where paragraphs are lines only more than the usual
-    counts. Where they are stanzas, or prose, any does.
+    Word puts space after every paragraph. If each paragraph is one line, only a larger gap than the
+    smallest is a stanza break. If the paragraphs are stanzas or prose, every gap is one.
     """
     verse = [each for each in paragraphs if not each.is_empty and each.heading in (None, BOLD)]
     lines = [line for paragraph in verse for line in paragraph.lines]

@@ -64,7 +64,7 @@ def _places(document: Document, table: Table) -> list[dict[str, Any]]:
 
 
 def _readings(table: Table) -> Iterator[ScoredReading]:
-    """In the table's order, without those that hold a withdrawn word."""
+    """Yield the readings in the table's order, skipping those with a withdrawn word."""
     if table["scores"] is None:
         return
     scores = scores_of(table).ravel()

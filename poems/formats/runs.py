@@ -28,7 +28,7 @@ def _marked(runs: list[StyledText]) -> str:
     italic = [slanted for part, slanted in runs for _ in part]
     if not any(italic):
         return _escaped(text)
-    # A mark stands only at the edge of a word, so a word that is partly italic becomes wholly so.
+    # An asterisk works only at a word's edge, so a partly italic word becomes wholly italic.
     for word in _WORD.finditer(text):
         start, end = word.span()
         italic[start:end] = [any(italic[start:end])] * (end - start)

@@ -14,4 +14,4 @@ def as_text(value: Any) -> Any:
 def write_csv(*parts: Iterable[Sequence[object]]) -> bytes:
     file = io.StringIO()
     csv.writer(file).writerows([as_text(value) for value in row] for rows in parts for row in rows)
-    return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads Windows-1252.
+    return file.getvalue().encode("utf-8-sig")  # Without a BOM, Excel reads Windows-1252.

@@ -57,7 +57,7 @@ def one_line(text: str) -> str:
 
 
 def poem(title: str, poet: str, text: str, title_origin: str = "poet") -> ImportedPoem:
-    """A checked poem. One without a title goes by its first line."""
+    """Validate and return a poem. If it has no title, its first line is used."""
     text = normalise(text)
     try:
         for part in (text, title, poet):

@@ -45,7 +45,7 @@ def write_text(lines: Iterable[tuple[Nodes, Sequence[str], bool]]) -> str:
 
 
 def as_left(transcription: str, italics: bool = True) -> str:
-    """The text as its writer left it: no deletions or marks, but any standing alternatives."""
+    """Return the witness's final text, without deletions or marks. Alternatives are kept."""
     lines = [
         (
             tuple(_closed_up(list(_standing(line.nodes)), italics)),
@@ -72,7 +72,7 @@ def _standing(nodes: Nodes) -> Iterator[Letter]:
 
 
 def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
-    """Without the space that a deleted word leaves behind."""
+    """Drop the doubled space that a deleted word leaves behind."""
     before, is_after_deletion = " ", False
     for each in characters:
         if each is _DELETION:
@@ -83,7 +83,7 @@ def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
 
 
 def typed(nodes: Nodes, is_heading: bool = False, escaping: bool = False) -> str:
-    # The stand-in for a heading's sign keeps a # in its text from being escaped.
+    # `marked_lines` escapes a leading #, so a heading starts with a dash until afterwards.
     row = marked_lines([("- " if is_heading else "", False), *_runs(nodes, escaping)])[0]
     return "#" + row[1:] if is_heading else row
 

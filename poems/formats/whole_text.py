@@ -1,4 +1,4 @@
-"""A file as one text without marks, however long and whatever it holds."""
+"""Reading a whole file as one text without marks, for a stall map."""
 
 from pathlib import PurePosixPath
 

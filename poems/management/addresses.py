@@ -1,4 +1,4 @@
-"""What a command's argument names: an address on the site, or the last part of one."""
+"""Finding the page that a command's argument names, by its address or its slug."""
 
 from urllib.parse import unquote, urlsplit
 

@@ -14,7 +14,7 @@ class PlainCommand(BaseCommand):
     requires_system_checks: Any = ()
 
     def prepare(self) -> None:
-        """Whatever must be in place before `handle`."""
+        """Called before `handle`."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -26,7 +26,7 @@ class PlainCommand(BaseCommand):
             raise CommandError(f"The database cannot be used: {error}") from error
 
     def tell(self, text: str) -> None:
-        """Progress and remarks, which never go to standard output."""
+        """Write progress or a remark to standard error."""
         self.stderr.write(text, style_func=str)
 
     def deliver(self, content: bytes, path: Path | None) -> None:

@@ -45,7 +45,7 @@ class ParallelRow:
     number: int | None
     """None for a line that only witnesses have here."""
     cells: list[tuple[str, Cell]]
-    """Each after its siglum; the published text's first."""
+    """Pairs of a siglum and its cell. The published text comes first, with an empty siglum."""
     opens_stanza: bool = False
 
 

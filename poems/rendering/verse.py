@@ -1,6 +1,6 @@
 """A poem's body as HTML: a stanza is a paragraph, and a line a block with a hanging indent.
 
-Spaces stay spaces, so that copying gives the text as typed. Lengths travel as classes, because the
+Spaces stay spaces, so that copying gives the text as typed. Lengths are CSS classes, because the
 Content-Security-Policy allows no `style` attribute.
 """
 
@@ -30,7 +30,7 @@ _INDENT = regex.compile(r"[^\S\n]*")
 
 @dataclass(frozen=True)
 class Mark:
-    """A span within one line that has a menu. It is shown as published unless `shown` is given."""
+    """The place of a menu in a line. It shows the published words unless `shown` is given."""
 
     start: int
     end: int

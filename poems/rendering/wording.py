@@ -29,7 +29,7 @@ def duration(seconds: float) -> str:
 
 
 def percent(share: float) -> str:
-    """A share, never rounded to nothing or to everything."""
+    """Format a share as a percentage, without rounding it to 0% or up to 100%."""
     if share < 0.001:
         return "<0.1%"
     return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"

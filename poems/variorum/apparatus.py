@@ -41,7 +41,7 @@ class Variant:
     nodes: Nodes
     origin: str
     kind: str = ""
-    """For a witness's: substantive, case, punctuation, typography or lineation."""
+    """For a witness's variant: substantive, case, punctuation, typography or lineation."""
     remark: str = ""
     """The editor's words, such as "omitted", which come before any reading."""
     sigla: list[str] = field(default_factory=list)
@@ -50,14 +50,14 @@ class Variant:
 
     @property
     def label(self) -> str:
-        """Whose it is. Only a witness's reading is ever followed by a bare siglum."""
+        """The sigla for a witness's variant; for any other, its origin and who made it."""
         if self.origin == WITNESS:
             return " ".join(self.sigla)
         return f"{_LABELS[self.origin]}, {self.by}" if self.by else _LABELS[self.origin]
 
     @property
     def group(self) -> object:
-        """The same for neighbours that one label can serve."""
+        """A key that is equal for neighbouring variants that can share one label."""
         return id(self) if self.origin in (WITNESS, NOTE) else self.label
 
     @property
@@ -87,7 +87,7 @@ def apparatus_of(edition: Edition) -> list[ApparatusEntry]:
 
 
 def layers_in(edition: Edition) -> list[str]:
-    """Those that its apparatus has something of."""
+    """Return the layers that have something to show in the edition's apparatus."""
     variants = [variant for entry in apparatus_of(edition) for variant in entry.variants]
     found = {ACCIDENTALS if each.is_accidental else each.origin for each in variants}
     return [
@@ -212,7 +212,7 @@ def _joined(line: PublishedLine, differences: Sequence[Difference]) -> list[Diff
 
 
 def _variant(line: PublishedLine, difference: Difference) -> tuple[Place, Variant]:
-    """A difference that has no published word of its own is hung on the nearest one."""
+    """A difference that covers no published word takes a neighbouring word as its lemma."""
     start, end, nodes = difference
     kind = kind_of(line.nodes[start:end], nodes)
     remark = ""

@@ -18,11 +18,11 @@ from scoring.recipe import MAX_ATTESTED
 _MOST_STATES = 30
 
 Attested = dict[str, tuple[str, list[str]]]
-"""By its folded form: a reading as its first witness writes it, and the sigla of all."""
+"""Maps a folded word to its spelling in the first witness, and the sigla of all that have it."""
 
 
 def attested_at(body: Body, witnesses: Sequence[Witness], start: int, end: int) -> Attested:
-    """A variant that takes in the word's neighbours too is no reading of the word alone."""
+    """Return the witnesses' words for one published word. Variants of several are skipped."""
     lines = published_lines(body)
     place = place_of(lines, start, end)
     found: Attested = {}
@@ -83,10 +83,10 @@ def _texts(nodes: Nodes, dropped: str) -> list[str]:
 
 
 def label_witnesses(document: Document, witnesses: Sequence[Witness], mask: Mask) -> None:
-    """Make each option's origins true of these witnesses.
+    """Update each option's origins and sigla to match these witnesses.
 
-    A table is shared by every page with its text, so it stores no siglum, and a reading that came
-    from another page's witness, or from a draft's, is withdrawn.
+    Every page with this text shares the stored document, so it holds no sigla. An option that came
+    only from a witness of another page, or of a draft, is withdrawn.
     """
     body = Body(document["text"])
     for menu in all_menus(document):
@@ -107,7 +107,7 @@ def label_witnesses(document: Document, witnesses: Sequence[Witness], mask: Mask
 
 
 def _attest(option: Option, others: list[str], sigla: list[str], is_barred: bool) -> None:
-    if is_barred and others == [MODEL]:  # A veto silences the model, not the witness.
+    if is_barred and others == [MODEL]:  # A vetoed word stays, but as the witness's only.
         others = []
         option.pop("pools", None)
     option["origins"] = [WITNESS, MODEL] if others == [MODEL] else [*others, WITNESS]

@@ -20,9 +20,9 @@ class Row:
 
     line: Line
     number: int
-    """The witness's own, from 1. A heading has that of the line before it."""
+    """Its line number in the witness, from 1. A heading has the number of the line before."""
     published: int | None
-    """The line that it answers to. None for an added line or a heading."""
+    """The number of the matching published line. None for an added line or a heading."""
     after: int | None
     """For a line that is added or moved, the published line that it follows; 0 at the top."""
     differences: tuple[Difference, ...]
@@ -49,10 +49,10 @@ class Collation:
         return found
 
 
-# Room for all of one poem's, which are asked for over and over in turn.
+# The cache must hold all of a poem's witnesses, because callers loop over them repeatedly.
 @lru_cache(maxsize=2 * MAX_WITNESSES)
 def collate(body: Body, witness: Witness) -> Collation:
-    """Guidance that does not fit the texts, as in a draft, is passed over."""
+    """An extent or a correction that does not fit the texts, as in a draft, is ignored."""
     published = published_lines(body)
     try:
         extent = parse_extent(witness.extent, len(published))
@@ -89,7 +89,7 @@ def collate(body: Body, witness: Witness) -> Collation:
 
 
 def check_corrections(body: Body, witness: Witness) -> None:
-    """Raise `TextError` for a correction that the collation has had to pass over."""
+    """Raise `TextError` for a correction that `collate` would ignore."""
     corrections, collation = parse_corrections(witness.corrections), collate(body, witness)
     for row in corrections.unread:
         raise TextError(f"“{row}” is no correction. Write 3 = 5, 3 = none, or 2 For] When.")
@@ -112,7 +112,7 @@ def check_corrections(body: Body, witness: Witness) -> None:
 
 
 def _words_of(line: Line) -> str:
-    """A line that was struck out whole is known by what it said."""
+    """Return the text to align a line by. For a wholly deleted line, that is the deleted text."""
     struck = (n for n in walk(line.nodes) if isinstance(n, transcription.Marked))
     return reading(line.nodes, "").strip() or " ".join(
         reading(node.nodes, "") for node in struck if node.kind == DELETED

@@ -52,7 +52,7 @@ class Annotation:
     kind: str = NOTE
     lemma: str = ""
     column: int = 0
-    """Tells apart two occurrences of the lemma in its line."""
+    """Where the lemma starts, in case it occurs twice in its line."""
     by: str = ""
 
 
@@ -98,9 +98,9 @@ class Edition:
     publisher: str = ""
     address: str = ""
     document: Document | None = None
-    """As readers are served it: masked, and labelled with sigla."""
+    """The remix document as readers get it: masked, and labelled with sigla."""
     choices: tuple[int, ...] | None = None
-    """A saved remix's."""
+    """The reader's choices, if this is a saved remix."""
     left_out: frozenset[str] = frozenset()
 
     @property
@@ -109,7 +109,7 @@ class Edition:
 
     @property
     def model(self) -> str:
-        """The one that made its table, if it has a table."""
+        """The name of the model that scored the poem, or an empty string."""
         return str(self.document["recipe"].get("model", "")) if self.document else ""
 
     def has(self, layer: str) -> bool:

@@ -18,7 +18,7 @@ class Corrections:
     lines: dict[int, int | None] = field(default_factory=dict)
     """From a line of the witness to its published line, or to none."""
     words: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
-    """By published line: published words, and the witness's that stand for them."""
+    """By published line number: pairs of published words and the witness's words for them."""
     unread: list[str] = field(default_factory=list)
 
 

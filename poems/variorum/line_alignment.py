@@ -1,4 +1,4 @@
-"""Which line of one text answers to which line of another."""
+"""Matching the lines of one text to the lines of another."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,9 @@ import regex
 from scoring.language.words import strip_accents
 
 ALIKE = 0.4
-"""The least likeness of two lines that stand in the same place."""
+"""The least likeness at which two lines in the same place are paired."""
 MOVED = 0.6
-"""The least likeness of two lines that do not."""
+"""The least likeness at which two lines in different places are paired."""
 _MOST_COMPARISONS = 250_000
 
 Pairs = dict[int, int]
@@ -22,7 +22,7 @@ Pairs = dict[int, int]
 def align_lines(
     base: Sequence[str], other: Sequence[str], fixed: Mapping[int, int | None] | None = None
 ) -> Pairs:
-    """`fixed` holds what a person has decided. Lines are compared by their letter pairs."""
+    """`fixed` holds the editor's corrections. Lines are compared by their letter pairs."""
     fixed = fixed or {}
     pairs = {at: to for at, to in fixed.items() if to is not None}
     taken = set(pairs.values())
@@ -47,7 +47,7 @@ def align_lines(
     taken.update(pairs.values())
     pairs.update(texts.anywhere(*unpaired(range(len(base)), range(len(other)))))
     taken.update(pairs.values())
-    # Lines that fill the same hole one for one are rewritings, however little they share.
+    # If both texts have equally many unpaired lines between two pairs, pair those in order.
     posts = [(-1, -1), *in_place(pairs).items(), (len(other), len(base))]
     for (j, i), (j_end, i_end) in pairwise(posts):
         holes, fillers = unpaired(range(i + 1, i_end), range(j + 1, j_end))
@@ -57,7 +57,7 @@ def align_lines(
 
 
 def in_place(pairs: Pairs) -> Pairs:
-    """The most pairs that are in the same order in both texts. The others have moved."""
+    """Return the largest set of pairs in the same order in both texts. The rest have moved."""
     ends: list[int] = []
     before: dict[int, int | None] = {}
     for at in sorted(pairs):
@@ -93,7 +93,7 @@ class _Texts:
         return [[likeness(row, column) for column in columns] for row in rows]
 
     def in_order(self, lefts: list[int], rights: list[int]) -> Pairs:
-        """The pairs of like lines, keeping both orders, whose likeness adds up to most."""
+        """Pair similar lines, keeping their order, so that the total likeness is greatest."""
         if len(lefts) * len(rights) > _MOST_COMPARISONS // 25:
             i, j = len(lefts) // 2, len(rights) // 2
             return self.in_order(lefts[:i], rights[:j]) | self.in_order(lefts[i:], rights[j:])

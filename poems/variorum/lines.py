@@ -52,7 +52,7 @@ def published_lines(body: Body) -> tuple[PublishedLine, ...]:
 
 
 def place_of(lines: Sequence[PublishedLine], start: int, end: int) -> Place:
-    """A span of the whole text, as far as it lies in the line where it starts."""
+    """Turn offsets in the whole text into a place, cut off at the end of its first line."""
     line = lines[bisect_right(lines, start, key=lambda each: each.start) - 1]
     return Place(line.number, start - line.start, min(end - line.start, len(line.text)))
 

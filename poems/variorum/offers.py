@@ -19,7 +19,7 @@ class Offered:
     by: str = ""
     weight: Weight | None = None
     is_imported: bool = False
-    """It is an annotation, and in no table of this site."""
+    """Whether it comes from an annotation rather than from a menu."""
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Offer:
     place: Place
     words: list[Offered] = field(default_factory=list)
     selected: str | None = None
-    """What a saved remix has here; empty if that has been withdrawn."""
+    """The word that a saved remix selected here; empty if that word has been withdrawn."""
     withdrawn: int = 0
 
     def of(self, *origins: str) -> list[Offered]:

@@ -14,9 +14,9 @@ class VariationUnit:
     start: int
     end: int
     readings: dict[str, Nodes]
-    """By siglum, for the witnesses that leave the published text here."""
+    """By siglum, the text of each witness that differs from the published text here."""
     agreeing: list[str]
-    """The witnesses that stay with it, but for what `inner` says."""
+    """The sigla of the witnesses that agree with it, apart from the variants in `inner`."""
     offers: list[Offer]
     inner: list["VariationUnit"]
 
@@ -32,7 +32,7 @@ class _Claim(NamedTuple):
 def segment(
     nodes: Nodes, differences: Mapping[str, Sequence[Difference]], offers: Sequence[Offer]
 ) -> list[VariationUnit]:
-    """A variant within a wider one goes inside its lemma; those that cross are widened to agree."""
+    """Nest a variant inside the lemma of a wider one. Widen overlapping variants to match."""
     claims = [
         *(
             _Claim(each.start, each.end, siglum, number)
@@ -67,7 +67,7 @@ def segment(
 
 
 def _clusters(claims: list[_Claim]) -> list[list[_Claim]]:
-    """Groups that overlap. An insertion at another variant's edge stands apart from it."""
+    """Group the claims that overlap. An insertion at a variant's edge does not overlap it."""
     clusters: list[list[_Claim]] = []
     reach = -1
     for claim in sorted(claims, key=lambda each: (each.start, each.end)):

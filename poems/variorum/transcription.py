@@ -30,7 +30,7 @@ class Letter(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """The nodes of a gap give its reason."""
+    """A deletion, addition or other mark. For a gap, `nodes` is the reason for the gap."""
 
     kind: str
     nodes: "Nodes"
@@ -52,7 +52,7 @@ class Line(NamedTuple):
 
 
 _upright = lru_cache(maxsize=4096)(Letter)
-"""Most of a transcription's size is its letters, so equal ones are one object."""
+"""Equal letters share one object, which saves most of a transcription's memory."""
 
 
 def letters(text: str, italic: bool = False) -> Nodes:

@@ -29,7 +29,7 @@ _BRACKET = regex.compile(r"\[[^\[\]/]* / [^\[\]]*\]")
 _GAP_WORD = "ǁ"  # A letter, so that a gap is paired with the word that it hides.
 
 _Cut = tuple[int, int]
-"""A place in the published line and the place that answers to it in the witness's."""
+"""An index in the published line, and the matching index in the witness's line."""
 
 
 class Difference(NamedTuple):
@@ -46,7 +46,7 @@ def compare(
     """Applied to `published`, the differences give `witness` exactly. No mark is ever split."""
     if published == witness:
         return []
-    # Against a line that has brackets of its own, alternatives are compared as a whole bracket.
+    # If the published line has a bracket, the witness's alternatives are compared as one too.
     whole = bool(_BRACKET.search(reading(published)))
     texts = [
         _as_written((node,))
@@ -55,7 +55,7 @@ def compare(
         for node in witness
     ]
     offsets = [0, *accumulate(map(len, texts))]
-    # A deletion takes no room, so several nodes may start at one offset. It goes with its word.
+    # A deletion has no text, so several nodes may share an offset. It joins the adjacent word.
     latest = {offset: at for at, offset in enumerate(offsets)}
     earliest = {offset: at for at, offset in reversed(list(enumerate(offsets)))}
     cuts: list[_Cut] = [(0, 0)]
@@ -89,7 +89,7 @@ def apply(published: Nodes, start: int, end: int, differences: Sequence[Differen
 
 
 def is_same_bracket(lemma: Nodes, variant: Nodes) -> bool:
-    """Whether the witness leaves standing just the alternatives that the published text prints."""
+    """Whether the witness has exactly the alternatives that the published text has in brackets."""
     return (
         any(isinstance(node, Alternatives) for node in variant)
         and _as_written(variant) == reading(lemma)
@@ -107,7 +107,7 @@ def _as_written(nodes: Nodes) -> str:
 
 
 def kind_of(lemma: Nodes, variant: Nodes) -> str:
-    """Other words, or a trace of other words, are substantive. The rest are accidentals."""
+    """Classify a variant. Different words, revisions, gaps and alternatives are substantive."""
     if is_same_bracket(lemma, variant):
         return TYPOGRAPHY
     texts = reading(lemma), reading(variant)
@@ -128,7 +128,7 @@ def kind_of(lemma: Nodes, variant: Nodes) -> str:
 def _paired_words(
     published: str, witness: str, fixed: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[Word, Word]]:
-    """Pairs in the order of both lines. A fixed pair may be of several words."""
+    """Yield matching words in order. A pair from `fixed` may cover several words."""
     places = sorted(
         (find_words_in(published, lemma), find_words_in(witness, variant), lemma, variant)
         for lemma, variant in fixed
@@ -155,7 +155,7 @@ def _matched(lefts: list[Word], rights: list[Word]) -> Iterator[tuple[Word, Word
         if len(ones) == len(others):
             yield from zip(ones, others, strict=True)
             continue
-        # Of unequal runs, only other spellings at either end are paired.
+        # When the runs differ in length, only similar words at either end are paired.
         head = _alike_from_start(ones, others)
         tail = _alike_from_start(ones[head:][::-1], others[head:][::-1])
         yield from zip(ones[:head], others[:head], strict=True)
@@ -173,7 +173,7 @@ def _alike_from_start(ones: list[Word], others: list[Word]) -> int:
 
 
 def _trimmed(published: Nodes, difference: Difference) -> Difference:
-    """Without the spaces and punctuation that both have at either end."""
+    """Trim the spaces and punctuation that both texts share at the difference's ends."""
     start, end, nodes = difference
 
     def shared(column: int, at: int) -> bool:

@@ -72,7 +72,7 @@ def _refuse_a_site_in_use() -> None:
 def _migrate_to(migrations: list[Any]) -> list[Any]:
     executor = MigrationExecutor(connection)
     loader = executor.loader
-    # A library may since have folded old migrations into one.
+    # A library may have squashed some migrations since the backup was made.
     folded = {old for each in loader.replacements.values() for old in each.replaces}
     if unknown := set(migrations) - loader.graph.nodes.keys() - folded:
         raise BackupError(

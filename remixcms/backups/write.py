@@ -1,4 +1,4 @@
-"""Writing a backup from one moment of the database, while the site goes on."""
+"""Writing a backup from a snapshot of the database, while the site keeps running."""
 
 import json
 import tempfile
@@ -17,7 +17,7 @@ from remixcms.backups.tables import FORMAT, MANIFEST, MEDIA, TABLES, BackupError
 
 
 def write_backup(path: Path) -> dict[str, int]:
-    """The rows in each table. The file appears only once it is whole, for its owner alone."""
+    """Return each table's row count. The file appears only when complete, with mode 0600."""
     if path.exists() and not _is_backup(path):
         raise BackupError(f"{path} is not a backup, and is left alone. Name a new file to write.")
     loader = MigrationLoader(connection)
@@ -72,11 +72,11 @@ def _write_table(archive: zipfile.ZipFile, model: Any) -> dict[str, Any]:
 
 @contextmanager
 def _one_moment() -> Iterator[None]:
-    """A transaction that sees no later write and holds none up."""
+    """A read transaction that sees one snapshot and does not block writers."""
     connection.ensure_connection()
     database: Any = connection
     mode = getattr(database, "transaction_mode", None)
-    database.transaction_mode = "DEFERRED"  # SQLite's; the site's own takes the write lock.
+    database.transaction_mode = "DEFERRED"  # The site's SQLite mode would take the write lock.
     try:
         with transaction.atomic():
             if connection.vendor == "postgresql":

@@ -58,7 +58,7 @@ NEVER_PROPOSED = _words("""
     spastic spic squaw tranny wetback whore whored whoring wog wop
 """)
 
-# Dictionary words that a model means as the start of another: don't, haven't, o'er.
+# Dictionary words that a model usually writes as part of another: don't, haven't, o'er.
 FRAGMENTS = _words("don haven ain con pro per sub dis mis pre non est ere ass tit")
 
 # Two-letter entries of word lists are mostly fragments and abbreviations; these are words.
@@ -69,8 +69,8 @@ _VOWEL_SOUND = regex.compile(
     r"h(?:eir|onest|onou?r|our)|(?!eu|ewe|onc?e(?!r)|oui)[aeio]"
     r"|u(?!ni(?![mn]|d[ei]|ll|ro)|nanim|[bcfgklrstv][aeiou](?<!upo)|kr)"
 )
-# Each rule maps spellings of one word to a common form. Now and then two words meet in one form,
-# which costs a menu no more than one candidate.
+# Each rule maps spellings of one word to a common form. Two different words may get one form,
+# but that costs a menu at most one candidate.
 _SPELLINGS = [
     (regex.compile(pattern), common)
     for pattern, common in [

@@ -97,7 +97,7 @@ class EnglishLexicon(Lexicon):
 @lru_cache(maxsize=20_000)
 def _forms(word: str) -> frozenset[str]:
     lemmas = _lemmas(word)
-    # To the dictionary "falling" is a noun of its own; but "flower" is no form of "flow".
+    # The dictionary lists "falling" as its own noun, so stem it. Do not stem "flower" to "flow".
     if not lemmas or word.endswith(("ing", "ed", "s")):
         lemmas |= english.guess_stems(word)
     return frozenset(english.common_spelling(form) for form in lemmas | {word})

@@ -26,7 +26,7 @@ class Position:
     """The word just before it, folded."""
     neighbours: tuple[str, ...]
     needs_pin: bool = False
-    """A function word, name or number, for which a word of any class may be proposed."""
+    """True for a function word, name or number. Its alternatives may be any part of speech."""
 
     def admits(self, candidates: Iterable[str], lexicon: Lexicon) -> list[str]:
         """Those of the folded `candidates` that can stand here, in the order given."""
@@ -65,7 +65,7 @@ def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> l
 
 
 def _names(text: str, words: list[Word], folded: list[str], lexicon: Lexicon) -> set[int]:
-    """The indices of names. A capital alone makes none: poets capitalise what they please."""
+    """Return the indices of names. A capital is not enough: poets capitalise other words too."""
     capitalised = {i for i, word in enumerate(words) if word.text.lstrip("'’")[:1].isupper()}
     names: set[int] = set()
     for i in sorted(capitalised):

@@ -15,7 +15,7 @@ STALL = 9.0
 
 LEADING = 10
 TEMPERATURES = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
-"""Those at which enough is stored to say exactly what a sampler would cut."""
+"""The temperatures for which a map stores enough to tell exactly what a sampler would cut."""
 
 # One scale of six steps for every text, so that any two maps can be compared.
 STEPS = {
@@ -40,7 +40,7 @@ class Token(NamedTuple):
     totals: list[float]
     """At each of `TEMPERATURES`, the log of the sum over the vocabulary of p to the 1/T."""
     ahead: list[float]
-    """At each, the probability of all the tokens that are likelier than this one."""
+    """At each temperature, the probability of all the tokens that are likelier than this one."""
 
 
 class Piece(NamedTuple):
@@ -68,7 +68,7 @@ class Tally(TypedDict):
     draft_stalls: int
     target_stalls: int
     tokens: int
-    """Those that have an acceptance."""
+    """The number of tokens that have an acceptance figure."""
     accepted: float
 
 
@@ -84,7 +84,7 @@ class Section(NamedTuple):
 
 
 def step_of(measure: str, figure: float | None) -> int:
-    """From 0, where the text was foreseen, to 5."""
+    """Return the figure's colour step, from 0 (expected) to 5 (most surprising)."""
     if figure is None:
         return 0
     if measure == ACCEPTANCE:

@@ -1,7 +1,7 @@
 """From tokens' surprisals to words'.
 
 A token like " cat" also begins "cattle". So a word's probability is that of its tokens and of a
-boundary coming next; and the boundary, once paid for, is not charged again to whatever follows
+boundary coming next. The boundary's surprisal is then subtracted from whatever follows the word
 (Pimentel and Meister 2024; Oh and Schuler 2024).
 """
 
@@ -14,7 +14,7 @@ import regex
 from scoring.language.words import find_words
 from scoring.stall_map.figures import BREAK, PUNCTUATION, WORD
 
-# U+FFFD is how some of a character's bytes read, and the character may be a letter.
+# A token that holds part of a character decodes as U+FFFD, and that character may be a letter.
 _GOES_ON = regex.compile(
     r"\Z|(?!--)[\p{L}\p{N}\p{M}'’\-\u2010\u2011\u05be\u00ad\u200c\u200d\u2060\ufffd]"
 )
@@ -30,7 +30,7 @@ class Segment(NamedTuple):
 
 
 TokenParts = list[list[tuple[int, float]]]
-"""For each segment, its tokens' indices, each with the part of the token that is the segment's."""
+"""For each segment, the index of each of its tokens and the fraction of that token it gets."""
 
 
 def is_boundary(token: str) -> bool:
@@ -39,7 +39,7 @@ def is_boundary(token: str) -> bool:
 
 
 def find_segments(text: str) -> list[Segment]:
-    """Everything but the spaces within lines. A line break takes in the next line's indent."""
+    """Split into words, punctuation and line breaks. A break includes the next line's indent."""
     segments, at = [], 0
     for start, end in [*((word.start, word.end) for word in find_words(text)), (len(text),) * 2]:
         segments += [
@@ -54,7 +54,10 @@ def find_segments(text: str) -> list[Segment]:
 
 
 def share_out(segments: Sequence[Segment], offsets: Sequence[tuple[int, int]]) -> TokenParts:
-    """A token belongs to the words that it overlaps, or else to whatever it overlaps or leads."""
+    """Divide each token evenly among the words that it overlaps.
+
+    If it overlaps no word, it goes to the other segments that it overlaps, or else to the next one.
+    """
     token_parts: TokenParts = [[] for _ in segments]
     for index, (start, end) in enumerate(offsets if segments else ()):
         first = last = min(
@@ -78,9 +81,10 @@ def segment_surprisals(
     endings: Sequence[float],
     follows_word: bool = False,
 ) -> list[float]:
-    """`endings[i]` is the surprisal of any boundary coming in token `i`'s place, or after the last.
+    """Return each segment's surprisal.
 
-    `boundaries[i]` says whether token `i` is one.
+    `boundaries[i]` says whether token `i` is a word boundary. `endings[i]` is the surprisal of any
+    boundary in that token's place, and has one more entry for the place after the last token.
     """
     figures = []
     paid_for = {0} if follows_word else set()

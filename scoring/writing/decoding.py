@@ -1,7 +1,7 @@
 """One round of decoding for a batch of token sequences: plain, speculative or forking.
 
 Every draw is keyed by the seed, the sequence's number and the token's place. So no state is kept
-between rounds, and decoding that is taken up again goes on as it would have.
+between rounds, and resumed decoding gives the same tokens as uninterrupted decoding.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -25,10 +25,10 @@ _TARGET, _DRAFT, _CHECK = range(3)
 
 @dataclass(frozen=True)
 class Outlook:
-    """A model's view of one place."""
+    """A model's prediction of one token."""
 
     log_probabilities: Floats
-    """Its own, before temperature and cuts; minus infinity for a barred token."""
+    """The model's own, before temperature and cuts; minus infinity for a barred token."""
     chances: Floats
 
 
@@ -37,7 +37,7 @@ class Drawn:
     token: int
     outlook: Outlook
     verdict: str = ""
-    """What became of the draft's guess here, if it made one."""
+    """`ACCEPTED` or `STALL`, if the draft model guessed this token."""
     guess: int | None = None
 
 

@@ -21,7 +21,7 @@ COMPLETE, ENDED, CUT_SHORT = "complete", "ended", "cut short"
 class Unit:
     most_tokens: int
     whole: regex.Pattern[str]
-    """Matches the unit at the start of a text, once the text shows that it is over."""
+    """Matches the first word, line or stanza of a text, but only once it is complete."""
 
 
 UNITS = {
@@ -84,7 +84,7 @@ class Growing:
             for drawn in others[: most_shoots - len(self.shoots)]:
                 twin = deepcopy(self.shoots[row])
                 self._add(twin, drawn)
-                # A token that only shows the unit to be over makes no other continuation.
+                # A token that ends the unit without adding text gives no new continuation.
                 if len(twin["tokens"]) > len(self.shoots[row]["tokens"]):
                     self.shoots.append(twin)
             self._add(self.shoots[row], first)

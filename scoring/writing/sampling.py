@@ -20,7 +20,7 @@ class Sampler:
     top_p: float = 1.0
 
     def chances(self, log_probabilities: Floats) -> Floats:
-        """What is drawn from. Draft and target both go through here, so they are cut alike."""
+        """Return the probabilities after temperature and cuts, for draft and target alike."""
         top_k = self.top_k if self.temperature else 1
         kept = leading(log_probabilities, top_k) if top_k else np.arange(len(log_probabilities))
         scores = log_probabilities[kept].astype(np.float64)
@@ -48,8 +48,8 @@ def leading(values: Floats, count: int) -> TokenIds:
 def draw_distinct(chances: Floats, key: Sequence[int], count: int) -> list[int]:
     """Up to `count` tokens without replacement. The same `key` gives the same draw.
 
-    Each token runs a race of exponential length. Unlike a walk along cumulative sums, the race is
-    not upset by the rounding that differs between one batch and another.
+    Tokens are ranked by their chance divided by an exponential random number. Unlike a search of
+    cumulative sums, this is not sensitive to rounding, which differs from one batch to another.
     """
     possible = np.flatnonzero(chances)
     lengths = np.random.default_rng(key).standard_exponential(possible[-1] + 1)[possible]
@@ -61,8 +61,8 @@ def draw(chances: Floats, key: Sequence[int]) -> int:
 
 
 def residual(target: Floats, draft: Floats) -> Floats:
-    """What the target still owes once the draft's guesses have been accepted, normalised."""
+    """Return max(target - draft, 0), normalised: what to draw from when a guess is rejected."""
     owed = np.maximum(target - draft, 0)
     total = float(owed.sum())
-    # Only rounding can reject a guess where the two agree everywhere.
+    # If the two are equal, only rounding can have rejected the guess.
     return owed / total if total else target

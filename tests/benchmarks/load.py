@@ -28,7 +28,7 @@ SECONDS = 2
 
 
 def add_poems(model, count):
-    """Each has 3,125 scores if it is among the first hundred, and otherwise 25, to spare the disk."""
+    """The first hundred poems have 3,125 scores each. The rest have 25, to save disk space."""
     from django.db import transaction
     from wagtail.models import Page
     from wagtail.signal_handlers import disable_reference_index_auto_update
@@ -74,7 +74,7 @@ def add_poems(model, count):
 
 
 def survey(model, admin):
-    """Each page's queries and median milliseconds, in this process, with nothing kept ready."""
+    """Each page's queries and median milliseconds, in this process, with nothing cached."""
     from django.core.cache import caches
     from django.db import connection
     from django.test.utils import CaptureQueriesContext

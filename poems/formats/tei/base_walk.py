@@ -1,4 +1,4 @@
-"""The text to publish, and what the file says about its words: notes, conjectures, proposals."""
+"""Reading the text to publish from TEI, with its notes, conjectures and proposals."""
 
 from dataclasses import replace
 
@@ -101,7 +101,7 @@ class BaseWalk(TeiWalk):
                 self._note(app, note)
 
     def _unattested(self, app: Element, rdg: Element) -> None:
-        """Only a reading that says so itself is taken for a model's."""
+        """Record a reading that has no witness. It is a conjecture unless its `type` differs."""
         origin = _ORIGINS.get(rdg.get("type", ""), CONJECTURE)
         makers = inherited(rdg, "resp") or inherited(rdg, "source")
         by = ", ".join(filter(None, map(self.source.name_behind, makers)))
@@ -113,7 +113,7 @@ class BaseWalk(TeiWalk):
             self._say(app, self._text_of(rdg), origin, by)
 
     def _note(self, place: Element, note: Element) -> None:
-        """A note on a reading often goes on from that reading's siglum: "omits line 8"."""
+        """Record a note, after the sigla that it refers to: alone, "omits line 8" is unclear."""
         subjects = pointers(note, "wit")
         for target in (self.source.by_id.get(name) for name in pointers(note, "target")):
             if target is not None and target.tag in ("rdg", "lem"):

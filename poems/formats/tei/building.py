@@ -12,7 +12,7 @@ Element = etree._Element
 
 _NOT_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_A_NAME = regex.compile(r"[^A-Za-z0-9_.\-Α-ΡΣ-Ωα-ω]")
-# White space in any other element could be taken for part of its text.
+# Only these are indented. In any other element, white space could be taken for text.
 _INDENTED = frozenset(
     """teiCorpus TEI teiHeader fileDesc titleStmt respStmt publicationStmt availability notesStmt
     sourceDesc listWit listBibl encodingDesc editorialDecl appInfo application profileDesc
@@ -73,7 +73,7 @@ class Ids:
         self._given: dict[tuple[str, str, str], str] = {}
         self._taken: set[str] = set()
         self.prefix = ""
-        """Keeps the poems of a corpus apart."""
+        """Starts every id, so that the poems of a corpus have different ones."""
 
     def of(self, name: str, kind: str = "") -> str:
         key = self.prefix, kind, name

@@ -19,7 +19,7 @@ _ITALIC = regex.compile(r"i(?:[i ]*i)?")
 
 
 def write_nodes(parent: Element, nodes: Nodes, wit: str = "") -> None:
-    """`wit` points at the witnesses whose nodes they are."""
+    """`wit` is the `wit` attribute for the witnesses that these nodes belong to."""
     for _, group in groupby(nodes, key=type):
         run = tuple(group)
         _write_letters(parent, [node for node in run if isinstance(node, Letter)])

@@ -28,7 +28,7 @@ READING_TYPES = {
 
 @dataclass
 class Cited:
-    """What the lines point at, for the header and the stand-off markup to supply."""
+    """What the lines refer to by id. The header and the stand-off markup must define it."""
 
     has_apparatus: bool = False
     responsible: set[str] = field(default_factory=set)
@@ -138,7 +138,7 @@ class LineWriter:
                 write_nodes(rdg, option, wit)
                 attested[fold(reading(option).strip())].append(rdg)
         for offer in unit.offers:
-            # An offer that was widened takes in the published words on either side.
+            # If the unit is wider than the offer, each reading repeats the words around it.
             head = line.text[unit.start : offer.place.start]
             tail = line.text[offer.place.end : unit.end]
             selected = ""

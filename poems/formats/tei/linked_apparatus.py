@@ -11,7 +11,7 @@ from poems.variorum.lines import find_words_in
 
 
 def bring_inline(document: Element) -> None:
-    """One that cannot be placed stays where it is, outside the lines, and is listed as not kept."""
+    """An `app` whose place is not found stays outside the lines, and is reported as not kept."""
     by_id = {id_of(each): each for each in document.iter() if id_of(each)}
     by_number: dict[str, list[Element]] = {}
     for line in document.iter("l"):
@@ -88,7 +88,7 @@ def _text_places(element: Element) -> Iterator[tuple[Element, bool]]:
 
 
 def _moved(app: Element) -> Element:
-    """A new `app` with the readings of this one, which is left empty, and an empty lemma."""
+    """Move the readings into a new `app` with an empty lemma, and return it."""
     inline, lemma = etree.Element("app"), app.find("lem")
     etree.SubElement(inline, "lem", wit="" if lemma is None else lemma.get("wit", ""))
     inline.extend(each for each in list(app) if each.tag != "lem")

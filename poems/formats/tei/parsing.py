@@ -32,7 +32,7 @@ _FIELDS = frozenset(
 
 
 def parse_xml(data: bytes) -> tuple[Element, list[str]]:
-    """The root, and the names of entities that only a DTD could have supplied."""
+    """Return the root element, and the names of any undefined entities."""
     text = _decoded(data)
     prologue = _PROLOGUE.match(text)
     assert prologue is not None
@@ -63,7 +63,7 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
 
 
 def _decoded(data: bytes) -> str:
-    """Files are often saved again as UTF-8 with their declaration left as it was."""
+    """Try UTF-8 before the declared encoding, which is often out of date."""
     declared = _DECLARED.match(data)
     with suppress(UnicodeDecodeError):
         if data.decode():
@@ -75,7 +75,7 @@ def _decoded(data: bytes) -> str:
 
 
 class _Entities:
-    """Those that the file itself defines, and those of HTML, which cover the ISO sets of P4."""
+    """Expands the file's own entities, and HTML's, which cover the ISO sets that P4 uses."""
 
     def __init__(self, declared: dict[str, str]) -> None:
         self._declared, self._room = declared, MAX_FILE_BYTES // 10
@@ -103,12 +103,12 @@ def id_of(element: Element) -> str:
 
 
 def pointers(element: Element, attribute: str) -> list[str]:
-    """P4, and many a P5 file, leave the # off."""
+    """Return the ids that an attribute points at. The # is optional, as in P4."""
     return [each.rpartition("#")[2] for each in element.get(attribute, "").split()]
 
 
 def text_of(element: Element | None) -> str:
-    """With its spaces collapsed, unless the element itself asks to keep them."""
+    """Return the text, with white space collapsed unless the element has `xml:space`."""
     if element is None:
         return ""
     text = _all_text(element)
@@ -127,6 +127,6 @@ def _all_text(element: Element) -> str:
 
 
 def preferred(choice: Element) -> Element | None:
-    """Errors are corrected and abbreviations expanded, but the poet's spelling stays."""
+    """Return the child to read: a lemma, correction, expansion or original spelling."""
     rank = {"lem": 0, "corr": 0, "expan": 0, "orig": 0, "sic": 2, "abbr": 2, "reg": 2}
     return min(choice, key=lambda child: rank.get(str(child.tag), 1), default=None)

@@ -79,7 +79,7 @@ def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
 
 
 def _parts(document: Element, split: bool) -> list[Element]:
-    """The poems. A body comes last where it holds others, for any lines that are in none."""
+    """Return each poem's element. Lines outside every poem make one more: the `body` itself."""
     parts = []
     for body in document.iterfind("text//body"):
         found = _poems_in(body) if split else []
@@ -195,7 +195,7 @@ class _PoemReader:
         return origin if origin in TITLE_ORIGINS else "poet"
 
     def _kept(self, lines: list[FoundLine]) -> list[FoundLine]:
-        """Headings above the first line are the poem's own titles, unless sections follow."""
+        """Drop the title's heading, and other headings too unless the poem has sections."""
         if self._source.is_ours:
             return lines
         verse = [at for at, line in enumerate(lines) if not line.is_heading]

@@ -1,4 +1,4 @@
-"""What a file says about its verse from outside it: notes, selections and authorship."""
+"""Reading the notes, selections and authorship that a TEI file keeps outside its `body`."""
 
 from collections.abc import Iterator
 from itertools import accumulate

@@ -46,11 +46,11 @@ class Source:
         self._declare()
 
     def names_of(self, witness: str) -> set[str]:
-        """Its own name, and those of the groups that it is in."""
+        """Return the witness's name and the names of the groups that it is in."""
         return {witness, *self._groups.get(witness, ())}
 
     def name_behind(self, pointer: str) -> str:
-        """Whom or what a `resp`, `source` or `wit` points at, in a few words."""
+        """Return a short name for whatever a `resp`, `source` or `wit` points at."""
         if pointer in self.witnesses:
             return self.witnesses[pointer].siglum
         found = self.by_id.get(pointer)

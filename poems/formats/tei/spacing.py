@@ -15,7 +15,7 @@ GLUE = Letter("\x02")
 """Takes away the white space on either side."""
 
 BOOKMARK = "@"
-"""Starts the kind of a `Marked` that takes no room and only remembers a place."""
+"""A `Marked` whose kind starts with this has no text. It only records a place in the line."""
 
 _WHITE = regex.compile(r"([ \t\r\n]+)")
 _CLOSING, _OPENING = ",.;:!?)]}”’»…", "([{“‘«¿¡"
@@ -33,7 +33,7 @@ def characters(text: str, italic: bool, keeps_spaces: bool) -> list[LineNode]:
 
 
 def settled(nodes: list[LineNode]) -> Nodes:
-    """With each run of uncertain white space made one space or none, and none at either end."""
+    """Replace each run of BREAK, SPACE and GLUE by one space or none, and trim both ends."""
     made: list[LineNode] = []
     waiting: set[LineNode] = set()
     last = ""
@@ -52,7 +52,7 @@ def settled(nodes: list[LineNode]) -> Nodes:
 
 
 def enclosed(kind: str, nodes: list[LineNode]) -> list[LineNode]:
-    """A mark around `nodes`. White space at their edges goes outside, unless it is deleted too."""
+    """Wrap `nodes` in a mark. Spaces at their edges move outside it, except in a deletion."""
     edges = [[each for each in edge if each in (BREAK, SPACE)] for edge in (nodes[:1], nodes[-1:])]
     if kind != DELETED:
         return [*edges[0], Marked(kind, settled(nodes)), *edges[1]]

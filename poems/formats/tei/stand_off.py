@@ -1,4 +1,4 @@
-"""What is said about the text and is no part of it: scores, selections, decisions and notes."""
+"""Writing the `standOff` element: scores, selections, editors' decisions and notes."""
 
 from collections.abc import Iterator
 
@@ -67,7 +67,7 @@ def write_stand_off(stand_off: Element, edition: Edition, ids: Ids, cited: Cited
 
 
 def _decisions(edition: Edition, ids: Ids, cited: Cited) -> Iterator[tuple[str, str, str]]:
-    """A vetoed word is counted and never named, here as in every other output."""
+    """Yield each decision's target, kind and wording. Vetoed words are counted, not named."""
     recipe = edition.document["recipe"] if edition.document else {}
     lines = published_lines(edition.body)
     apps = {offer.place: app for offer, app, _ in cited.offers}

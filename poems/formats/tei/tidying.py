@@ -1,4 +1,4 @@
-"""Rewriting the several ways to encode one thing as the one way that the walks know."""
+"""Rewriting equivalent TEI encodings into the single form that the walks understand."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _LONGEST_NOTE_SIGN = 4
 
 
 def tidy(document: Element, left_out: Counter[str], spend: Callable[[int], None]) -> None:
-    """`spend` is told the size of whatever is copied."""
+    """`spend` is called with the size of each copy, so that the caller can limit the total."""
     by_id = {id_of(each): each for each in document.iter() if id_of(each)}
 
     def copied(element: Element) -> Element:
@@ -71,7 +71,7 @@ def _inherit_corpus_header(document: Element, copied: Callable[[Element], Elemen
 
 
 def _name_witnesses(document: Element, left_out: Counter[str]) -> None:
-    """Give each reading that has witnesses a `wit` that says so."""
+    """Set a reading's `wit` attribute from a `wit` element after it, or from nested readings."""
     for sigla in document.iter("wit"):
         before = sigla.getprevious()
         if before is not None and before.tag in ("lem", "rdg") and not before.get("wit"):

@@ -42,7 +42,7 @@ class _VerseWriter:
         self._ids, self._count = ids, len(published_lines(edition.body))
         self._collations = [collate(edition.body, each) for each in edition.about.witnesses]
         self.lines = LineWriter(edition, ids)
-        # The blank lines that a reader of the file would so far put before each witness's next.
+        # By siglum, how many blank lines the markup so far implies before the witness's next line.
         self._implied = {each.witness.siglum: 0 for each in self._collations}
         self._marks: dict[tuple[int, bool], list[tuple[str, str]]] = defaultdict(list)
         for collation in self._collations:

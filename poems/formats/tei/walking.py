@@ -1,4 +1,4 @@
-"""One way through a poem's elements, taking at each `app` the reading of one text."""
+"""Walking a poem's TEI elements to collect one text's lines, with one reading at each `app`."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmar
 from poems.variorum.transcription import LineNode, Nodes, letters, reading
 
 GROUPS = frozenset(["lg", "sp", "body", "div", *(f"div{level}" for level in range(8))])
-# Their text is no part of the verse, even inside a line.
+# The text of these elements is not verse, even inside a line.
 ASIDES = frozenset(
     """note witDetail wit metamark fw stage speaker figure desc certainty index head label epigraph
     argument opener closer trailer byline dateline signed castList listWit front back""".split()
@@ -57,13 +57,13 @@ def holds_lines(element: Element) -> bool:
 
 
 class TeiWalk:
-    """Subclasses say what becomes of an apparatus, of revisions and of asides."""
+    """Collects lines. Subclasses decide how to handle apparatus, revisions and asides."""
 
     def __init__(self, source: Source, poem: Element, skipped: set[Element]) -> None:
         self.source, self._poem, self._skipped = source, poem, skipped
         self.lines: list[FoundLine] = []
         self.nodes: list[LineNode] | None = None
-        """The open line's, if one is open."""
+        """The nodes of the line being read, or None between lines."""
         self._line = poem
         self._blanks: list[str] = []
         self._italic = self._is_tokenised = self._is_after_token = False
@@ -111,7 +111,7 @@ class TeiWalk:
             self._text(child.tail, is_bare, element)
 
     def collected(self, element: Element) -> list[LineNode]:
-        """The element's content, kept out of the open line."""
+        """Return the element's nodes without adding them to the current line."""
         outer, self.nodes = self.nodes, []
         self.content(element)
         found, self.nodes = self.nodes or [], outer
@@ -183,7 +183,7 @@ class TeiWalk:
             join = element.get("join")
             if join in ("left", "both"):
                 self.add([GLUE])
-            # Some files that mark each word have no space between the marks.
+            # Some files put each word in a `w` element, with no space between them.
             is_word = element.tag == "w" and next(element.iterancestors("w"), None) is None
             if is_word and self._is_after_token and not self._is_tokenised:
                 self.add([SPACE])
@@ -204,23 +204,23 @@ class TeiWalk:
         raise NotImplementedError
 
     def aside(self, element: Element) -> None:
-        """One of `ASIDES`."""
+        """Called for each element in `ASIDES`."""
 
     def prose(self, element: Element) -> None:
-        """The element has text outside any line."""
+        """Called for an element that has text outside any line."""
 
     def empty_line(self, nodes: Nodes) -> None:
-        """A line that has nothing to show in this text."""
+        """Called for a line that has no visible text in this walk."""
 
     def enter(self, element: Element) -> None:
-        """Before any element."""
+        """Called before each element."""
 
     def leave(self, element: Element) -> None:
-        """After it."""
+        """Called after each element."""
 
 
 def _indent_of(look: str) -> int:
-    """In spaces."""
+    """Return the indent, in spaces, that a `rend` or `style` value asks for."""
     found = _INDENT.search(look)
     if not found or found["none"] or int(found["size"] or 1) == 0:
         return 0

@@ -38,7 +38,7 @@ class WitnessWalk(TeiWalk):
         self._names, self._is_extant, self._at_first = source.names_of(name), is_extant, is_extant
         self._name, self._has_lost_text = name, False
         self.title = ""
-        """Its own, where the poem's heading has variants."""
+        """The witness's own title, if the poem's heading has variants."""
         self.changes: list[tuple[int, bool]] = []
         """Where in the file the witness starts or stops being extant."""
 
@@ -63,7 +63,7 @@ class WitnessWalk(TeiWalk):
         own = [each for each in readings if self._names & set(inherited(each, "wit"))]
         own = [each for each in own if self._name in inherited(each, "wit")] or own
         own.sort(key=lambda each: each.get("varSeq", "").zfill(6))
-        # Only those that differ are named in a negative apparatus.
+        # A negative apparatus names only witnesses that differ, so the rest read the lemma.
         own = own or [each for each in readings if each.tag == "lem"][:1]
         if len(own) > 1 and self.nodes is not None and not any(map(holds_lines, own)):
             self._alternatives(own)
@@ -130,7 +130,7 @@ class WitnessWalk(TeiWalk):
 
 
 def walk_witness(source: Source, poem: Element, skipped: set[Element], name: str) -> WitnessWalk:
-    """A witness whose first mark is a beginning is not extant before it."""
+    """If the witness's first extent mark is a start, walk again with it absent until then."""
     walk = WitnessWalk(source, poem, skipped, name)
     walk.run()
     if walk.changes and walk.changes[0][1]:

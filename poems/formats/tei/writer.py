@@ -30,7 +30,7 @@ def write_corpus(title: str, publisher: str, editions: Iterable[Edition]) -> byt
 
 def _write(document: Element, edition: Edition, ids: Ids) -> None:
     about = edition.about
-    ids.witnesses([each.siglum for each in about.witnesses])  # They have first pick of the ids.
+    ids.witnesses([each.siglum for each in about.witnesses])  # Reserve the sigla as ids first.
     document.set(f"{XML}lang", "en")
     header, text = add(document, "teiHeader"), add(document, "text", lang=about.language or "und")
     if about.dedication or about.epigraph:

@@ -48,7 +48,7 @@ class Command(SiteCommand):
 
 
 def _find(address: str | None, drafts: bool) -> tuple[str | None, list[Edition]]:
-    """A title, if they are a corpus, and the editions."""
+    """Return the corpus's title, or None for a single poem, and the editions to export."""
     if address and (selection := ReaderSelection.objects.filter(token=last_part(address)).first()):
         edition = selection_edition(selection)
         if edition is None:

@@ -54,7 +54,7 @@ class Codec:
         return encoded["input_ids"], encoded["offset_mapping"]
 
     def encode_own(self, text: str) -> list[int]:
-        """Tokens for a rendered template, in which special tokens are meant."""
+        """Tokens for a rendered chat template, whose special tokens are read as special."""
         return self._encode([text], split_special_tokens=False)[0]
 
     def _encode(self, texts: Sequence[str], split_special_tokens: bool) -> list[list[int]]:
@@ -93,7 +93,7 @@ class Codec:
         return [text[len(texts[0]) :] for text in texts[1:]]
 
     def prompt(self, examples: Sequence[Exchange] = ()) -> PromptEnds:
-        """A conversation that has `examples` behind it and ends where the model would answer."""
+        """Render a chat of `examples` and one more question, up to the start of its answer."""
         if self._tokenizer.chat_template:
             turns = [text for example in examples for text in example]
             rendered = self._render([*turns, _SLOT])

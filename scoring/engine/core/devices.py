@@ -11,7 +11,7 @@ from scoring.errors import ModelError
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float64": torch.float64}
 
 CPU_CHUNK = 512
-# Beyond this, attention within the chunk costs more than larger products save.
+# Beyond this, attention within the chunk costs more than larger matrix products save.
 MAX_GPU_CHUNK = 2048
 _LONGEST_PAST = 1024
 

@@ -1,7 +1,7 @@
 """Projections and attention, arranged for the hardware.
 
-On an x86 CPU float32 projections go through oneDNN: `F.linear` uses MKL, which on AMD processors
-reaches under half of its rate.
+On an x86 CPU, float32 projections go through oneDNN. `F.linear` uses MKL, which is less than half
+as fast on AMD processors.
 """
 
 import platform
@@ -79,7 +79,7 @@ class Linear:
 
 
 def rms_normalised(states: Tensor, epsilon: float) -> Tensor:
-    """`F.rms_norm` without a gain, in two passes over `states` where that takes three."""
+    """`F.rms_norm` without a gain, in two passes over `states` instead of three."""
     lengths = torch.linalg.vector_norm(widened(states), dim=-1, keepdim=True)
     normalised: Tensor = states * lengths.square_().div_(states.shape[-1]).add_(epsilon).rsqrt_()
     return normalised.to(states.dtype)
@@ -89,7 +89,7 @@ class Attention:
     """Grouped-query attention under one mask, for every layer of a pass.
 
     In a tree most of the mask is empty. So the queries go in blocks, each against only the keys
-    that one of its queries sees. A GPU is better served by one block, and so is decoding.
+    that one of its queries sees. On a GPU, and when decoding, a single block is used.
     """
 
     def __init__(

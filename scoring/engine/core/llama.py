@@ -148,7 +148,7 @@ class LlamaNetwork:
         totals = []
         for tile in self._tiles:
             logits = widened(tile(padded))
-            # A tile's logsumexp, read off log_softmax, which is one fused pass where it is four.
+            # logsumexp is x - log_softmax(x). That takes one fused pass, and `logsumexp` four.
             first = logits[:, 0].clone()
             totals.append(first.sub_(torch.log_softmax(logits, -1, out=logits)[:, 0]))
         chosen = (widened(states[rows]) * widened(self._output[targets])).sum(-1)

@@ -1,4 +1,4 @@
-"""What the scorer needs of a neural network, and a stock transformers model behind that."""
+"""The interface that the scorer needs of a network, and an adapter for transformers models."""
 
 import inspect
 from typing import Any, Protocol

@@ -1,4 +1,4 @@
-"""Whole sequences through a stock model: the yardstick for the tree, and the way round it."""
+"""Scoring whole sequences with a stock model, to check the tree pass and as its fallback."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -154,9 +154,9 @@ class Scorer:
         return torch.cat(parts)[torch.from_numpy(inverse.reshape(columns.shape))]
 
     def read(self, tokens: Tokens, first: int) -> Work[Callable[[int, int], Tensor]]:
-        """One pass, after which the predictions from `tokens[first]` on can be had in blocks.
+        """Evaluate `tokens` once, and return a function that gives a block of the predictions.
 
-        The function returned takes the start and stop of a block, counted from `first`.
+        The function takes the start and stop of the block, counted from `tokens[first]`.
         """
         network = self.network
         if network is None or len(tokens) > self.reach:

@@ -1,6 +1,6 @@
-"""Choosing the fastest way to score that gives a model's own results.
+"""Choosing the fastest way to score that agrees with the stock model.
 
-A model whose attention a tree mask does not describe raises no error: its scores are just wrong.
+The check is needed because a model that ignores a tree mask gives wrong scores without any error.
 """
 
 import logging

@@ -36,7 +36,7 @@ def choose_menus(
 ) -> list[Menu]:
     """Take menus in rank order while their table fits, and return them in poem order.
 
-    A menu that a person asked for, by a bracket or a pin, is not held to `most`.
+    A menu that a person asked for, by a bracket or a pin, is taken even beyond `most`.
     """
     chosen: list[Menu] = []
     for menu in ranked:
@@ -76,7 +76,7 @@ def _menu(
         "end": word.end,
         "kind": PROPOSED,
         "options": [{"text": word.text, "origins": [PUBLISHED]}],
-        # Taken before any veto, so that a veto changes a word and not which words are open.
+        # Computed before vetoes, so that a veto never changes which positions are opened.
         "entropy": round(menu_entropy(candidate["gain"] for candidate in candidates), 4),
     }
     proposals: list[Option] = [
@@ -84,7 +84,7 @@ def _menu(
         for candidate in candidates
     ]
     allowed = {fold(each["text"]): each for each in proposals if not mask.hides(menu, each)}
-    # Evidence comes first, and proposals fill what room is left.
+    # Witnesses' words come first, and proposals fill the remaining places.
     for text in attested:
         option: Option = allowed.pop(fold(text), {"text": text, "origins": []})
         option["text"], option["origins"] = text, [WITNESS, *option["origins"]]

@@ -52,7 +52,7 @@ class Wording:
 
     @property
     def words(self) -> frozenset[str]:
-        """The words of the question itself, which a small model tends to hand back."""
+        """The words of the question itself, which a small model tends to repeat as its answer."""
         texts = (self.question, self.answer, "answer blank gap missing word")
         return frozenset(word.text.lower() for text in texts for word in find_words(text))
 
@@ -66,7 +66,7 @@ class FillIn:
 
     def __init__(self, model: LanguageModel, wording: Wording = WORDING) -> None:
         self._codec, self.wording = model.codec, wording
-        # A model with a small context needs it for the poem.
+        # A small context has no room for both the examples and the poem.
         count = wording.examples if model.context_length >= 2048 else 0
         self.prompt = model.codec.prompt(wording.worked_examples(count))
         self.head = model.codec.encode_own(self.prompt.head)

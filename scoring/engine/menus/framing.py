@@ -8,7 +8,7 @@ from scoring.passages import CONTEXT_TOKENS, PASSAGE_TOKENS, Passage, cut
 from scoring.recipe import digest
 
 Substitution = tuple[int, int, str]
-"""A span, in offsets of the whole poem, and the text that replaces it."""
+"""A start and an end in the whole poem, and the text that replaces what lies between."""
 
 Reading = Sequence[Substitution]
 
@@ -27,7 +27,7 @@ class FramedPassage:
     def __init__(self, model: LanguageModel, passage: Passage) -> None:
         self.model, self.passage = model, passage
         self.key = digest(model.recipe, passage.context, passage.text, passage.ending)
-        """The same for this passage wherever in a poem it stands."""
+        """Identifies the passage by its content, so it survives edits that only move it."""
         self.published = self.encode([()])[0]
         self.first = common_prefix(self.before(passage.start), self.published[:-1])
         """The index of the first token that is scored."""

@@ -187,7 +187,7 @@ class Scoring:
         part.done = len(framed.published) + len(draft.published)
 
     def _survey(self, part: _Part) -> Reporting[dict[Word, list[Candidate]]]:
-        """The shortlist is the same whatever the editor has chosen, so a change finds it stored."""
+        """The shortlist ignores pins and vetoes, so its stored results outlast changes to them."""
         survey = Survey(part.framed, lexicon_for(self._request.language))
         surveyed: dict[Word, list[Candidate]] = {}
 
@@ -263,7 +263,7 @@ class Scoring:
         name: Any,
         begin: Callable[[], Work[Any]],
     ) -> Work[Any]:
-        """A result is named by its passage alone, so editing another passage leaves it valid."""
+        """Return the stored result, or compute and store it. Other passages do not affect it."""
         base = framed.passage.start
         places = [(each.word.start - base, each.previous, each.neighbours) for each in positions]
         key = digest(stage, PIPELINE_VERSION, framed.key, self._request.language, places, name)

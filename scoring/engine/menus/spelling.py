@@ -61,7 +61,7 @@ class Speller:
             " ": np.flatnonzero(whole & spaced),
             "": np.flatnonzero(whole & ~spaced),
         }
-        """By lead, the tokens that are by themselves a word that may be proposed."""
+        """By leading space or none, the tokens that are whole words and may be proposed."""
 
     def leading_words(
         self, scorer: Scorer, questions: Sequence[Question], base: Trunk

@@ -24,7 +24,7 @@ GLIMPSE_TOKENS = 4
 FINALISTS = 7
 """How many of them are then scored to the end of the passage."""
 
-# A small model hands back the words that it was asked in.
+# A small model tends to propose words from its prompt.
 _FRAME_WORDS = frozenset(["write", "poem", "poems", "poetry", "assistant", "user"])
 
 Scores = dict[str, float]
@@ -128,7 +128,7 @@ class Survey:
             word = position.word
             readings = [[(word.start, word.end, written_like(word, other))] for other in pool]
             versions = self._framed.encode([[], *readings])
-            # Versions differ in length but end alike, so they are cut by counting from the end.
+            # The versions differ in length but share their ending, so the cut counts from the end.
             unread = len(published) - len(self._framed.before(word.end)) - GLIMPSE_TOKENS
             if glimpse and unread > 0:
                 versions = [version[:-unread] for version in versions]

@@ -34,7 +34,7 @@ def table_cost(framed: FramedPassage, menus: Sequence[Menu]) -> int:
 
 
 def parts_of(menus: Sequence[Menu]) -> list[range]:
-    """Subtrees under the first menus, so that two parts have few tokens in common."""
+    """Split the readings by their first menus' options, so that parts share few tokens."""
     size = count = prod(shape(menus))
     for options in shape(menus):
         if size // options < _LEAST_PART:

@@ -16,7 +16,7 @@ from scoring.language.words import fold
 from scoring.stall_map.figures import LEADING, TEMPERATURES, Token
 from scoring.stall_map.word_ends import is_boundary
 
-# So few rows of the vocabulary stay in the processor's cache through all the temperatures.
+# Few enough rows to stay in the processor's cache while every temperature is applied.
 _ROWS_AT_ONCE = 8
 _LEAST_EXPONENT = -80.0
 _LETTER = regex.compile(r"[\p{L}\ufffd]")
@@ -39,7 +39,7 @@ class WindowPass:
         ]
         self.tokens: list[Token] = []
         self.endings: list[float] = []
-        """One more than there are tokens: the last word must end too."""
+        """The surprisal of a word boundary at each token, and after the last one."""
 
     def begin(self) -> Work[None]:
         first = len(self.sequence) - len(self.ids) - 1
@@ -47,7 +47,7 @@ class WindowPass:
 
     @torch.inference_mode()
     def take(self, start: int, stop: int) -> Tensor:
-        """Keep what is wanted of these rows, and return their probabilities."""
+        """Record the tokens and endings of these rows, and return the rows' probabilities."""
         rows = self._rows(start, stop).float()
         # Below this, the processor would work in denormal numbers, a hundred times more slowly.
         probabilities = rows.clamp(min=_LEAST_EXPONENT).exp_()
@@ -97,14 +97,14 @@ class WindowPass:
 
 @lru_cache(maxsize=4)
 def _boundaries(model: LanguageModel, size: int) -> Tensor:
-    """A model may have more outputs than its tokenizer has tokens."""
+    """Return 1 for each token that ends a word, padded with zeros to the model's `size`."""
     flags = [float(is_boundary(piece)) for piece in model.codec.pieces[:size]]
     return torch.tensor(flags + [0.0] * (size - len(flags)), device=model.scorer.device)
 
 
 @lru_cache(maxsize=60_000)
 def _is_fragment(token: str, language: str) -> bool:
-    """Whether it has letters and is no word. Word lists hold many short fragments, too."""
+    """Whether the token is only part of a word. Word lists are not trusted for short ones."""
     word = fold(token.strip())
     if not _LETTER.search(word) or (word.startswith("<") and word.endswith(">")):
         return False

@@ -33,7 +33,7 @@ class Lookahead:
     def __init__(self, model: LanguageModel, prompt: Tokens, longest: int) -> None:
         """No continuation will have more than `longest` tokens."""
         self._model, self._scorer = model, model.scorer
-        # The last token is left for the first step, whose prediction it gives.
+        # The first step evaluates the prompt's last token, because it needs that prediction.
         self._prompt, self._lead = list(prompt[:-1]), prompt[-1]
         self._is_cached = len(prompt) + longest <= self._scorer.reach
         self._past: Past = []
@@ -110,5 +110,5 @@ class Lookahead:
 
     @staticmethod
     def _first(past: Past, count: int) -> Past:
-        """Views with no spare room, so that whoever extends them writes to a copy."""
+        """Return the first `count` tokens' cache with no spare room, so extending it copies."""
         return [(keys[:, :count], values[:, :count]) for keys, values in past] if count else []

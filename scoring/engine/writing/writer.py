@@ -1,4 +1,4 @@
-"""A model at work on a writer's text: the prompt's tokens, and the rounds that continue them."""
+"""Continuing a writer's text: building the prompt, choosing a method, and decoding."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from scoring.writing.order import ADAPTIVE, AUTOMATIC, PLAIN, SPECULATIVE, Order
 from scoring.writing.vocabulary import Bars, Vocabulary
 
 GUESSES = 2
-# To win, speculation needs a far cheaper draft, and few enough tokens in a pass that reading the
-# weights is still what takes the time. tests/benchmarks/decoding.py measures it.
+# Speculation is faster only if the draft is far smaller, and a pass has so few tokens that most of
+# its time goes on reading the weights. tests/benchmarks/decoding.py measures it.
 _LEAST_RATIO = 8
 _MOST_SPECULATED = 2
 
@@ -29,8 +29,9 @@ class Opening:
 
     tokens: list[int]
     text: str
-    """The tokens, as they read."""
+    """The text of `tokens`."""
     owed: str
+    """White space at the end of the reply, which the first new token must begin with."""
 
 
 def opening_of(codec: Codec, request: str, reply: str) -> Opening:
@@ -84,7 +85,7 @@ def method_for(models: Models, order: Order) -> str:
 def write(
     models: Models, order: Order, opening: Opening, blocked: Collection[str], shoots: list[Shoot]
 ) -> Iterator[None]:
-    """Grow `shoots` in place, pausing after each pass. They are empty, or as a pause left them."""
+    """Grow `shoots` in place, pausing after each pass. Pass them in again to resume."""
     method, vocabulary = method_for(models, order), vocabulary_of(models.target.codec)
     target, draft = (
         Lookahead(model, opening.tokens, _longest(order)) for model in (models.target, models.draft)

@@ -1,4 +1,4 @@
-"""The sampler and the rules of a continuation, on models that are only tables."""
+"""The sampler and the rules of a continuation, on models with scripted predictions."""
 
 import numpy as np
 import pytest
