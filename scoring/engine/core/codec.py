@@ -69,10 +69,12 @@ class Codec:
 
     def decode(self, tokens: Sequence[int]) -> str:
         """The tokens' text as it reads in mid-sentence."""
-        before, whole = self._tokenizer.batch_decode(
-            [self._anchor, [*self._anchor, *tokens]], clean_up_tokenization_spaces=False
-        )
-        return str(whole.removeprefix(before))
+        return self._decode_all([tokens])[0]
+
+    def _decode_all(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        anchored = [[*self._anchor, *tokens] for tokens in ((), *sequences)]
+        anchor, *texts = self._tokenizer.batch_decode(anchored, clean_up_tokenization_spaces=False)
+        return [text.removeprefix(anchor) for text in texts]
 
     @property
     def special_tokens(self) -> set[int]:
@@ -85,12 +87,7 @@ class Codec:
     @cached_property
     def pieces(self) -> list[str]:
         """Each token's text as it reads in mid-sentence, with any leading space."""
-        anchor = self._anchor
-        texts = self._tokenizer.batch_decode(
-            [anchor] + [[*anchor, token] for token in range(len(self._tokenizer))],
-            clean_up_tokenization_spaces=False,
-        )
-        return [text[len(texts[0]) :] for text in texts[1:]]
+        return self._decode_all([[token] for token in range(len(self._tokenizer))])
 
     def prompt(self, examples: Sequence[Exchange] = ()) -> PromptEnds:
         """Render a chat of `examples` and one more question, up to the start of its answer."""

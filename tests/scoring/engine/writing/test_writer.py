@@ -104,7 +104,7 @@ def test_that_test_fails_if_the_target_is_sampled_in_place_of_the_residual(
 @pytest.mark.parametrize("name", ["llama", "gpt2", "sliding", "state-space"])
 def test_predictions_from_the_shared_cache_are_the_stock_models(tiny, name):
     model, reference = tiny.load(name), stock(tiny, name)
-    # A short prompt, one that extends it past a sliding window and a chunk, then a short one.
+    # Each prompt reuses the start of the last. The long one passes a sliding window and a chunk.
     long = [*PROMPT[:3], *range(400, 400 + (300 if name == "llama" else 60))]
     for prompt in (PROMPT, long, PROMPT[:4]):
         lookahead = ready(model, prompt)
