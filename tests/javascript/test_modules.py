@@ -9,7 +9,16 @@ import pytest
 
 from tests import corpus
 from tests.pages import MENUS, invented_table
-from tests.vectors import DRAWS, assert_fits
+from tests.vectors import (
+    DRAWS,
+    THREE_MENUS,
+    TIED,
+    WITHDRAWN,
+    assert_fits,
+    document_of,
+    fractions,
+    on_every_table,
+)
 
 MODULES = (corpus.ROOT / "poems" / "static" / "poems").as_uri()
 TEXT = "😀 The kettle cools,\n\nrain calls."
@@ -39,39 +48,85 @@ def node(expression, given):
     return json.loads(result.stdout)
 
 
-@pytest.fixture(scope="module")
-def vectors():
-    return json.loads((corpus.CORPUS / "remix-vectors.json").read_text())
+def on_table(expression, vectors):
+    """Evaluate `expression` with `table` read from a remix document, as a page reads it."""
+    given = {**vectors, "document": document_of(vectors)}
+    return node(f"((table) => {expression})(new Remix(given.document).passage)", given)
 
 
-@corpus.needs_corpus
+@on_every_table
 def test_menus(vectors):
     expression = """given.menus.map(({selection, menu, temperature, top_p}) => {
-        const shares = arithmetic.menuShares(given, selection, menu, temperature);
+        const shares = arithmetic.menuShares(table, selection, menu, temperature);
         return [shares, arithmetic.visibleOptions(shares, top_p, selection[menu])];
     })"""
-    for case, (shares, visible) in zip(vectors["menus"], node(expression, vectors), strict=True):
+    for case, (shares, visible) in zip(
+        vectors["menus"], on_table(expression, vectors), strict=True
+    ):
         assert (shares, visible) == (pytest.approx(case["shares"], abs=1e-6), case["visible"])
 
 
-@corpus.needs_corpus
+@on_every_table
 def test_shifts(vectors):
     expression = """given.shifts.map(({from, to, temperature}) => given.shape.map((_, menu) =>
-        arithmetic.totalVariation(...[from, to].map((end) => arithmetic.menuShares(given, end, menu, temperature)))))"""
-    for case, distances in zip(vectors["shifts"], node(expression, vectors), strict=True):
+        arithmetic.totalVariation(...[from, to].map((end) => arithmetic.menuShares(table, end, menu, temperature)))))"""
+    for case, distances in zip(vectors["shifts"], on_table(expression, vectors), strict=True):
         assert distances == pytest.approx(case["total_variation"], abs=1e-6)
 
 
-@corpus.needs_corpus
+@on_every_table
 def test_sampling(vectors):
     expression = f"""given.sampling.map(({{temperature, top_p}}) => {{
         const counts = given.scores.map(() => 0);
-        const sample = arithmetic.sampler(given, temperature, top_p);
-        for (let n = 0; n < {4 * DRAWS}; n += 1) counts[arithmetic.cellOf(given.shape, sample(random))] += 1;
+        const sample = arithmetic.sampler(table, temperature, top_p);
+        for (let n = 0; n < {DRAWS}; n += 1) counts[arithmetic.cellOf(given.shape, sample(random))] += 1;
         return counts;
     }})"""
-    for case, counts in zip(vectors["sampling"], node(expression, vectors), strict=True):
+    for case, counts in zip(vectors["sampling"], on_table(expression, vectors), strict=True):
         assert_fits(counts, case["probabilities"])
+
+
+def test_the_goodness_of_fit_test_can_fail():
+    one, other = (case["probabilities"] for case in WITHDRAWN["sampling"][:2])
+    with pytest.raises(AssertionError):
+        assert_fits([round(DRAWS * each) for each in one], other)
+
+
+def test_the_lowest_and_highest_random_numbers_never_draw_a_withdrawn_option():
+    table = {"shape": [4], "scores": [None, -1, -2, None]}
+    expression = "[0, 1 - 2 ** -53].map((roll) => arithmetic.sampler(table, 1, 1)(() => roll))"
+    assert on_table(expression, table) == [[1], [2]]
+
+
+@pytest.mark.parametrize(
+    ("shares", "top_p", "kept"),
+    [
+        ([0.1, 0.3, 0.3, 0.3], 0.6, [1, 2]),
+        ([0.7, 0.1, 0.1, 0.1], 0.8, [0, 1]),  # In floating point, 0.7 + 0.1 is less than 0.8.
+        ([0.2, 0.8], 0.001, [1]),
+        ([1, 0], 1, [0, 1]),
+    ],
+)
+def test_top_p_breaks_ties_by_option_order_and_stops_on_reaching_p(shares, top_p, kept):
+    assert node("arithmetic.nucleus(...given)", [shares, top_p]) == kept
+
+
+def test_equal_scores_share_a_rank_and_withdrawn_readings_come_last():
+    expression = """given.scores.map((_, cell) =>
+        arithmetic.rank(table, arithmetic.selectionOf(table.shape, cell)))"""
+    assert on_table(expression, WITHDRAWN) == [4, 4, 7, 3, 1, 2, 7, 4]
+
+
+@pytest.mark.parametrize(
+    ("table", "selection"), [(WITHDRAWN, [1, 0]), (THREE_MENUS, [1, 2, 1]), (TIED, [0, 0])]
+)
+def test_the_likeliest_reading_is_the_first_with_the_highest_score(table, selection):
+    assert on_table("arithmetic.likeliest(table)", table) == selection
+
+
+def test_the_grid_normalises_two_menus_together_and_holds_the_third():
+    first, second = on_table("arithmetic.gridShares(table, [0, 1, 0], 2, 0, 0.5)", THREE_MENUS)
+    assert first + second == pytest.approx(fractions(3**2, 9**2, 4**2, 10**2))
 
 
 def test_shares_are_written_as_the_server_writes_them():

@@ -1,63 +1,60 @@
-import json
+from math import inf, log
 
 import numpy as np
 import pytest
 
-from scoring import arithmetic
-from tests import corpus
-from tests.vectors import DRAWS, assert_fits
-
-pytestmark = corpus.needs_corpus
+from scoring.arithmetic import entropy, menu_shares, scores_of, weights_as_published
+from tests.vectors import THREE_MENUS, WITHDRAWN, document_of, fractions, on_every_table
 
 
-@pytest.fixture(scope="module")
-def vectors():
-    return json.loads((corpus.CORPUS / "remix-vectors.json").read_text())
+def scores_in(vectors):
+    return scores_of(document_of(vectors)["passages"][0])
 
 
-@pytest.fixture(scope="module")
-def table(vectors):
-    return np.array(vectors["scores"]).reshape(vectors["shape"])
-
-
-def test_menus(vectors, table):
+@on_every_table
+def test_menus(vectors):
     for case in vectors["menus"]:
-        shares = arithmetic.menu_shares(table, case["selection"], case["menu"], case["temperature"])
-        assert shares == pytest.approx(case["shares"], abs=1e-6)
-        selected = case["selection"][case["menu"]]
-        assert arithmetic.visible_options(shares, case["top_p"], selected) == case["visible"]
+        found = menu_shares(
+            scores_in(vectors), case["selection"], case["menu"], case["temperature"]
+        )
+        assert found == pytest.approx(case["shares"], abs=1e-6)
 
 
-def test_shifts(vectors, table):
+@on_every_table
+def test_shifts(vectors):
+    scores = scores_in(vectors)
     for case in vectors["shifts"]:
-        distances = [
-            arithmetic.total_variation(
-                *(
-                    arithmetic.menu_shares(table, case[end], menu, case["temperature"])
-                    for end in ("from", "to")
-                )
+        for menu, distance in enumerate(case["total_variation"]):
+            before, after = (
+                menu_shares(scores, case[end], menu, case["temperature"]) for end in ("from", "to")
             )
-            for menu in range(table.ndim)
-        ]
-        assert distances == pytest.approx(case["total_variation"], abs=1e-6)
+            assert np.abs(before - after).sum() / 2 == pytest.approx(distance, abs=1e-6)
 
 
-def test_sampling(vectors, table):
-    random = np.random.default_rng(1)
-    for case in vectors["sampling"]:
-        drawn = [
-            arithmetic.sample(table, random, case["temperature"], case["top_p"])
-            for _ in range(DRAWS)
-        ]
-        cells = np.ravel_multi_index(np.transpose(drawn), table.shape)
-        assert_fits(np.bincount(cells, minlength=table.size), case["probabilities"])
+def test_weights_hold_the_other_words_as_published():
+    weights = weights_as_published(document_of(THREE_MENUS))
+    assert list(weights) == [0, 1, 2]
+    for start, expected in enumerate([(1, 7), (1, 3, 5), (1, 2)]):
+        scores, shares = zip(*weights[start], strict=True)
+        assert scores == pytest.approx([2000 + log(each) for each in expected])
+        assert shares == pytest.approx(fractions(*expected))
 
 
-def test_the_goodness_of_fit_test_can_fail(vectors):
-    one, other = (np.array(case["probabilities"]) for case in vectors["sampling"][:2])
-    with pytest.raises(AssertionError):
-        assert_fits(np.round(DRAWS * one), other)
+def test_a_withdrawn_option_scores_minus_infinity_and_has_no_share():
+    scores, shares = zip(*weights_as_published(document_of(WITHDRAWN))[1], strict=True)
+    assert scores[2] == -inf
+    assert shares == pytest.approx([1 / 4, 1 / 4, 0, 1 / 2])
 
 
-def test_top_p_breaks_ties_by_option_order_and_stops_on_reaching_p():
-    assert arithmetic.nucleus(np.array([0.1, 0.3, 0.3, 0.3]), 0.6) == [1, 2]
+@pytest.mark.parametrize(
+    ("scores", "nats"),
+    [
+        ([-3], 0),
+        ([-900] * 5, log(5)),
+        ([0, 0, log(2)], 1.5 * log(2)),
+        ([0, -inf, 0], log(2)),
+        ([0, -5000], 0),
+    ],
+)
+def test_entropy(scores, nats):
+    assert entropy(scores) == pytest.approx(nats)

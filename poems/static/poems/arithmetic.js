@@ -1,4 +1,4 @@
-// The reader's arithmetic on a table. `scoring/arithmetic.py` is its twin.
+// The reader's arithmetic on a table. `scoring/arithmetic.py` computes the same shares on the server.
 
 /**
  * Scores are row-major, the last menu varying fastest. A withdrawn reading's is -Infinity.
@@ -8,7 +8,7 @@
 /** The total variation distance from which a menu counts as having shifted. */
 export const SHIFT = 0.05;
 
-// So that shares which reach top-p exactly are not denied it by rounding.
+// Allows for rounding where shares add up to exactly top-p.
 const SLACK = 1e-12;
 
 /** @param {number} length */
