@@ -1,4 +1,4 @@
-"""The checks that `doctor` makes. Each gives its findings, or raises the reason that it failed."""
+"""The checks that `doctor` makes. Each returns a line to print, or raises an error."""
 
 import shutil
 import tempfile
@@ -57,8 +57,10 @@ def workers() -> str:
     if unable := [each.name for each in running if each.models_key == Worker.UNABLE]:
         raise UnwellError(f"{', '.join(unable)} could not load the models. Run doctor there.")
     kinds = {each.models_key for each in running} - {""}
-    mixed = " Their models differ, so a poem's models depend on which takes it." * (len(kinds) > 1)
-    return f"{', '.join(each.name for each in running)}. Jobs waiting: {jobs}.{mixed}"
+    finding = f"{', '.join(each.name for each in running)}. Jobs waiting: {jobs}."
+    if len(kinds) > 1:
+        finding += " Their models differ, so a poem's models depend on which takes it."
+    return finding
 
 
 def device() -> str:
@@ -69,7 +71,7 @@ def device() -> str:
 
 
 def models() -> str:
-    """Loading a model checks it against a plain pass. One that is missing is downloaded."""
+    """Load both models, which runs their self-check. A missing model is downloaded."""
     loaded = load_models(lambda *_: None)
     return f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
 

@@ -2,7 +2,14 @@
 
 from poems.formats.spreadsheet import write_csv
 from poems.formats.transcriptions import typed
-from poems.variorum.apparatus import KEY, Entry, Variant, apparatus_of, described, provenance
+from poems.variorum.apparatus import (
+    KEY,
+    ApparatusEntry,
+    Variant,
+    apparatus_of,
+    described,
+    provenance,
+)
 from poems.variorum.edition import Edition
 from poems.variorum.lines import published_lines
 from scoring.document import WITNESS
@@ -11,15 +18,17 @@ from scoring.document import WITNESS
 def write_apparatus_text(edition: Edition) -> bytes:
     rows = [edition.title, *filter(None, [edition.attribution]), ""]
     for line in published_lines(edition.body):
-        rows += [*[""] * bool(line.blanks), f"{line.number:>4}  {line.text}"]
+        if line.blanks:
+            rows.append("")
+        rows.append(f"{line.number:>4}  {line.text}")
     if witnesses := edition.about.witnesses:
         rows += ["", "Witnesses", *(f"{each.siglum}  {described(each)}" for each in witnesses)]
     rows += ["", "Apparatus", *map(_entry, apparatus_of(edition)), "", KEY, *provenance(edition)]
     return "".join(row.rstrip() + "\n" for row in rows).encode()
 
 
-def _entry(entry: Entry) -> str:
-    lemma = f"{entry.lemma}] " * bool(entry.lemma)
+def _entry(entry: ApparatusEntry) -> str:
+    lemma = f"{entry.lemma}] " if entry.lemma else ""
     return f"{entry.line} {lemma}{' | '.join(map(_variant, entry.variants))}"
 
 

@@ -22,7 +22,7 @@ TEXT, MARKDOWN, HTML = (".txt", ".text", ""), (".md", ".markdown"), (".html", ".
 TEI = (".xml", ".tei")
 SUFFIXES = (*TEXT, *MARKDOWN, *HTML, *TEI, ".docx", ".zip")
 
-# What operating systems and Word leave in a folder.
+# Files that operating systems and Word add to a folder. They are skipped in a zip.
 _LITTER = regex.compile(
     r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)|\.fld/|_files/|/$"
 )
@@ -45,7 +45,7 @@ def check_size(size: int) -> None:
 
 @dataclass
 class Intake:
-    """The poems of several files, and a line for each thing that went wrong or was left out."""
+    """Collects the poems of several files, with a message for each failure or omission."""
 
     body_only: bool = False
     """Take a text file whole, titled by its name."""
@@ -151,24 +151,23 @@ class Intake:
         return found
 
     def _add_manuscript(self, name: str, paragraphs: list[Paragraph]) -> None:
-        pieces = split_manuscript(paragraphs, self.split)
-        if len(pieces) > MAX_POEMS_IN_A_FILE:
+        parts = split_manuscript(paragraphs, self.split)
+        if len(parts) > MAX_POEMS_IN_A_FILE:
             raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
-        if not any(piece.has_verse for piece in pieces):
+        if not any(part.has_verse for part in parts):
             raise FormatError("There is no poem in it.")
         poet = ""
-        for number, piece in enumerate(pieces, 1):
-            if not piece.has_verse:
-                # A title page, whose byline serves the poems after it.
-                poet = piece.poet or poet
-                self.remarks += [
-                    f"{name}: The heading “{piece.title}” has no poem under it."
-                ] * bool(piece.title)
+        for number, part in enumerate(parts, 1):
+            if not part.has_verse:
+                # This is a title page. Its byline is the default poet for the poems after it.
+                poet = part.poet or poet
+                if part.title:
+                    self.remarks.append(f"{name}: The heading “{part.title}” has no poem under it.")
                 continue
             try:
-                self.poems.append((name, piece.read(poet)))
+                self.poems.append((name, part.read(poet)))
             except FormatError as error:
-                self.problems.append(f"{name}, {piece.title or f'poem {number}'}: {error}")
+                self.problems.append(f"{name}, {part.title or f'poem {number}'}: {error}")
 
 
 def _suffix(name: str) -> str:

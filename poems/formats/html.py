@@ -8,8 +8,8 @@ from lxml import etree
 
 from poems.formats.css import Style, Stylesheet, points
 from poems.formats.imported import FormatError
-from poems.formats.paragraphs import BOLD, Paragraph, as_verse
-from poems.formats.runs import Run, marked_lines
+from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, as_verse
+from poems.formats.runs import StyledText, marked_lines
 from scoring.text import normalise
 
 _BLOCKS = set(
@@ -18,7 +18,7 @@ _BLOCKS = set(
 )
 _UNREAD = set("head script style template noscript nav footer aside del svg select button".split())
 _COLLAPSING = regex.compile(r"[ \t\n\r\f]+")
-# Editors write a run of spaces as no-break ones, which HTML does not collapse. One alone is meant.
+# Editors pad with no-break spaces, which HTML does not collapse. A lone one in mid-line is kept.
 _PADDING = regex.compile(r"^[ \u00a0]+|[ \u00a0]{2,}")
 
 
@@ -43,13 +43,13 @@ def read_html(html: str) -> list[Paragraph]:
         raise FormatError("Its HTML is nested more than 250 deep, or has a text of over 10 MB.")
     if root is None:
         return []
-    reader = _Reader(Stylesheet("".join(each.text or "" for each in root.iter("style"))))
+    reader = _HtmlReader(Stylesheet("".join(each.text or "" for each in root.iter("style"))))
     reader.read(root, _Context())
     return reader.paragraphs
 
 
 def read_paste(html: str) -> str:
-    """What the verse editor inserts. A heading that comes with a paste is kept as a plain line."""
+    """Return pasted HTML as verse for the editor. Headings become plain lines."""
     paragraphs = read_html(html)
     for paragraph in paragraphs:
         if paragraph.heading not in (None, BOLD):
@@ -57,11 +57,11 @@ def read_paste(html: str) -> str:
     return normalise(as_verse(paragraphs))
 
 
-class _Reader:
+class _HtmlReader:
     def __init__(self, stylesheet: Stylesheet) -> None:
         self._stylesheet = stylesheet
         self.paragraphs: list[Paragraph] = []
-        self._runs: list[Run] = []
+        self._runs: list[StyledText] = []
         self._all_bold = True
         self._before = 0.0
         self._new_page = False
@@ -89,14 +89,8 @@ class _Reader:
             self._add("\t" * int(tabs[0]), context)
         else:
             if not is_block and self._at_line_start:  # Web pages indent a line with a padded span.
-                self._add(
-                    " "
-                    * min(
-                        99,
-                        round((points(style, "margin-left") + points(style, "padding-left")) / 9),
-                    ),
-                    context,
-                )
+                indent = points(style, "margin-left") + points(style, "padding-left")
+                self._add(" " * min(99, round(indent / POINTS_A_SPACE)), context)
             self._add_text(element.text, context)
             for child in element:
                 self.read(child, context)
@@ -125,7 +119,8 @@ class _Reader:
             return
         lines = text.split("\n") if context.white_space == "pre-line" else [text]
         for number, line in enumerate(lines):
-            self._add("\n" * (number > 0), context)
+            if number > 0:
+                self._add("\n", context)
             line = _COLLAPSING.sub(" ", line)
             self._owes_space |= line.startswith(" ")
             if line.strip(" "):
@@ -160,7 +155,7 @@ class _Reader:
             self._new_page,
         )
         if paragraph.is_empty:
-            # However many breaks stand loose between two blocks, they are one stanza break.
+            # Any number of `<br>` tags between two blocks count as one stanza break.
             paragraph.lines = [""] if between_blocks else lines
         elif self._all_bold and context.heading is None:
             paragraph.heading = BOLD

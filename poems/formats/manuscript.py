@@ -17,8 +17,8 @@ _NUMERAL = regex.compile(
 
 
 @dataclass
-class Piece:
-    """What stands between two breaks."""
+class ManuscriptPart:
+    """The paragraphs from one title or page break to the next: a poem, or a title page."""
 
     title: str = ""
     poet: str = ""
@@ -32,7 +32,7 @@ class Piece:
         text = as_verse(self.paragraphs, _margin(self.paragraphs))
         found = poem(self.title, self.poet, text) if self.title else read_text(text)
         if not self.title and found.title_origin != "first-line":
-            # The title was typed as an ordinary paragraph, and is no guide to the verse's margin.
+            # The title is an ordinary paragraph, so measure the margin again without it.
             from_title = dropwhile(lambda each: each.is_empty, self.paragraphs)
             verse = list(dropwhile(lambda each: not each.is_empty, from_title))
             found = read_text(as_verse(self.paragraphs, _margin(verse or self.paragraphs)))
@@ -40,41 +40,41 @@ class Piece:
 
 
 def _margin(paragraphs: list[Paragraph]) -> float:
-    """An indent that all of a poem's paragraphs share is the page's layout, not the poem's."""
+    """Return the indent that all the verse shares. It is page layout, and is removed."""
     verse = [each for each in paragraphs if not each.is_empty and each.heading is None]
     return (
         min(each.indent + min(0, each.first_line_indent) for each in verse) if len(verse) > 1 else 0
     )
 
 
-def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[Piece]:
-    """Without `split` there is one piece, and only a heading at its top is a title."""
+def split_manuscript(paragraphs: list[Paragraph], split: bool = True) -> list[ManuscriptPart]:
+    """Without `split` there is one part, and only a heading at its top is a title."""
     if len(paragraphs) > MAX_PARAGRAPHS:
         raise FormatError(f"It has more than {MAX_PARAGRAPHS:,} paragraphs.")
     _demote_false_titles(paragraphs)
     level = _title_level(paragraphs)
-    pieces = [Piece()]
+    parts = [ManuscriptPart()]
     is_blank = True
     for paragraph in paragraphs:
-        piece = pieces[-1]
+        part = parts[-1]
         is_title = (
             paragraph.heading is not None and paragraph.heading <= level and not paragraph.is_empty
         )
         if split and (is_title or paragraph.new_page) and not is_blank:
-            pieces.append(piece := Piece())
+            parts.append(part := ManuscriptPart())
             is_blank = True
         if is_title and is_blank:
-            piece.title = one_line(" ".join(paragraph.lines))
+            part.title = one_line(" ".join(paragraph.lines))
         else:
-            piece.paragraphs.append(paragraph)
+            part.paragraphs.append(paragraph)
         is_blank &= paragraph.is_empty
-    for piece in pieces:
-        _take_byline(piece)
-    return pieces
+    for part in parts:
+        _take_byline(part)
+    return parts
 
 
 def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
-    """Bold marks no title in a long paragraph or a byline, nor where the verse is bold as well."""
+    """Unmark headings that are not titles: bylines, long bold paragraphs, and bold verse."""
     written = [paragraph for paragraph in paragraphs if not paragraph.is_empty]
     mostly_bold = 2 * sum(each.heading == BOLD for each in written) > sum(
         len(each.lines) for each in written
@@ -97,7 +97,10 @@ def _demote_false_titles(paragraphs: list[Paragraph]) -> None:
 
 
 def _title_level(paragraphs: list[Paragraph]) -> int:
-    """The highest level with several headings, mostly names. Those below it are sections."""
+    """Return the heading level of the poems' titles. Lesser headings are sections of a poem.
+
+    It is the top level that has several headings, at least half of which are not numerals.
+    """
     headings = [each for each in paragraphs if each.heading is not None and not each.is_empty]
     named = Counter(
         each.heading for each in headings if not _NUMERAL.fullmatch(one_line(" ".join(each.lines)))
@@ -112,16 +115,16 @@ def _title_level(paragraphs: list[Paragraph]) -> int:
     return min((level for level in levels if level is not None), default=-1)
 
 
-def _take_byline(piece: Piece) -> None:
-    """Under a heading, a byline needs nothing to set it apart unless it looks like verse."""
-    first = next((each for each in piece.paragraphs if not each.is_empty), None)
-    if not piece.title or first is None:
+def _take_byline(part: ManuscriptPart) -> None:
+    """Move a byline under the title to `part.poet`, if it is set apart or has a capital."""
+    first = next((each for each in part.paragraphs if not each.is_empty), None)
+    if not part.title or first is None:
         return
-    rest = piece.paragraphs[piece.paragraphs.index(first) + 1 :]
+    rest = part.paragraphs[part.paragraphs.index(first) + 1 :]
     name = byline(first.lines[0])
     stands_apart = len(first.lines) == 1 and (
         not rest or rest[0].is_empty or len(rest[0].lines) > 1
     )
     if name and (stands_apart or name[0].isupper()):
-        piece.poet = name
-        piece.paragraphs = [replace(first, lines=first.lines[1:], first_line_indent=0), *rest]
+        part.poet = name
+        part.paragraphs = [replace(first, lines=first.lines[1:], first_line_indent=0), *rest]

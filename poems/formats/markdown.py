@@ -1,4 +1,4 @@
-"""Markdown as poets write it: every line is a line, and leading spaces are an indent, not code."""
+"""Markdown as poets write it: line breaks are kept, and leading spaces are an indent."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ import regex
 from markdown_it import MarkdownIt
 
 from poems.formats.paragraphs import BOLD, Paragraph
-from poems.formats.runs import Run, marked_lines
+from poems.formats.runs import StyledText, marked_lines
 
 _INLINE = MarkdownIt("commonmark")
 _FRONT_MATTER = regex.compile(r"---\n((?:[\w-]+:.*\n|[ -] .*\n){1,100})---\n")
@@ -22,7 +22,7 @@ _SPACES = {"&nbsp;": " ", "\u00a0": " ", "&ensp;": " ", "&emsp;": "  "}
 
 
 def read_markdown(text: str) -> list[Paragraph]:
-    """`text` is normalised."""
+    """`text` must already be normalised."""
     paragraphs = []
     if front := _FRONT_MATTER.match(text):
         fields = {name.lower(): value for name, value in _FIELD.findall(front[1])}
@@ -30,11 +30,8 @@ def read_markdown(text: str) -> list[Paragraph]:
         if title := fields.get("title"):
             text = regex.sub(rf"\A\s*# {regex.escape(title)}\n", "", text)
             paragraphs = [Paragraph([title], heading=0)]
-            paragraphs += (
-                [Paragraph([f"by {fields['author']}"]), Paragraph([""])]
-                if fields.get("author")
-                else []
-            )
+            if author := fields.get("author"):
+                paragraphs += [Paragraph([f"by {author}"]), Paragraph([""])]
     return paragraphs + list(_blocks(text.split("\n")))
 
 
@@ -68,7 +65,7 @@ def _verse(lines: list[str]) -> Paragraph:
     indents = [
         regex.sub("|".join(_SPACES), lambda space: _SPACES[space[0]], indent) for indent, _ in parts
     ]
-    runs: list[Run] = []
+    runs: list[StyledText] = []
     depth = {"em": 0, "strong": 0}
     all_bold = True
     for token in _INLINE.parseInline("\n".join(words for _, words in parts))[0].children or []:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from poems.formats.runs import Run, marked_lines
+from poems.formats.runs import StyledText, marked_lines
 from poems.variorum.transcription import (
     DELETED,
     GAP,
@@ -45,7 +45,7 @@ def write_text(lines: Iterable[tuple[Nodes, Sequence[str], bool]]) -> str:
 
 
 def as_left(transcription: str, italics: bool = True) -> str:
-    """The text as its writer left it: no deletions or marks, but any standing alternatives."""
+    """Return the witness's final text, without deletions or marks. Alternatives are kept."""
     lines = [
         (
             tuple(_closed_up(list(_standing(line.nodes)), italics)),
@@ -72,7 +72,7 @@ def _standing(nodes: Nodes) -> Iterator[Letter]:
 
 
 def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
-    """Without the space that a deleted word leaves behind."""
+    """Drop the doubled space that a deleted word leaves behind."""
     before, is_after_deletion = " ", False
     for each in characters:
         if each is _DELETION:
@@ -83,15 +83,16 @@ def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
 
 
 def typed(nodes: Nodes, is_heading: bool = False, escaping: bool = False) -> str:
-    # The stand-in for a heading's sign keeps a # in its text from being escaped.
-    row = marked_lines([("- " * is_heading, False), *_runs(nodes, escaping)])[0]
+    # `marked_lines` escapes a leading #, so a heading starts with a dash until afterwards.
+    row = marked_lines([("- " if is_heading else "", False), *_runs(nodes, escaping)])[0]
     return "#" + row[1:] if is_heading else row
 
 
-def _runs(nodes: Nodes, escaping: bool) -> Iterator[Run]:
+def _runs(nodes: Nodes, escaping: bool) -> Iterator[StyledText]:
     for node in nodes:
         if isinstance(node, Letter):
-            yield "\\" * bool(escaping and _SIGN.match(node.text)) + node.text, node.italic
+            is_escaped = escaping and _SIGN.match(node.text)
+            yield ("\\" + node.text if is_escaped else node.text), node.italic
         elif isinstance(node, Alternatives):
             for at, option in enumerate(node.options):
                 yield " / " if at else "[", False

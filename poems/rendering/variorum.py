@@ -41,11 +41,11 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class TableRow:
+class ParallelRow:
     number: int | None
     """None for a line that only witnesses have here."""
     cells: list[tuple[str, Cell]]
-    """Each after its siglum; the published text's first."""
+    """Pairs of a siglum and its cell. The published text comes first, with an empty siglum."""
     opens_stanza: bool = False
 
 
@@ -69,13 +69,15 @@ def _node_html(node: Marked | Alternatives) -> str:
     return _MARKS[node.kind].format(nodes_html(node.nodes))
 
 
-def side_by_side(edition: Edition) -> list[TableRow]:
+def side_by_side(edition: Edition) -> list[ParallelRow]:
     collations = [collate(edition.body, each) for each in edition.about.witnesses]
     rows = list(_inserted(collations, 0))
     for line in published_lines(edition.body):
         cells = [(each.witness.siglum, _cell(edition, line, each)) for each in collations]
         rows.append(
-            TableRow(line.number, [("", Cell(nodes_html(line.nodes))), *cells], bool(line.blanks))
+            ParallelRow(
+                line.number, [("", Cell(nodes_html(line.nodes))), *cells], bool(line.blanks)
+            )
         )
         rows += _inserted(collations, line.number)
     return rows
@@ -84,25 +86,22 @@ def side_by_side(edition: Edition) -> list[TableRow]:
 def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:
     row = collation.by_line.get(line.number)
     if row is None:
-        is_extant = line.number in collation.extent
-        return (
-            Cell(remark="omitted", state="omitted")
-            if is_extant
-            else Cell("", "not extant", "absent")
-        )
+        if line.number in collation.extent:
+            return Cell(remark="omitted", state="omitted")
+        return Cell(remark="not extant", state="absent")
     html = _marked(line.nodes, row.differences, edition.has(ACCIDENTALS))
     if row.after is not None:
         return Cell(html, f"moved: its line {row.number}", "moved")
-    return Cell(html, f"its line {row.number}" * (row.number != line.number), "renumbered")
+    return Cell(html, f"its line {row.number}" if row.number != line.number else "", "renumbered")
 
 
-def _inserted(collations: list[Collation], after: int) -> Iterator[TableRow]:
+def _inserted(collations: list[Collation], after: int) -> Iterator[ParallelRow]:
     columns = {"": [], **{each.witness.siglum: each.inserted.get(after, []) for each in collations}}
     for at in range(max(map(len, columns.values()))):
         cells = [
             _inserted_cell(rows[at]) if at < len(rows) else Cell() for rows in columns.values()
         ]
-        yield TableRow(None, list(zip(columns, cells, strict=True)))
+        yield ParallelRow(None, list(zip(columns, cells, strict=True)))
 
 
 def _inserted_cell(row: Row) -> Cell:

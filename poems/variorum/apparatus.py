@@ -41,7 +41,7 @@ class Variant:
     nodes: Nodes
     origin: str
     kind: str = ""
-    """For a witness's: substantive, case, punctuation, typography or lineation."""
+    """For a witness's variant: substantive, case, punctuation, typography or lineation."""
     remark: str = ""
     """The editor's words, such as "omitted", which come before any reading."""
     sigla: list[str] = field(default_factory=list)
@@ -50,14 +50,14 @@ class Variant:
 
     @property
     def label(self) -> str:
-        """Whose it is. Only a witness's reading is ever followed by a bare siglum."""
+        """The sigla for a witness's variant; for any other, its origin and who made it."""
         if self.origin == WITNESS:
             return " ".join(self.sigla)
-        return _LABELS[self.origin] + f", {self.by}" * bool(self.by)
+        return f"{_LABELS[self.origin]}, {self.by}" if self.by else _LABELS[self.origin]
 
     @property
     def group(self) -> object:
-        """The same for neighbours that one label can serve."""
+        """A key that is equal for neighbouring variants that can share one label."""
         return id(self) if self.origin in (WITNESS, NOTE) else self.label
 
     @property
@@ -66,14 +66,14 @@ class Variant:
 
 
 @dataclass
-class Entry:
+class ApparatusEntry:
     line: int
     lemma: str
     """Empty where the entry is about the whole line."""
     variants: list[Variant] = field(default_factory=list)
 
 
-def apparatus_of(edition: Edition) -> list[Entry]:
+def apparatus_of(edition: Edition) -> list[ApparatusEntry]:
     apparatus = _Apparatus(edition)
     if apparatus.lines:
         for witness in edition.about.witnesses:
@@ -87,7 +87,7 @@ def apparatus_of(edition: Edition) -> list[Entry]:
 
 
 def layers_in(edition: Edition) -> list[str]:
-    """Those that its apparatus has something of."""
+    """Return the layers that have something to show in the edition's apparatus."""
     variants = [variant for entry in apparatus_of(edition) for variant in entry.variants]
     found = {ACCIDENTALS if each.is_accidental else each.origin for each in variants}
     return [
@@ -105,7 +105,7 @@ def described(witness: Witness) -> str:
 def provenance(edition: Edition) -> list[str]:
     """Sentences on where the lemmas and the proposals come from."""
     source, model = edition.about.source, edition.model
-    said = [f"The published text: {source.removesuffix('.')}."] * bool(source)
+    said = [f"The published text: {source.removesuffix('.')}."] if source else []
     spans = [span for span in edition.about.authorship if span["by"] != PERSON]
     if any(span["by"] == UNKNOWN for span in spans):
         said.append("It is not known who wrote some of the published words.")
@@ -127,13 +127,13 @@ def provenance(edition: Edition) -> list[str]:
 class _Apparatus:
     def __init__(self, edition: Edition) -> None:
         self._edition, self.lines = edition, published_lines(edition.body)
-        self.entries: dict[Place, Entry] = {}
+        self.entries: dict[Place, ApparatusEntry] = {}
 
     def add(self, place: Place, variant: Variant) -> None:
         if variant.is_accidental and not self._edition.has(ACCIDENTALS):
             return
         lemma = " ".join(self.lines[place.line - 1].text[place.start : place.end].split())
-        variants = self.entries.setdefault(place, Entry(place.line, lemma)).variants
+        variants = self.entries.setdefault(place, ApparatusEntry(place.line, lemma)).variants
         for other in variants:
             is_same = (other.nodes, other.remark) == (variant.nodes, variant.remark)
             if is_same and other.origin == variant.origin == WITNESS:
@@ -176,7 +176,7 @@ class _Apparatus:
                 at, variant = _variant(self.lines[place.line - 1], difference)
             variant.origin, variant.kind = word.origin, ""
             # The site's own model is named once, in the heading of the apparatus.
-            variant.by = word.by * word.is_imported
+            variant.by = word.by if word.is_imported else ""
             variant.share = word.weight.share if word.weight else None
             self.add(at, variant)
         for word in offer.of(WITNESS):
@@ -187,10 +187,8 @@ class _Apparatus:
                 if is_it and word.weight and fold(word.text) != fold(lemma):
                     variant.share = word.weight.share
         if offer.selected is not None:
-            self.add(
-                place,
-                Variant(letters(offer.selected), READER, "", "withdrawn" * (not offer.selected)),
-            )
+            remark = "" if offer.selected else "withdrawn"
+            self.add(place, Variant(letters(offer.selected), READER, remark=remark))
 
 
 def _runs_on(before: Row | None, row: Row) -> bool:
@@ -214,7 +212,7 @@ def _joined(line: PublishedLine, differences: Sequence[Difference]) -> list[Diff
 
 
 def _variant(line: PublishedLine, difference: Difference) -> tuple[Place, Variant]:
-    """A difference that has no published word of its own is hung on the nearest one."""
+    """A difference that covers no published word takes a neighbouring word as its lemma."""
     start, end, nodes = difference
     kind = kind_of(line.nodes[start:end], nodes)
     remark = ""

@@ -10,15 +10,15 @@ from poems.variorum.word_alignment import Difference, apply
 
 
 @dataclass(frozen=True)
-class Segment:
+class VariationUnit:
     start: int
     end: int
     readings: dict[str, Nodes]
-    """By siglum, for the witnesses that leave the published text here."""
+    """By siglum, the text of each witness that differs from the published text here."""
     agreeing: list[str]
-    """The witnesses that stay with it, but for what `inner` says."""
+    """The sigla of the witnesses that agree with it, apart from the variants in `inner`."""
     offers: list[Offer]
-    inner: list["Segment"]
+    inner: list["VariationUnit"]
 
 
 class _Claim(NamedTuple):
@@ -31,8 +31,8 @@ class _Claim(NamedTuple):
 
 def segment(
     nodes: Nodes, differences: Mapping[str, Sequence[Difference]], offers: Sequence[Offer]
-) -> list[Segment]:
-    """A variant within a wider one goes inside its lemma; those that cross are widened to agree."""
+) -> list[VariationUnit]:
+    """Nest a variant inside the lemma of a wider one. Widen overlapping variants to match."""
     claims = [
         *(
             _Claim(each.start, each.end, siglum, number)
@@ -41,7 +41,7 @@ def segment(
         ),
         *(_Claim(each.place.start, each.place.end, None, n) for n, each in enumerate(offers)),
     ]
-    segments = []
+    units = []
     for cluster in _clusters(claims):
         start, end = cluster[0].start, max(claim.end for claim in cluster)
         outer = [claim for claim in cluster if not any(_is_within(claim, each) for each in cluster)]
@@ -60,14 +60,14 @@ def segment(
         ]
         within = [offers[claim.number] for claim in offered if claim not in here]
         taken = [offers[claim.number] for claim in here]
-        segments.append(
-            Segment(start, end, readings, list(own), taken, segment(nodes, own, within))
+        units.append(
+            VariationUnit(start, end, readings, list(own), taken, segment(nodes, own, within))
         )
-    return segments
+    return units
 
 
 def _clusters(claims: list[_Claim]) -> list[list[_Claim]]:
-    """Groups that overlap. An insertion at another variant's edge stands apart from it."""
+    """Group the claims that overlap. An insertion at a variant's edge does not overlap it."""
     clusters: list[list[_Claim]] = []
     reach = -1
     for claim in sorted(claims, key=lambda each: (each.start, each.end)):

@@ -1,7 +1,7 @@
 """From tokens' surprisals to words'.
 
 A token like " cat" also begins "cattle". So a word's probability is that of its tokens and of a
-boundary coming next; and the boundary, once paid for, is not charged again to whatever follows
+boundary coming next. The boundary's surprisal is then subtracted from whatever follows the word
 (Pimentel and Meister 2024; Oh and Schuler 2024).
 """
 
@@ -14,7 +14,7 @@ import regex
 from scoring.language.words import find_words
 from scoring.stall_map.figures import BREAK, PUNCTUATION, WORD
 
-# U+FFFD is how some of a character's bytes read, and the character may be a letter.
+# A token that holds part of a character decodes as U+FFFD, and that character may be a letter.
 _GOES_ON = regex.compile(
     r"\Z|(?!--)[\p{L}\p{N}\p{M}'’\-\u2010\u2011\u05be\u00ad\u200c\u200d\u2060\ufffd]"
 )
@@ -29,8 +29,8 @@ class Segment(NamedTuple):
     kind: str
 
 
-Shares = list[list[tuple[int, float]]]
-"""For each span, its tokens' indices, each with the part of the token that is the span's."""
+TokenParts = list[list[tuple[int, float]]]
+"""For each segment, the index of each of its tokens and the fraction of that token it gets."""
 
 
 def is_boundary(token: str) -> bool:
@@ -39,59 +39,66 @@ def is_boundary(token: str) -> bool:
 
 
 def find_segments(text: str) -> list[Segment]:
-    """Everything but the spaces within lines. A line break takes in the next line's indent."""
-    spans, at = [], 0
+    """Split into words, punctuation and line breaks. A break includes the next line's indent."""
+    segments, at = [], 0
     for start, end in [*((word.start, word.end) for word in find_words(text)), (len(text),) * 2]:
-        spans += [
+        segments += [
             Segment(*found.span(), BREAK if found[0].isspace() else PUNCTUATION)
             for found in _BETWEEN.finditer(text, at, start)
             if "\n" in found[0] or not found[0].isspace()
         ]
-        spans += [Segment(start, end, WORD)] * (start < end)
+        if start < end:
+            segments.append(Segment(start, end, WORD))
         at = end
-    return spans
+    return segments
 
 
-def share_out(spans: Sequence[Segment], offsets: Sequence[tuple[int, int]]) -> Shares:
-    """A token belongs to the words that it overlaps, or else to whatever it overlaps or leads."""
-    shares: Shares = [[] for _ in spans]
-    for index, (start, end) in enumerate(offsets if spans else ()):
-        first = last = min(bisect_right(spans, start, key=lambda span: span.end), len(spans) - 1)
-        while last + 1 < len(spans) and spans[last + 1].start < end:
+def share_out(segments: Sequence[Segment], offsets: Sequence[tuple[int, int]]) -> TokenParts:
+    """Divide each token evenly among the words that it overlaps.
+
+    If it overlaps no word, it goes to the other segments that it overlaps, or else to the next one.
+    """
+    token_parts: TokenParts = [[] for _ in segments]
+    for index, (start, end) in enumerate(offsets if segments else ()):
+        first = last = min(
+            bisect_right(segments, start, key=lambda segment: segment.end), len(segments) - 1
+        )
+        while last + 1 < len(segments) and segments[last + 1].start < end:
             last += 1
         touched = range(first, last + 1)
-        owners = [at for at in touched if spans[at].kind == WORD] or touched
+        owners = [at for at in touched if segments[at].kind == WORD] or touched
         for at in owners:
-            shares[at].append((index, 1 / len(owners)))
-    return shares
+            token_parts[at].append((index, 1 / len(owners)))
+    return token_parts
 
 
 def segment_surprisals(
     text: str,
-    spans: Sequence[Segment],
-    shares: Shares,
+    segments: Sequence[Segment],
+    token_parts: TokenParts,
     surprisals: Sequence[float],
     boundaries: Sequence[bool],
     endings: Sequence[float],
     follows_word: bool = False,
 ) -> list[float]:
-    """`endings[i]` is the surprisal of any boundary coming in token `i`'s place, or after the last.
+    """Return each segment's surprisal.
 
-    `boundaries[i]` says whether token `i` is one.
+    `boundaries[i]` says whether token `i` is a word boundary. `endings[i]` is the surprisal of any
+    boundary in that token's place, and has one more entry for the place after the last token.
     """
     figures = []
     paid_for = {0} if follows_word else set()
-    for span, owned in zip(spans, shares, strict=True):
+    for segment, owned in zip(segments, token_parts, strict=True):
         figure = sum(
-            part * (surprisals[at] - endings[at] * (at in paid_for and boundaries[at]))
+            part * (surprisals[at] - (endings[at] if at in paid_for and boundaries[at] else 0))
             for at, part in owned
         )
-        if owned and pays_for_its_end(text, span):
+        if owned and pays_for_its_end(text, segment):
             paid_for.add(following := owned[-1][0] + 1)
             figure += owned[-1][1] * endings[following]
         figures.append(max(figure, 0.0))
     return figures
 
 
-def pays_for_its_end(text: str, span: Segment) -> bool:
-    return span.kind == WORD and not _IDEOGRAPH.match(text, span.start)
+def pays_for_its_end(text: str, segment: Segment) -> bool:
+    return segment.kind == WORD and not _IDEOGRAPH.match(text, segment.start)

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from scoring.writing.decoding import Tokens
-from scoring.writing.sampling import Ids
+from scoring.writing.sampling import TokenIds
 
 PART = "\ufffd"
 """What a token reads as when it holds only some of a character's bytes."""
@@ -67,13 +67,16 @@ class Bars:
         pieces = enumerate(vocabulary.pieces if owed else ())
         self._first = [token for token, piece in pieces if not piece.startswith(owed)]
 
-    def __call__(self, tokens: Tokens) -> Ids:
+    def __call__(self, tokens: Tokens) -> TokenIds:
         vocabulary = self._vocabulary
         text = vocabulary.text(tokens)
         begun = _LAST_LETTERS.findall(self._before + text)[0].lower()
         endings = (form[len(begun) :] for form in self._forms if form.startswith(begun))
         barred = [token for end in endings for token in vocabulary.by_letters.get((True, end), ())]
-        barred += [vocabulary.end] * (not text.strip()) + ([] if tokens else self._first)
+        if not text.strip():
+            barred.append(vocabulary.end)
+        if not tokens:
+            barred += self._first
         return np.array(barred + self._always, dtype=np.int64)
 
 

@@ -1,4 +1,4 @@
-"""The text to publish, and what the file says about its words: notes, conjectures, proposals."""
+"""Reading the text to publish from TEI, with its notes, conjectures and proposals."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from poems.formats.tei.line import READING_TYPES
 from poems.formats.tei.parsing import id_of, pointers, preferred, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BOOKMARK, is_bookmark, settled
-from poems.formats.tei.walking import ITALIC, Walk, holds_lines, inherited, readings_in
+from poems.formats.tei.walking import ITALIC, TeiWalk, holds_lines, inherited, readings_in
 from poems.variorum.edition import CONJECTURE, NOTE, Annotation
 from poems.variorum.lines import Place
 from poems.variorum.transcription import GAP_SIGN, Marked, Nodes, letters, reading
@@ -24,7 +24,7 @@ _NAMES = {
 }
 
 
-class BaseWalk(Walk):
+class BaseWalk(TeiWalk):
     """Takes the lemma, and where an `app` has none, the reading of the witness called `base`."""
 
     def __init__(self, source: Source, poem: Element, skipped: set[Element], base: str) -> None:
@@ -66,8 +66,9 @@ class BaseWalk(Walk):
             (each for each in (element, *element.iterancestors()) if each.tag in ("p", "ab")),
             element,
         )
-        self.source.left_out["passages of prose"] += block not in self._prose
-        self._prose.add(block)
+        if block not in self._prose:
+            self._prose.add(block)
+            self.source.left_out["passages of prose"] += 1
 
     def aside(self, element: Element) -> None:
         tag = str(element.tag)
@@ -76,12 +77,8 @@ class BaseWalk(Walk):
         elif tag == "head" and self.nodes is None:
             self.line(element, is_heading=True)
         elif tag == "epigraph" and not self.epigraph:
-            rows = (
-                [text_of(each) for each in element.iter("l", "bibl")]
-                if holds_lines(element)
-                else []
-            )
-            self.epigraph = "\n".join(rows) or text_of(element)
+            rows = element.iter("l", "bibl") if holds_lines(element) else ()
+            self.epigraph = "\n".join(map(text_of, rows)) or text_of(element)
         elif tag in _NAMES or (text_of(element) and tag != "listWit"):
             self.source.left_out[_NAMES.get(tag, f"{tag} elements")] += 1
 
@@ -104,7 +101,7 @@ class BaseWalk(Walk):
                 self._note(app, note)
 
     def _unattested(self, app: Element, rdg: Element) -> None:
-        """Only a reading that says so itself is taken for a model's."""
+        """Record a reading that has no witness. It is a conjecture unless its `type` differs."""
         origin = _ORIGINS.get(rdg.get("type", ""), CONJECTURE)
         makers = inherited(rdg, "resp") or inherited(rdg, "source")
         by = ", ".join(filter(None, map(self.source.name_behind, makers)))
@@ -116,7 +113,7 @@ class BaseWalk(Walk):
             self._say(app, self._text_of(rdg), origin, by)
 
     def _note(self, place: Element, note: Element) -> None:
-        """A note on a reading often goes on from that reading's siglum: "omits line 8"."""
+        """Record a note, after the sigla that it refers to: alone, "omits line 8" is unclear."""
         subjects = pointers(note, "wit")
         for target in (self.source.by_id.get(name) for name in pointers(note, "target")):
             if target is not None and target.tag in ("rdg", "lem"):
@@ -143,15 +140,10 @@ class BaseWalk(Walk):
         else:
             if tag == "supplied" and self.nodes is not None:
                 self._say(element, "Supplied by the source’s editor.")
-            if self.nodes is not None and (
-                tag in ("q", "said") or (tag == "g" and not element.text)
-            ):
-                name = (
-                    "glyphs that have no text"
-                    if tag == "g"
-                    else "quotation marks that a tag implies"
-                )
-                self.source.left_out[name] += 1
+            if tag in ("q", "said") and self.nodes is not None:
+                self.source.left_out["quotation marks that a tag implies"] += 1
+            if tag == "g" and not element.text and self.nodes is not None:
+                self.source.left_out["glyphs that have no text"] += 1
             is_styled = tag == "hi" and look.strip() and not ITALIC.search(look)
             if self.nodes is not None and (is_styled or tag in ("add", "unclear")):
                 marks = "marks of addition, doubt and emphasis other than italics (the words are)"
@@ -182,7 +174,8 @@ class BaseWalk(Walk):
                 if isinstance(node, Marked):
                     element = self._marked[int(node.kind[1:])]
                     start = found[element].start if element in found else column
-                    start += not self.source.is_ours and start < column and text[start] == " "
+                    if not self.source.is_ours and start < column and text[start] == " ":
+                        start += 1
                     place = Place(number, min(start, column), column)
                     found[element] = Place(max(1, number), 0, 0) if line.is_heading else place
         outside = {

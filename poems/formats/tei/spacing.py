@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from poems.variorum.transcription import DELETED, Letter, Marked, Node, Nodes, letters, reading
+from poems.variorum.transcription import DELETED, Letter, LineNode, Marked, Nodes, letters, reading
 
 # None of these can occur in the text of a parsed line.
 BREAK = Letter("\n")
@@ -15,14 +15,14 @@ GLUE = Letter("\x02")
 """Takes away the white space on either side."""
 
 BOOKMARK = "@"
-"""Starts the kind of a `Marked` that takes no room and only remembers a place."""
+"""A `Marked` whose kind starts with this has no text. It only records a place in the line."""
 
 _WHITE = regex.compile(r"([ \t\r\n]+)")
 _CLOSING, _OPENING = ",.;:!?)]}”’»…", "([{“‘«¿¡"
 
 
-def characters(text: str, italic: bool, keeps_spaces: bool) -> list[Node]:
-    nodes: list[Node] = []
+def characters(text: str, italic: bool, keeps_spaces: bool) -> list[LineNode]:
+    nodes: list[LineNode] = []
     text = unicodedata.normalize("NFC", text)
     for at, part in enumerate(_WHITE.split(regex.sub("[\x85\u2028\u2029]", "\n", text))):
         if at % 2 == 0 or (keeps_spaces and "\n" not in part and "\r" not in part):
@@ -32,10 +32,10 @@ def characters(text: str, italic: bool, keeps_spaces: bool) -> list[Node]:
     return nodes
 
 
-def settled(nodes: list[Node]) -> Nodes:
-    """With each run of uncertain white space made one space or none, and none at either end."""
-    made: list[Node] = []
-    waiting: set[Node] = set()
+def settled(nodes: list[LineNode]) -> Nodes:
+    """Replace each run of BREAK, SPACE and GLUE by one space or none, and trim both ends."""
+    made: list[LineNode] = []
+    waiting: set[LineNode] = set()
     last = ""
     for node in nodes:
         if node in (BREAK, SPACE, GLUE):
@@ -51,14 +51,14 @@ def settled(nodes: list[Node]) -> Nodes:
     return tuple(made)
 
 
-def enclosed(kind: str, nodes: list[Node]) -> list[Node]:
-    """A mark around `nodes`. White space at their edges goes outside, unless it is deleted too."""
+def enclosed(kind: str, nodes: list[LineNode]) -> list[LineNode]:
+    """Wrap `nodes` in a mark. Spaces at their edges move outside it, except in a deletion."""
     edges = [[each for each in edge if each in (BREAK, SPACE)] for edge in (nodes[:1], nodes[-1:])]
     if kind != DELETED:
         return [*edges[0], Marked(kind, settled(nodes)), *edges[1]]
-    before, after = (letters(" " * (SPACE in edge)) for edge in edges)
+    before, after = (letters(" " if SPACE in edge else "") for edge in edges)
     return [Marked(kind, before + settled(nodes) + after)]
 
 
-def is_bookmark(node: Node) -> bool:
+def is_bookmark(node: LineNode) -> bool:
     return isinstance(node, Marked) and node.kind.startswith(BOOKMARK)

@@ -1,4 +1,4 @@
-"""One way through a poem's elements, taking at each `app` the reading of one text."""
+"""Walking a poem's TEI elements to collect one text's lines, with one reading at each `app`."""
 
 from dataclasses import dataclass, field
 
@@ -8,10 +8,10 @@ from poems.formats.tei.building import XML, Element
 from poems.formats.tei.parsing import pointers, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmark, settled
-from poems.variorum.transcription import Node, Nodes, letters, reading
+from poems.variorum.transcription import LineNode, Nodes, letters, reading
 
 GROUPS = frozenset(["lg", "sp", "body", "div", *(f"div{level}" for level in range(8))])
-# Their text is no part of the verse, even inside a line.
+# The text of these elements is not verse, even inside a line.
 ASIDES = frozenset(
     """note witDetail wit metamark fw stage speaker figure desc certainty index head label epigraph
     argument opener closer trailer byline dateline signed castList listWit front back""".split()
@@ -37,9 +37,10 @@ class FoundLine:
 def readings_in(app: Element) -> list[Element]:
     found = []
     for child in app:
-        found += (
-            readings_in(child) if child.tag == "rdgGrp" else [child] * (child.tag in ("lem", "rdg"))
-        )
+        if child.tag == "rdgGrp":
+            found += readings_in(child)
+        elif child.tag in ("lem", "rdg"):
+            found.append(child)
     return found
 
 
@@ -55,14 +56,14 @@ def holds_lines(element: Element) -> bool:
     return next(element.iterdescendants("l"), None) is not None
 
 
-class Walk:
-    """Subclasses say what becomes of an apparatus, of revisions and of asides."""
+class TeiWalk:
+    """Collects lines. Subclasses decide how to handle apparatus, revisions and asides."""
 
     def __init__(self, source: Source, poem: Element, skipped: set[Element]) -> None:
         self.source, self._poem, self._skipped = source, poem, skipped
         self.lines: list[FoundLine] = []
-        self.nodes: list[Node] | None = None
-        """The open line's, if one is open."""
+        self.nodes: list[LineNode] | None = None
+        """The nodes of the line being read, or None between lines."""
         self._line = poem
         self._blanks: list[str] = []
         self._italic = self._is_tokenised = self._is_after_token = False
@@ -81,7 +82,8 @@ class Walk:
         tag, look = str(element.tag), self.source.look_of(element) if element.attrib else ""
         outer = self._italic, self._keeps_spaces
         self._italic |= bool(ITALIC.search(look)) or (tag in ("emph", "hi") and not look.strip())
-        self._keeps_spaces = element.get(f"{XML}space", "preserve" * outer[1]) == "preserve"
+        if (space := element.get(f"{XML}space")) is not None:
+            self._keeps_spaces = space == "preserve"
         self.enter(element)
         if tag in ASIDES:
             self.aside(element)
@@ -108,14 +110,14 @@ class Walk:
             self.visit(child)
             self._text(child.tail, is_bare, element)
 
-    def collected(self, element: Element) -> list[Node]:
-        """The element's content, kept out of the open line."""
+    def collected(self, element: Element) -> list[LineNode]:
+        """Return the element's nodes without adding them to the current line."""
         outer, self.nodes = self.nodes, []
         self.content(element)
         found, self.nodes = self.nodes or [], outer
         return found
 
-    def add(self, nodes: list[Node]) -> None:
+    def add(self, nodes: list[LineNode]) -> None:
         if self.nodes is not None:
             self.nodes += nodes
 
@@ -138,9 +140,8 @@ class Walk:
         if any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes):
             if reading(nodes)[:1].strip() and not is_heading:
                 holders = (self._line, *self._line.iterancestors("lg"))
-                nodes = (
-                    letters(" " * sum(_indent_of(self.source.look_of(e)) for e in holders)) + nodes
-                )
+                indent = sum(_indent_of(self.source.look_of(each)) for each in holders)
+                nodes = letters(" " * indent) + nodes
             blanks = self._blanks if self.lines else []
             self.lines.append(FoundLine(nodes, self._line, blanks, is_heading))
             self._blanks = []
@@ -174,21 +175,26 @@ class Walk:
         elif element.tag == "lb" and "l" not in self._line_tags:
             self._end_line()
         elif element.tag in ("lb", "pb", "cb"):
-            joins = element.get("break") in ("no", "maybe")
-            self.add([GLUE] if joins else [BREAK] * (element.tag == "lb"))
+            if element.get("break") in ("no", "maybe"):
+                self.add([GLUE])
+            elif element.tag == "lb":
+                self.add([BREAK])
         else:
             join = element.get("join")
-            self.add([GLUE] * (join in ("left", "both")))
-            # Some files that mark each word have no space between the marks.
+            if join in ("left", "both"):
+                self.add([GLUE])
+            # Some files put each word in a `w` element, with no space between them.
             is_word = element.tag == "w" and next(element.iterancestors("w"), None) is None
-            self.add([SPACE] * (is_word and self._is_after_token and not self._is_tokenised))
+            if is_word and self._is_after_token and not self._is_tokenised:
+                self.add([SPACE])
             self.content(element)
             if is_word or element.tag == "pc":
                 is_closing = text_of(element) in tuple(",.;:!?)")
                 self._is_after_token = is_closing or (
                     is_word and element.get("part") not in ("I", "M")
                 )
-            self.add([GLUE] * (join in ("right", "both")))
+            if join in ("right", "both"):
+                self.add([GLUE])
 
     def apparatus(self, app: Element) -> None:
         raise NotImplementedError
@@ -198,23 +204,23 @@ class Walk:
         raise NotImplementedError
 
     def aside(self, element: Element) -> None:
-        """One of `ASIDES`."""
+        """Called for each element in `ASIDES`."""
 
     def prose(self, element: Element) -> None:
-        """The element has text outside any line."""
+        """Called for an element that has text outside any line."""
 
     def empty_line(self, nodes: Nodes) -> None:
-        """A line that has nothing to show in this text."""
+        """Called for a line that has no visible text in this walk."""
 
     def enter(self, element: Element) -> None:
-        """Before any element."""
+        """Called before each element."""
 
     def leave(self, element: Element) -> None:
-        """After it."""
+        """Called after each element."""
 
 
 def _indent_of(look: str) -> int:
-    """In spaces."""
+    """Return the indent, in spaces, that a `rend` or `style` value asks for."""
     found = _INDENT.search(look)
     if not found or found["none"] or int(found["size"] or 1) == 0:
         return 0

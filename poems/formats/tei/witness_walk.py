@@ -6,7 +6,7 @@ from poems.formats.tei.building import Element
 from poems.formats.tei.parsing import pointers, preferred, text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, SPACE, enclosed, settled
-from poems.formats.tei.walking import Walk, holds_lines, inherited, readings_in
+from poems.formats.tei.walking import TeiWalk, holds_lines, inherited, readings_in
 from poems.variorum.transcription import (
     ADDED,
     DELETED,
@@ -14,8 +14,8 @@ from poems.variorum.transcription import (
     UNCLEAR,
     UNDERLINED,
     Alternatives,
+    LineNode,
     Marked,
-    Node,
     letters,
     reading,
     stripped,
@@ -25,7 +25,7 @@ _PRESENCE = {"witStart": True, "lacunaEnd": True, "witEnd": False, "lacunaStart"
 _MARKS = {"del": DELETED, "add": ADDED, "unclear": UNCLEAR, "damage": UNCLEAR}
 
 
-class WitnessWalk(Walk):
+class WitnessWalk(TeiWalk):
     def __init__(
         self,
         source: Source,
@@ -38,7 +38,7 @@ class WitnessWalk(Walk):
         self._names, self._is_extant, self._at_first = source.names_of(name), is_extant, is_extant
         self._name, self._has_lost_text = name, False
         self.title = ""
-        """Its own, where the poem's heading has variants."""
+        """The witness's own title, if the poem's heading has variants."""
         self.changes: list[tuple[int, bool]] = []
         """Where in the file the witness starts or stops being extant."""
 
@@ -49,7 +49,7 @@ class WitnessWalk(Walk):
         at_start = self.changes[before - 1][1] if before else self._at_first
         return at_start or any(starts for at, starts in self.changes[before:] if at <= last)
 
-    def add(self, nodes: list[Node]) -> None:
+    def add(self, nodes: list[LineNode]) -> None:
         if self._is_extant:
             super().add(nodes)
         elif self.nodes is not None:
@@ -63,7 +63,7 @@ class WitnessWalk(Walk):
         own = [each for each in readings if self._names & set(inherited(each, "wit"))]
         own = [each for each in own if self._name in inherited(each, "wit")] or own
         own.sort(key=lambda each: each.get("varSeq", "").zfill(6))
-        # Only those that differ are named in a negative apparatus.
+        # A negative apparatus names only witnesses that differ, so the rest read the lemma.
         own = own or [each for each in readings if each.tag == "lem"][:1]
         if len(own) > 1 and self.nodes is not None and not any(map(holds_lines, own)):
             self._alternatives(own)
@@ -124,12 +124,13 @@ class WitnessWalk(Walk):
         self.changes.append((self.source.order[element], starts))
         is_mid_line = self._has_lost_text if starts else bool(settled(self.nodes or []))
         self._is_extant = True
-        self.add([SPACE, Marked(GAP, ()), SPACE] * is_mid_line)
+        if is_mid_line:
+            self.add([SPACE, Marked(GAP, ()), SPACE])
         self._is_extant = starts
 
 
 def walk_witness(source: Source, poem: Element, skipped: set[Element], name: str) -> WitnessWalk:
-    """A witness whose first mark is a beginning is not extant before it."""
+    """If the witness's first extent mark is a start, walk again with it absent until then."""
     walk = WitnessWalk(source, poem, skipped, name)
     walk.run()
     if walk.changes and walk.changes[0][1]:

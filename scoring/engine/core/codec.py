@@ -18,7 +18,7 @@ Exchange = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Prompt:
+class PromptEnds:
     """The rendered text on either side of a question."""
 
     head: str
@@ -54,7 +54,7 @@ class Codec:
         return encoded["input_ids"], encoded["offset_mapping"]
 
     def encode_own(self, text: str) -> list[int]:
-        """Tokens for a rendered template, in which special tokens are meant."""
+        """Tokens for a rendered chat template, whose special tokens are read as special."""
         return self._encode([text], split_special_tokens=False)[0]
 
     def _encode(self, texts: Sequence[str], split_special_tokens: bool) -> list[list[int]]:
@@ -69,10 +69,12 @@ class Codec:
 
     def decode(self, tokens: Sequence[int]) -> str:
         """The tokens' text as it reads in mid-sentence."""
-        before, whole = self._tokenizer.batch_decode(
-            [self._anchor, [*self._anchor, *tokens]], clean_up_tokenization_spaces=False
-        )
-        return str(whole.removeprefix(before))
+        return self._decode_all([tokens])[0]
+
+    def _decode_all(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        anchored = [[*self._anchor, *tokens] for tokens in ((), *sequences)]
+        anchor, *texts = self._tokenizer.batch_decode(anchored, clean_up_tokenization_spaces=False)
+        return [text.removeprefix(anchor) for text in texts]
 
     @property
     def special_tokens(self) -> set[int]:
@@ -85,15 +87,10 @@ class Codec:
     @cached_property
     def pieces(self) -> list[str]:
         """Each token's text as it reads in mid-sentence, with any leading space."""
-        anchor = self._anchor
-        texts = self._tokenizer.batch_decode(
-            [anchor] + [[*anchor, token] for token in range(len(self._tokenizer))],
-            clean_up_tokenization_spaces=False,
-        )
-        return [text[len(texts[0]) :] for text in texts[1:]]
+        return self._decode_all([[token] for token in range(len(self._tokenizer))])
 
-    def prompt(self, examples: Sequence[Exchange] = ()) -> Prompt:
-        """A conversation that has `examples` behind it and ends where the model would answer."""
+    def prompt(self, examples: Sequence[Exchange] = ()) -> PromptEnds:
+        """Render a chat of `examples` and one more question, up to the start of its answer."""
         if self._tokenizer.chat_template:
             turns = [text for example in examples for text in example]
             rendered = self._render([*turns, _SLOT])
@@ -105,7 +102,7 @@ class Codec:
         wants_opening = self._tokenizer("a")["input_ids"][0] == self._tokenizer.bos_token_id
         if wants_opening and not head.startswith(opening):
             head = opening + head
-        return Prompt(head, tail)
+        return PromptEnds(head, tail)
 
     def _render(self, turns: list[str]) -> str:
         roles = ("user", "assistant")

@@ -24,7 +24,7 @@ GLIMPSE_TOKENS = 4
 FINALISTS = 7
 """How many of them are then scored to the end of the passage."""
 
-# A small model hands back the words that it was asked in.
+# A small model tends to propose words from its prompt.
 _FRAME_WORDS = frozenset(["write", "poem", "poems", "poetry", "assistant", "user"])
 
 Scores = dict[str, float]
@@ -92,10 +92,11 @@ class Survey:
                 finalists.append(word)
                 taken |= forms
         gains = (yield from self._gains([position], [finalists], glimpse=False))[0]
+        pools = {PREFIX: screened, FILL_IN: answers}
         return [
             {
                 "text": written_like(position.word, word),
-                "pools": [PREFIX] * (word in screened) + [FILL_IN] * (word in answers),
+                "pools": [name for name, words in pools.items() if word in words],
                 "gain": gains[word],
             }
             for word in sorted(gains, key=lambda word: -gains[word])
@@ -127,14 +128,13 @@ class Survey:
             word = position.word
             readings = [[(word.start, word.end, written_like(word, other))] for other in pool]
             versions = self._framed.encode([[], *readings])
-            # Versions differ in length but end alike, so they are cut by counting from the end.
+            # The versions differ in length but share their ending, so the cut counts from the end.
             unread = len(published) - len(self._framed.before(word.end)) - GLIMPSE_TOKENS
             if glimpse and unread > 0:
                 versions = [version[:-unread] for version in versions]
             sequences += versions
-            firsts += [
-                min(common_prefix(versions[0][:-1], other[:-1]) for other in versions)
-            ] * len(versions)
+            shared = min(common_prefix(versions[0][:-1], other[:-1]) for other in versions)
+            firsts += [shared] * len(versions)
         scores = iter((yield from self._scorer.score(sequences, firsts, self._poem)).tolist())
         gains = []
         for pool in pools:
