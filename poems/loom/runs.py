@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from poems.loom.errors import LoomError
-from poems.loom.fields import Fields
+from poems.loom.fields import Entries, Name, Natural, one_of
 from scoring.authorship import MODEL, PERSON, UNKNOWN
 
 POET, READER = "poet", "reader"
@@ -17,14 +19,14 @@ MAX_RUNS = 50_000
 
 @dataclass(frozen=True)
 class Run:
-    length: int
-    by: str
-    model: str = ""
+    length: Annotated[Natural, Field(ge=1)]
+    by: Annotated[str, one_of(HANDS)]
+    model: Name = ""
     """The model that wrote it, or that proposed what a reader selected."""
-    growth: int = 0
-    """With `shoot` and `offset`, where a generated run's tokens are kept; 0 if nowhere."""
-    shoot: int = 0
-    offset: int = 0
+    growth: Natural = 0
+    """The growth that stores this run's tokens, at `shoot` and `offset`; 0 if there is none."""
+    shoot: Natural = 0
+    offset: Natural = 0
 
     def cut(self, start: int, end: int) -> "Run":
         return replace(self, length=end - start, offset=self.offset + start if self.growth else 0)
@@ -34,10 +36,11 @@ class Run:
 
 
 Runs = tuple[Run, ...]
+GivenRuns = Annotated[Entries[Run], Field(max_length=MAX_RUNS)]
 
 
 def joined(runs: Iterable[Run]) -> Runs:
-    """Without empty runs, and with each that goes on from the last made one with it."""
+    """Drop empty runs, and merge each run that continues the one before it."""
     kept: list[Run] = []
     for run in runs:
         if kept and kept[-1].cut(kept[-1].length, kept[-1].length + run.length) == run:
@@ -62,17 +65,8 @@ def between(runs: Sequence[Run], start: int, end: int) -> Runs:
     )
 
 
-def read_runs(fields: Fields, length: int, otherwise: str) -> Runs:
-    """The `runs` among `fields`, which must cover `length`; or, with none, one by `otherwise`."""
-    runs = [
-        Run(
-            each.integer("length", 1),
-            each.choice("by", HANDS),
-            each.text("model", 255, ""),
-            *(each.integer(name, default=0) for name in ("growth", "shoot", "offset")),
-        )
-        for each in fields.objects("runs", MAX_RUNS)
-    ]
+def covering(runs: Runs, length: int, otherwise: str) -> Runs:
+    """Check that `runs` cover `length` characters. With no runs, `otherwise` wrote them all."""
     if runs and sum(run.length for run in runs) != length:
         raise LoomError("The runs of authorship are not as long as their text.")
     return joined(runs or [Run(length, otherwise)])

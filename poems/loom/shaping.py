@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from poems.loom.errors import LoomError
+from poems.loom.fields import MAX_NAME
 from poems.loom.runs import Runs, between, joined
-from poems.loom.tree import MAX_NAME, Note, Tree, names, strung
+from poems.loom.tree import Note, Tree, names, strung
 
 
 def write(tree: Tree, parent: int, text: str = "", runs: Runs = ()) -> int:
@@ -22,7 +23,7 @@ def splice(tree: Tree, key: int, start: int, end: int, text: str, runs: Runs) ->
 
 
 def split(tree: Tree, key: int, offset: int) -> int:
-    """Returns the new first half. The second keeps the key, and so all that follows the node."""
+    """Return the new first half's key. The second half keeps the node's key and children."""
     node = tree[key]
     _check_offsets(node.text, offset, offset)
     head = tree.add(
@@ -41,7 +42,7 @@ def split(tree: Tree, key: int, offset: int) -> int:
 
 
 def ending_at(tree: Tree, key: int, offset: int) -> int:
-    """The node that ends at this point, for new branches to hang from. It splits one if need be."""
+    """Return the node that ends at this point, splitting one if need be."""
     node = tree[key]
     if offset == len(node.text):
         return key
@@ -49,7 +50,7 @@ def ending_at(tree: Tree, key: int, offset: int) -> int:
 
 
 def merge(tree: Tree, key: int) -> None:
-    """The node takes its parent in."""
+    """Merge the node's parent into it. The node keeps its key."""
     node = tree[key]
     if node.parent is None:
         raise LoomError("The first node has nothing before it to merge with.")
@@ -79,7 +80,7 @@ def merge(tree: Tree, key: int) -> None:
 
 
 def move(tree: Tree, key: int, parent: int) -> None:
-    """Put a subtree under another parent. If that had a link to it, the two edges change roles."""
+    """Move a subtree. If the new parent had a link to it, the old parent gets that link."""
     former = tree[key].parent
     if former is None or any(node.key == key for node in tree.ancestry(parent)):
         raise LoomError("A node cannot move below itself. Join the two to make a cycle.")

@@ -7,50 +7,49 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, StrictStr
 
 from poems.loom.errors import LoomError
-from poems.loom.fields import Fields
+from poems.loom.fields import Name, Storable, one_of
 from poems.loom.runs import Run, Runs, joined
 from scoring.text import MAX_CHARACTERS
 
 MAX_NODES = 20_000
 MAX_TEXT = 10_000_000
-"""Characters in all of a loom's nodes and notes; in one node, `MAX_CHARACTERS`."""
+"""The most characters in all of a loom's nodes and notes together."""
 MAX_NOTE = 50_000
-MAX_NAME = 255
 MAX_MARKS = 500
-"""Of each kind on one node: tags, links, notes, and a memory's keys."""
+"""The most tags, links or notes on one node, and the most keys on one memory."""
 
 NOTE, MEMORY = "note", "memory"
 
 
+def names(given: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name.strip() for name in given if name.strip()))
+
+
+Names = Annotated[tuple[Name, ...], Field(max_length=MAX_MARKS), AfterValidator(names)]
+
+
 @dataclass(frozen=True)
 class Note:
-    """It holds in its node's subtree, and so at the root everywhere. Only memory is prompted."""
+    """A note applies to its node's whole subtree. Only the memory kind goes into prompts."""
 
-    kind: str
-    text: str
-    keys: tuple[str, ...] = ()
-    """Words that call a memory up. One with none is pinned."""
-    model: str = ""
+    kind: Annotated[str, one_of((NOTE, MEMORY))]
+    text: Annotated[StrictStr, Field(max_length=MAX_NOTE), Storable]
+    keys: Names = ()
+    """A memory is used when one of these words is in the recent text; with none, always."""
+    model: Name = ""
     """The model that first wrote it, if one did."""
-
-    @classmethod
-    def read(cls, fields: Fields) -> "Note":
-        return cls(
-            fields.choice("kind", (NOTE, MEMORY)),
-            fields.text("text", MAX_NOTE),
-            names(fields.texts("keys", MAX_MARKS, MAX_NAME)),
-            fields.text("model", MAX_NAME, ""),
-        )
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "keys": list(self.keys)}
 
-
-def names(given: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name.strip() for name in given if name.strip()))
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Note":
+        return cls(**record | {"keys": tuple(record["keys"])})
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Node:
     notes: tuple[Note, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """As it is stored and sent to the browser, less all that is empty."""
+        """The record that is stored and sent to the browser. Empty fields are left out."""
         lists = {
             "runs": [run.to_json() for run in self.runs],
             "links": list(self.links),
@@ -86,9 +85,7 @@ class Node:
             "runs": tuple(Run(**run) for run in record.get("runs", ())),
             "links": tuple(record.get("links", ())),
             "tags": tuple(record.get("tags", ())),
-            "notes": tuple(
-                Note(**note | {"keys": tuple(note["keys"])}) for note in record.get("notes", ())
-            ),
+            "notes": tuple(map(Note.from_json, record.get("notes", ()))),
         }
         fields: dict[str, Any] = {"parent": None, **record, **tuples}
         return cls(**fields)
@@ -100,7 +97,7 @@ class Tree:
         self.last_key = max([last_key, *self.nodes])
         """Keys start at 1 and are never used twice."""
         self.before: dict[int, Node | None] = {}
-        """Each node that has been touched, as it was."""
+        """The earlier state of each changed node; None for a new one."""
 
     def __getitem__(self, key: int) -> Node:
         if key not in self.nodes:
@@ -161,14 +158,14 @@ class Tree:
         return [node for node in downward if node.key in keys]
 
     def is_path(self, keys: Sequence[int]) -> bool:
-        """Whether they lead from the root, each to a child or along a link."""
+        """Whether `keys` start at the root and each is a child or a link of the one before."""
         nodes = [self[key] for key in keys]
         return nodes[:1] == [self.root] and all(
             after.parent == node.key or after.key in node.links for node, after in pairwise(nodes)
         )
 
     def check(self) -> None:
-        """Refuse a tree that has come apart or is past a limit."""
+        """Refuse a tree that is disconnected or over a limit."""
         nodes = self.nodes.values()
         if len(nodes) > MAX_NODES:
             raise _too_many()
@@ -193,5 +190,5 @@ def _too_many() -> LoomError:
 
 
 def strung(nodes: Sequence[Node]) -> tuple[str, Runs]:
-    """A path's text, which is its nodes' with nothing between, and its runs."""
+    """Join the nodes' texts, with no separator, and their runs."""
     return "".join(node.text for node in nodes), joined(run for node in nodes for run in node.runs)

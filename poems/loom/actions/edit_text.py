@@ -1,49 +1,61 @@
-"""Typing. It arrives as the very splices that were made, so that no word changes hands."""
+"""Save typing. It arrives as splices, so that untouched text keeps its authorship."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from poems.loom import shaping
 from poems.loom.actions.change_tree import TYPING, changing
 from poems.loom.errors import ConflictError
+from poems.loom.fields import Entries, Natural, Text
 from poems.loom.models import Loom
-from poems.loom.runs import Runs
+from poems.loom.runs import GivenRuns, Runs, covering
+from scoring.authorship import PERSON
 
-Splice = tuple[int, int, str, Runs]
-"""Where it starts and ends, and the text and runs that go there."""
+
+@dataclass(frozen=True)
+class Splice:
+    """`text` replaces the characters from `start` to `end`."""
+
+    start: Natural
+    end: Natural
+    text: Text
+    runs: GivenRuns = ()
 
 
 @dataclass(frozen=True)
 class Edit:
-    key: int
-    was: str
+    node: Natural
+    was: Text
     """The node's text as the writer found it."""
-    splices: Sequence[Splice]
+    splices: Annotated[Entries[Splice], Field(max_length=5000)] = ()
 
     @property
     def result(self) -> str:
         text = self.was
-        for start, end, put, _ in self.splices:
-            text = text[:start] + put + text[end:]
+        for splice in self.splices:
+            text = text[: splice.start] + splice.text + text[splice.end :]
         return text
 
 
 def edit_text(loom: Loom, user: Any, edits: Sequence[Edit]) -> None:
     with changing(loom, user, TYPING) as tree:
         for edit in edits:
-            node = tree.nodes.get(edit.key)
+            node = tree.nodes.get(edit.node)
             if node and node.text == edit.was:
                 for splice in edit.splices:
-                    shaping.splice(tree, edit.key, *splice)
-            # If it is the result already, it was saved once and only the reply was lost.
+                    runs = covering(splice.runs, len(splice.text), PERSON)
+                    shaping.splice(tree, edit.node, splice.start, splice.end, splice.text, runs)
+            # A node that already has the result is no conflict: the request is a retry.
             elif not node or node.text != edit.result:
                 raise ConflictError
 
 
 def keep_wording(loom: Loom, user: Any, near: Sequence[int], text: str, runs: Runs) -> int:
-    """Typing that met a conflict, as a branch from the first of `near` that is still there."""
+    """Save conflicting typing as a branch from the first node of `near` that still exists."""
     with changing(loom, user, "new branch") as tree:
         parent = next((key for key in near if key in tree.nodes), None)
-        # Another wording of the first node needs an empty one above the two.
+        # An alternative to the root node needs an empty root above both.
         return shaping.write(tree, parent or shaping.ending_at(tree, tree.root.key, 0), text, runs)

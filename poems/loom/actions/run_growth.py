@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from poems.loom.actions.end_growth import end_growth
 from poems.loom.errors import LoomError
-from poems.loom.fields import Fields
 from poems.loom.memory import asking, continuing
 from poems.loom.models import Growth
 from poems.loom.tree import Note
@@ -33,14 +32,14 @@ class GrowthJob:
         if "tool" in request:
             prompt = asking(request["tool"], request["text"], room, codec.count)
         else:
-            memories = [Note.read(Fields(memory)) for memory in request["memories"]]
+            memories = [Note.from_json(memory) for memory in request["memories"]]
             prompt = continuing(request["brief"], request["text"], memories, room, codec.count)
         opening = writer.opening_of(codec, prompt.request, prompt.reply)
 
         if growth.model != models.target.name:  # Another model's tokens cannot be continued.
             growth.shoots = []
         growth.order, growth.model = asdict(order), models.target.name
-        growth.draft_model = models.draft.name * (order.method == SPECULATIVE)
+        growth.draft_model = models.draft.name if order.method == SPECULATIVE else ""
         counts = {name: value for name, value in vars(prompt).items() if isinstance(value, int)}
         growth.prompt = {"text": opening.text, "tokens": len(opening.tokens), **counts}
         self._growth, self._is_over = growth, growth.purpose == Growth.PROMPT

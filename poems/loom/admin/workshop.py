@@ -1,7 +1,7 @@
 """The workshop's page, and the JSON by which it keeps in step with the database."""
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -15,7 +15,7 @@ from poems.loom.admin.access import open_loom
 from poems.loom.admin.pages import heading
 from poems.loom.admin.verbs import VERBS, Asked
 from poems.loom.errors import ConflictError, LoomError
-from poems.loom.fields import Fields
+from poems.loom.fields import Natural, call, one_of, read
 from poems.loom.formats import deep_json
 from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
@@ -26,6 +26,18 @@ from scoring.writing.order import Order
 
 MOST_GROWTHS = 200
 """In one reply."""
+
+
+@dataclass(frozen=True)
+class _Tab:
+    since: Natural
+    """The last version that the tab has received."""
+
+
+@dataclass(frozen=True)
+class _Request:
+    verb: Annotated[str, one_of(VERBS)]
+    seen: Natural | None = None
 
 
 @require_safe
@@ -52,10 +64,11 @@ def act(request: HttpRequest, loom_id: int) -> HttpResponse:
     """Whether or not the verb is carried out, the reply brings the tab up to date."""
     loom, since, status = open_loom(request, loom_id), None, 200
     try:
-        fields = Fields(_body(request))
-        since = fields.integer("since")
-        asked = Asked(loom, request.user, fields.integer("seen", default=since), fields)
-        reply = VERBS[fields.choice("verb", VERBS)](asked)
+        body = _body(request)
+        since = read(_Tab, body).since
+        wanted = read(_Request, body)
+        asked = Asked(loom, request.user, since if wanted.seen is None else wanted.seen)
+        reply = call(VERBS[wanted.verb], asked, body)
     except (ScoringError, FormatError, PermissionDenied) as error:
         reply = {"error": str(error)}
         status = {ConflictError: 409, PermissionDenied: 403}.get(type(error), 400)
@@ -66,7 +79,7 @@ def act(request: HttpRequest, loom_id: int) -> HttpResponse:
 
 @require_safe
 def growths(request: HttpRequest, loom_id: int) -> HttpResponse:
-    """What lies behind generated text: tokens, runners-up, the sampler and the prompt."""
+    """The details of generated text: tokens, runners-up, the sampler and the prompt."""
     found = open_loom(request, loom_id).growths.filter(pk__in=_numbers(request, "ids"))
     fields = ("id", "purpose", "order", "model", "draft_model", "prompt", "shoots")
     return JsonResponse({"growths": list(found.order_by("id").values(*fields))})
@@ -87,7 +100,7 @@ def _numbers(request: HttpRequest, name: str) -> list[int]:
 
 
 def _news(loom: Loom, user: Any, since: int) -> dict[str, Any]:
-    # Read in this order, whatever a worker writes meanwhile is sent twice and never missed.
+    # Read growths, the version, then nodes: a worker's write may be sent twice, but is not missed.
     open_growths = loom.growths.filter(is_open=True, user=user).select_related("job")
     waiting = [
         _progress(growth) for growth in open_growths.defer("job__request").order_by("-id")[:20]

@@ -1,81 +1,65 @@
 """JSON that nests deeper than Python recurses. A path of 2,000 nodes is 4,000 levels."""
 
 import json
+from textwrap import shorten
 from typing import Any
 
 import regex
+from ijson import JSONError, ObjectBuilder
+
+# The C backend alters half of a surrogate pair, and fails with SystemError on a long number.
+from ijson.backends.python import basic_parse
 
 from poems.formats.imported import FormatError
 
 MAX_NESTING = 50_000
-MAX_DEEP_VALUES = 1_000_000
-"""In a file too deep for `json`. A list or an object of scalars counts as one."""
+MAX_DEEP_VALUES = 2_000_000
+"""In a file too deep for `json`."""
 
-_SPACE = regex.compile(r"[ \t\n\r]*")
-_FLAT = regex.compile(r'(?s)[\[{](?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+")*+[\]}]')
-_DECODER = json.JSONDecoder(strict=False)
-_CLOSERS = {"[": "]", "{": "}"}
+# What `json` reads and ijson refuses: a string with a raw control character, NaN and Infinity.
+_LAX = regex.compile(
+    r'(?s)"(?:[^"\\\x00-\x1f]++|\\.)*+"(*SKIP)(*FAIL)|"(?:[^"\\]++|\\.)*+"?|NaN|-?Infinity'
+)
+_ESCAPES = {code: f"\\u{code:04x}" for code in range(0x20)}
 
 
 def loads(text: str) -> Any:
     try:
-        try:
-            return _DECODER.decode(text)
-        except RecursionError:
-            return load_deep(text)
+        return json.loads(text, strict=False)
+    except RecursionError:
+        return load_deep(text)
     except json.JSONDecodeError as error:
-        raise FormatError(
-            f"This is not JSON, or it is cut short: {error.msg.lower().removesuffix(' at')} at "
-            f"line {error.lineno:,}, column {error.colno:,}."
-        ) from None
+        cause = error.msg.removesuffix(" at")
+        raise _not_json(f"{cause} at line {error.lineno:,}, column {error.colno:,}") from None
     except ValueError:
         raise FormatError("The file holds a number too long to read.") from None
 
 
 def load_deep(text: str) -> Any:
-    """What does not nest is left to `json`. The containers that are still open go on a list."""
-    whole: list[Any] = []
-    value: Any
-    opened: list[tuple[Any, str]] = [(whole, "")]
-    at = _past_space(text, 0)
-    for _ in range(MAX_DEEP_VALUES):
-        container, name = opened[-1][0], ""
-        if isinstance(container, dict):
-            _expect(text, at, '"')
-            name, at = _DECODER.raw_decode(text, at)
-            at = _expect(text, _past_space(text, at), ":")
-        if closer := "" if _FLAT.match(text, at) else _CLOSERS.get(text[at : at + 1], ""):
-            value, at = [] if closer == "]" else {}, at + 1
-            opened.append((value, closer))
-        else:
-            value, at = _DECODER.raw_decode(text, at)
-        if isinstance(container, dict):
-            container[name] = value
-        else:
-            container.append(value)
-        if len(opened) > MAX_NESTING:
-            raise FormatError(f"The file nests more than {MAX_NESTING:,} levels deep.")
-        at = _past_space(text, at)
-        if closer:
-            continue
-        while len(opened) > 1 and text.startswith(opened[-1][1], at):
-            opened.pop()
-            at = _past_space(text, at + 1)
-        if len(opened) > 1:
-            at = _expect(text, at, ",")
-        elif at < len(text):
-            raise json.JSONDecodeError("Extra data", text, at)
-        else:
-            return whole[0]
-    raise FormatError(f"The file is very deep, and also has over {MAX_DEEP_VALUES:,} values.")
+    strict = _LAX.sub(_made_strict, text, count=MAX_DEEP_VALUES)
+    builder, values = ObjectBuilder(), 0
+    try:
+        for event, value in basic_parse(strict.encode(), buf_size=2**20):
+            builder.event(event, value)
+            if event not in ("map_key", "end_map", "end_array"):
+                values += 1
+            if len(builder.containers) > MAX_NESTING:
+                raise FormatError(f"The file nests more than {MAX_NESTING:,} levels deep.")
+            if values > MAX_DEEP_VALUES:
+                raise FormatError(
+                    f"The file is very deep, and also has over {MAX_DEEP_VALUES:,} values."
+                )
+    except JSONError as error:
+        raise _not_json(shorten(str(error)[:200], 80)) from None
+    except json.JSONDecodeError as error:  # Its position counts from the start of one string.
+        raise _not_json(f"{error.msg} in a string") from None
+    return builder.value
 
 
-def _past_space(text: str, at: int) -> int:
-    found = _SPACE.match(text, at)
-    return found.end() if found else at
+def _made_strict(found: regex.Match[str]) -> str:
+    """No field of a loom holds a fraction, so any one can stand in for NaN or Infinity."""
+    return found[0].translate(_ESCAPES) if found[0].startswith('"') else "0.0"
 
 
-def _expect(text: str, at: int, mark: str) -> int:
-    if not text.startswith(mark, at):
-        raise json.JSONDecodeError(f"Expecting {mark!r}", text, at)
-    return _past_space(text, at + 1)
+def _not_json(cause: str) -> FormatError:
+    return FormatError(f"This is not JSON, or it is cut short: {cause[0].lower()}{cause[1:]}.")

@@ -66,7 +66,8 @@ def _fields(node: Node) -> dict[str, Any]:
 
 
 def _tags(node: Node) -> list[str]:
-    return [*node.tags, *["bookmark"] * bool(node.bookmark), *["canonical"] * node.canonical]
+    marks = {"bookmark": node.bookmark, "canonical": node.canonical}
+    return [*node.tags, *(name for name, value in marks.items() if value)]
 
 
 def _chapter(node: Node) -> str:

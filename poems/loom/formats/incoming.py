@@ -1,4 +1,4 @@
-"""A tree on its way in, and what the readers of both formats do alike."""
+"""A tree being imported, and the text cleaning that both formats share."""
 
 import unicodedata
 from collections import Counter
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from poems.formats.imported import FormatError
-from poems.loom.fields import UNSTORABLE
-from poems.loom.tree import MAX_NAME, Tree
+from poems.loom.fields import MAX_NAME, UNSTORABLE
+from poems.loom.tree import Tree
 
 MAX_FILE_BYTES = 50_000_000
 
@@ -20,14 +20,14 @@ class Incoming:
     brief: str = ""
     tools: dict[str, str] = field(default_factory=dict)
     mended: Counter[str] = field(default_factory=Counter)
-    """What was not quite as it should be, and how often."""
+    """Each kind of repair made to the file's contents, with its count."""
 
     @property
     def remarks(self) -> list[str]:
         return [f"{what}: {count:,}." for what, count in self.mended.items()]
 
     def text(self, value: Any, where: str, is_measured: bool = False) -> str:
-        """In NFC, unless it `is_measured` by runs that count its characters as they are."""
+        """Clean a text. It is put in NFC unless it `is_measured`: runs depend on its length."""
         if value is None:
             return ""
         if not isinstance(value, str):
@@ -38,7 +38,7 @@ class Incoming:
         return text if is_measured else unicodedata.normalize("NFC", text)
 
     def name(self, value: Any) -> str:
-        """A title or a tag; nothing, if `value` is not text."""
+        """Clean a title or a tag. The result is empty if `value` is not text."""
         is_text = isinstance(value, str)
         return " ".join(self.text(value, "a name").split())[:MAX_NAME] if is_text else ""
 

@@ -10,7 +10,7 @@ from scoring.authorship import UNKNOWN
 
 
 def read(document: dict[str, Any]) -> Incoming:
-    """It does not record who wrote a node."""
+    """Loomsidian does not record who wrote a node, so all text is of unknown authorship."""
     nodes, incoming = document["nodes"], Incoming()
     if not isinstance(nodes, dict) or not all(isinstance(each, dict) for each in nodes.values()):
         raise FormatError("“nodes” must map each id to a node.")
@@ -32,7 +32,7 @@ def read(document: dict[str, Any]) -> Incoming:
             under,
             text=text,
             runs=joined([Run(len(text), UNKNOWN)]),
-            bookmark="Bookmark" * bool(nodes[name].get("bookmarked")),
+            bookmark="Bookmark" if nodes[name].get("bookmarked") else "",
         )
         pending += [(child, keys[name]) for child in families[name]]
     if len(keys) < len(nodes):

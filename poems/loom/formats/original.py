@@ -1,24 +1,44 @@
 """Reading the original Loom's JSON, in all the shapes that it has been saved in."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from poems.formats.imported import FormatError
-from poems.loom.fields import Fields
+from poems.loom import fields
 from poems.loom.formats.incoming import Incoming, id_of
-from poems.loom.runs import Run, Runs, joined, read_runs
-from poems.loom.tree import MAX_MARKS, MAX_NAME, MAX_NODES, MAX_NOTE, MEMORY, NOTE, Note, names
+from poems.loom.runs import GivenRuns, Run, Runs, covering, joined
+from poems.loom.tree import MAX_MARKS, MAX_NODES, MAX_NOTE, MEMORY, NOTE, Note, names
 from scoring.authorship import MODEL, PERSON, UNKNOWN
 from scoring.text import checksum
 
 EXTENSION = "remixcms"
-"""The key, on the document and on a node, of what the format has no place for."""
+"""The key, on the document and on each node, for data that the original format lacks."""
 
 # Which words of a "mixed" node are the model's was never recorded.
 _HANDS = {"AI": MODEL, "prompt": PERSON}
 _MOST_VISITS = 50 * MAX_NODES
 
 Raw = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Extension:
+    """A node's `EXTENSION` entry."""
+
+    bookmark: fields.Name = ""
+    links: Annotated[tuple[fields.Name, ...], Field(max_length=MAX_MARKS)] = ()
+    notes: Annotated[fields.Entries[Note], Field(max_length=MAX_MARKS)] = ()
+    checksum: fields.Name = ""
+    runs: Any = None
+    """Read as `_Authorship` only if `checksum` shows that the text is unchanged."""
+
+
+@dataclass(frozen=True)
+class _Authorship:
+    runs: GivenRuns
 
 
 def read(document: Any) -> Incoming:
@@ -34,7 +54,7 @@ class _Reader:
         self._document, self._incoming = document, Incoming()
         self._tree = self._incoming.tree
         self._keys: dict[str, int] = {}
-        self._links: dict[int, list[str]] = {}
+        self._links: dict[int, tuple[str, ...]] = {}
         self._notes: dict[int, list[Note]] = {}
         self._chapters = _mapping(document, "chapters")
         self._placed: set[str] = set()
@@ -96,9 +116,10 @@ class _Reader:
 
     def _add(self, raw: Raw, parent: int | None) -> int:
         incoming, where = self._incoming, self._where(raw)
-        ours = Fields(_mapping(raw, EXTENSION), f"The “{EXTENSION}” entry of {where}")
-        text = incoming.text(raw.get("text"), where, is_measured=ours.has("runs"))
-        # Before there were tags, these were fields.
+        what = f"The “{EXTENSION}” entry of {where}"
+        ours = fields.read(_Extension, _mapping(raw, EXTENSION), what)
+        text = incoming.text(raw.get("text"), where, is_measured=ours.runs is not None)
+        # Older files store these three as fields, not as tags.
         old = [name for name in ("bookmark", "canonical", "archived") if raw.get(name)]
         tags = names(map(incoming.name, _listed(raw, "tags") + old))
         chapter = _mapping(self._chapters, id_of(raw.get("chapter_id")))
@@ -106,15 +127,15 @@ class _Reader:
         key = self._tree.add(
             parent,
             text=text,
-            runs=self._runs(raw, ours, text),
+            runs=self._runs(raw, ours, text, what),
             tags=tuple(tag for tag in tags if tag not in ("bookmark", "canonical")),
-            bookmark=(ours.text("bookmark", MAX_NAME, "") or "Bookmark") * ("bookmark" in tags),
+            bookmark=(ours.bookmark or "Bookmark") if "bookmark" in tags else "",
             chapter=incoming.name(chapter.get("title")),
             canonical="canonical" in tags,
         )
         self._keys.setdefault(id_of(raw.get("id")), key)
-        self._links[key] = ours.texts("links", MAX_MARKS, MAX_NAME)
-        self._notes[key] = [Note.read(each) for each in ours.objects("notes", MAX_MARKS)]
+        self._links[key] = ours.links
+        self._notes[key] = list(ours.notes)
         for note in _listed(raw, "notes"):
             self._note(key, NOTE, note)
         memories = [_mapping(self._memories, id_of(name)) for name in _listed(raw, "memories")]
@@ -123,17 +144,18 @@ class _Reader:
             self._note(key, MEMORY if memory.get("enabled", True) else NOTE, memory.get("text"))
         return key
 
-    def _runs(self, raw: Raw, ours: Fields, text: str) -> Runs:
-        if ours.has("runs"):
-            if ours.text("checksum", 64, "") == checksum(text):
-                runs = read_runs(ours, len(text), UNKNOWN)
+    def _runs(self, raw: Raw, ours: _Extension, text: str, what: str) -> Runs:
+        if ours.runs is not None:
+            if ours.checksum == checksum(text):
+                given = fields.read(_Authorship, {"runs": ours.runs}, what)
+                runs = covering(given.runs, len(text), UNKNOWN)
                 return joined(Run(run.length, run.by, run.model) for run in runs)
             self._incoming.mended["Nodes edited since their export, now of unknown authorship"] += 1
             return joined([Run(len(text), UNKNOWN)])
         meta = _mapping(raw, "meta")
         by = _HANDS.get(id_of(meta.get("source")), UNKNOWN)
-        model = self._incoming.name(_mapping(meta, "generation").get("model")) * (by == MODEL)
-        return joined([Run(len(text), by, model)])
+        model = self._incoming.name(_mapping(meta, "generation").get("model"))
+        return joined([Run(len(text), by, model if by == MODEL else "")])
 
     def _note(self, key: int, kind: str, given: Any) -> None:
         text = self._incoming.text(given, "a note") if isinstance(given, str) else ""
@@ -144,17 +166,15 @@ class _Reader:
         tree, keys = self._tree, self._keys
         for key, wanted in self._links.items():
             found = [keys[name] for name in wanted if name in keys]
-            if len(found) < len(wanted):
-                self._incoming.mended["Links to missing nodes, left out"] += len(wanted) - len(
-                    found
-                )
+            if missing := len(wanted) - len(found):
+                self._incoming.mended["Links to missing nodes, left out"] += missing
             links = tuple(link for link in dict.fromkeys(found) if tree[link].parent != key)
             if links or self._notes[key]:
                 tree.update(key, links=links, notes=tuple(self._notes[key]))
         for name in _listed(self._document, "canonical"):
             if id_of(name) in keys:
                 tree.update(keys[id_of(name)], canonical=True)
-        # A node's `chapter_id` goes first: the original leaves `root_id` behind when it splits one.
+        # Use `root_id` only for chapters that no node names: it is stale after a node is split.
         for name in sorted(self._chapters.keys() - self._placed):
             chapter = _mapping(self._chapters, name)
             if (key := keys.get(id_of(chapter.get("root_id")), 0)) and not tree[key].chapter:
@@ -163,7 +183,7 @@ class _Reader:
     def _below(self, head: Raw) -> Iterator[Raw]:
         found = [head]
         for raw in found:
-            # Masks within masks are searched again and again, so the searches are limited too.
+            # Nested hoists visit the same nodes repeatedly, so the total of visits is limited.
             self._visits += 1
             if self._visits > _MOST_VISITS:
                 raise FormatError("The file has too many hoisted nodes within one another.")

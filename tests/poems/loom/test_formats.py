@@ -167,6 +167,11 @@ def test_the_admin_imports_exports_and_says_what_is_wrong(log_in):
         ('{"text": "", "remixcms": {"links": 3}}', "“links” to be a list"),
         ("1" * 5000, "number too long"),
         ("[" * 60_000, "levels deep"),
+        ("[" * 3000 + "1,]", "not JSON, or it is cut short: unexpected symbol ']'"),
+        ("[" * 3000 + '"\\q"', "not JSON, or it is cut short: invalid .escape in a string"),
+        ("[" * 3000 + "1" * 5000, "not JSON"),
+        ('{"text": "", "remixcms": {"notes": [7]}}', "“notes” to be a list of JSON objects"),
+        ('{"text": "", "remixcms": {"notes": [{"kind": "note"}]}}', "“notes” entry needs “text”"),
         (json.dumps([{"text": ""}] * MAX_NODES), "at most 20,000 nodes"),
         (json.dumps({"text": "x" * 200_001}), "at most 200,000 characters"),
     ],
@@ -175,6 +180,19 @@ def test_the_admin_imports_exports_and_says_what_is_wrong(log_in):
 def test_a_bad_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(FormatError, match=cause):
         read_tree(text.encode())
+
+
+@pytest.mark.parametrize("depth", [1, 2000])
+def test_a_deep_file_may_hold_the_same_oddities_as_a_shallow_one(depth):
+    last = f'{{"text": "NaN\t\\"\n\\ud800\\u0041", "logs": [NaN, -Infinity, 1e999, {10**30}]}}'
+    text = "\ufeff" + '{"children": [' * depth + last + "]}" * depth
+    assert paths(read_tree(text.encode()).tree) == ['NaN\t"\n\ufffdA']
+
+
+def test_a_deep_file_with_too_many_values_is_refused(monkeypatch):
+    monkeypatch.setattr(deep_json, "MAX_DEEP_VALUES", 4000)
+    with pytest.raises(FormatError, match="over 4,000 values"):
+        read_tree(b"[" * 3000 + b"1," * 3000)
 
 
 NAMES = "root text children id tags meta source chapter_id chapters root_id title masked_head tail_id nodes parentId current remixcms runs links notes frame memories canonical selected_node_id a".split()
@@ -227,7 +245,7 @@ def test_the_deep_parser_takes_and_refuses_just_what_json_does(value, at, put, d
     try:
         expected = json.loads(text, strict=False)
     except json.JSONDecodeError:
-        with pytest.raises(json.JSONDecodeError):
+        with pytest.raises(FormatError, match="not JSON"):
             deep_json.load_deep(text)
     else:
         assert deep_json.load_deep(text) == expected

@@ -165,3 +165,21 @@ def test_a_bad_request_names_its_fault_and_changes_nothing(tab):
         for value in (None, 10**30, "\ud800", [[]], 77):
             assert tab.send(verb, **dict.fromkeys(names, value)).status_code in (200, 400)
     tab.tree.check()
+
+
+def test_a_refusal_names_the_field_and_what_it_must_be(tab):
+    runs = [{"length": 1, "by": "me", "model": None}]
+    for verb, fields, cause in [
+        ("dance", {}, "“verb” to be one of edit, keep"),
+        ("merge", {"node": None}, "“node” to be given"),
+        ("merge", {"node": True}, "“node” to be a whole number"),
+        ("merge", {"\ud800": 1}, "“node” to be given"),
+        ("note", {"node": 1, "from": -1}, "“from” to be a number of at least 0"),
+        ("delete", {"node": 4, "alone": 1}, "“alone” to be true or false"),
+        ("mark", {"node": 4, "chapter": "x" * 256}, "“chapter” to be text of at most 255"),
+        ("mark", {"node": 4, "tags": ["x"] * 501}, "“tags” to be a list of at most 500"),
+        ("mark", {"node": 4, "tags": [1]}, "“tags” to be text"),
+        ("grow", {"node": 1, "offset": 0, "top_p": "1"}, "“top_p” to be a number"),
+        ("keep", {"text": "a", "runs": runs}, "“runs” entry needs “by” to be one of person"),
+    ]:
+        assert cause in tab.refused(verb, **fields)
