@@ -16,7 +16,7 @@ Count = Callable[[str], int]
 """A text's length in tokens."""
 
 RECENT = 600
-"""Keys are looked for, and passages recalled by, this many characters at the path's end."""
+"""How many characters at the path's end are matched against memory keys and passages."""
 SLOT = "{text}"
 
 _MEMORY_SHARE, _RECALL_SHARE = 3, 4
@@ -73,7 +73,7 @@ def _check_fits(what: str, text: str, room: int, count: Count) -> None:
 
 
 def _called_up(memories: Sequence[Note], recent: str) -> list[Note]:
-    """The pinned, and then those with a key among the recent words; the nearest first."""
+    """The memories with no keys, then those with a key in `recent`; each group nearest first."""
     words = f" {' '.join(_words(recent))} "
     pinned = [memory for memory in reversed(memories) if not memory.keys]
     return pinned + [
@@ -84,7 +84,7 @@ def _called_up(memories: Sequence[Note], recent: str) -> list[Note]:
 
 
 def _ranked(passages: Sequence[str], recent: str) -> list[str]:
-    """Those that share a word with `recent`, by BM25 with each word counted once."""
+    """Rank the passages that share a word with `recent` by BM25, counting each word once."""
     if not passages:
         return []
     bags = [set(_words(passage)) for passage in passages]

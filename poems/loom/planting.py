@@ -12,7 +12,7 @@ from scoring.writing.growing import Shoot, text_of
 def plant(
     tree: Tree, parent: int, shoots: Sequence[Shoot], growth: int, model: str, forked: bool
 ) -> list[int]:
-    """The new nodes. Shoots that read alike make one; `forked` ones share their common start."""
+    """Return the new keys. Equal shoots make one node; if `forked`, so does a common prefix."""
     planted = []
     numbers = {text_of(shoot): number for number, shoot in reversed(list(enumerate(shoots)))}
     distinct = sorted(numbers.values())

@@ -1,4 +1,4 @@
-"""Authorship across the gap between a body as typed, with its marks, and a poem's plain text."""
+"""Convert authorship between a body as typed, with its markup, and the poem's plain text."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ _LINE = regex.compile("[^\n\r\x0b\x0c\x85\u2028\u2029]+")
 def sources(typed: str) -> list[int]:
     """For each character of the plain text, where in `typed` it comes from."""
     composed, places = _composed(typed)
-    # What is left differs from the plain text only by spaces and marks that the text has lost.
+    # With headings blanked, the body differs from the plain text only by extra spaces and markup.
     body = _LINE.sub(_blanked_if_heading, composed)
     found, at = [], 0
     for character in parse(typed).text:
@@ -51,7 +51,7 @@ def _blanked_if_heading(line: regex.Match[str]) -> str:
 
 
 def authorship_of(typed: str, runs: Sequence[Run]) -> Authorship:
-    """What a poem's page records. A poet is a person; a model's word is one whoever selected it."""
+    """Convert runs to a page's spans. A model's word stays the model's if a reader chose it."""
     hands = [hand for run in runs for hand in [_published_hand(run)] * run.length]
     spans: list[Span] = []
     for (by, model), same in groupby(hands[source] for source in sources(typed)):
@@ -69,7 +69,7 @@ def _published_hand(run: Run) -> tuple[str, str]:
 
 
 def runs_of(typed: str, spans: Iterable[Span], person: str) -> Runs:
-    """The other way. A person's words become `person`'s, and so do the marks."""
+    """Convert a page's spans to runs. People's words and all markup are credited to `person`."""
     hands = [(person, "")] * len(typed)
     found = sources(typed)
     for span in spans:

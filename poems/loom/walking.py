@@ -35,9 +35,9 @@ class Walk:
     spans: list[Span]
     choices: list[Choice]
     back: str | None
-    """The way less its last choice; None at the start."""
+    """The way without its last choice; None at the start."""
     is_lost: bool
-    """Some of the way given leads nowhere, as when the page has been published again since."""
+    """Part of the address names no branch, as can happen after the page is republished."""
     is_too_long: bool
 
     @property
@@ -63,7 +63,7 @@ def walk(tree: Tree, way: str) -> Walk:
         return families[node.key] + [tree[link] for link in node.links]
 
     def stretch(first: Node, read: set[int]) -> list[Node]:
-        """Up to the next fork. Going round again is a choice too, so that a cycle ends."""
+        """The nodes up to the next fork. It also stops before a cycle would repeat."""
         nodes, keys = [first], {first.key}
         while len(ways := onward(nodes[-1])) == 1 and not (
             ways[0].key in keys or (ways[0].key in read and first.key not in read)
@@ -100,7 +100,9 @@ def walk(tree: Tree, way: str) -> Walk:
 def _choice(way: str, typed: str, runs: Runs, returns: bool) -> Choice:
     written = authorship_of(typed[:_GLIMPSE], runs)
     lines = [line.strip() for line in written["text"].split("\n") if line.strip()]
-    glimpse = " / ".join(lines[:2]) + "\u00a0…" * (len(lines) > 2 or len(typed) > _GLIMPSE)
+    glimpse = " / ".join(lines[:2])
+    if len(lines) > 2 or len(typed) > _GLIMPSE:
+        glimpse += "\u00a0…"
     hands = {span["by"] for span in written["spans"]}
     words = {PERSON: "a person", MODEL: "a model", UNKNOWN: "an unknown hand"}
     return Choice(way, glimpse, " and ".join(words[by] for by in words if by in hands), returns)

@@ -1,4 +1,4 @@
-"""The one way a stored tree changes: whole or not at all, and never over unseen work."""
+"""Change a stored tree in one transaction, refusing to overwrite work the writer has not seen."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ _ONE_BURST = timedelta(seconds=6)
 def changing(
     loom: Loom, user: Any, label: str, seen: int | None = None, read: Collection[int] = ()
 ) -> Iterator[Tree]:
-    """The tree, to be changed. With a `user` and a `label`, the change can be undone.
+    """Yield the tree and save it. With a `user` and a `label`, the change can be undone.
 
     It is a conflict if a node that is changed, or one in `read`, is newer than version `seen`.
     """
@@ -77,7 +77,7 @@ def undo(loom: Loom, user: Any, seen: int, redo: bool = False) -> int:
             tree.set(int(key), record and Node.from_json(record))
         change.undone = not redo
         change.save(update_fields=["undone"])
-    # The uppermost of what has come back; else of what has changed; else where the rest hung.
+    # Prefer the topmost restored node, then the topmost changed one, then a removed one's parent.
     for records in ([then[key] for key in then if not now[key]], then.values(), now.values()):
         keys = {record["key"] for record in records if record}
         for record in records:

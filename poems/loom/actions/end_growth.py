@@ -1,4 +1,4 @@
-"""What becomes of a model's words: planted as nodes, kept for the writer, or put away."""
+"""End or dismiss a growth, and turn what the model wrote into nodes."""
 
 from typing import Any
 
@@ -16,9 +16,9 @@ from scoring.writing.order import ADAPTIVE
 
 
 def end_growth(growth: Growth) -> None:
-    """Its work is over, or is to stop. Continuations, whole or not, go into the tree."""
+    """Finish or cancel a growth. Its continuations, even unfinished, go into the tree."""
     with transaction.atomic():
-        # Whoever deletes the job ends the growth; a worker that has lost it stores nothing.
+        # Only the caller that deletes the job goes on, so a growth is planted once.
         if not Job.objects.filter(pk=growth.job_id or 0).delete()[0]:
             return
         growth.refresh_from_db()
@@ -56,7 +56,7 @@ def take_runner_up(loom: Loom, user: Any, seen: int, key: int, offset: int, text
         for run in between(tree[key].runs, offset, offset + 1):
             growth = loom.growths.filter(pk=run.growth).first()
             if growth and (token := _swapped(growth, run.shoot, run.offset, text)):
-                # A growth of its own, so that the token taken has runners-up in its turn.
+                # Save a copy of the growth, so that the chosen token has runners-up too.
                 growth.pk, growth.job, growth.user, growth.is_open = None, None, user, False
                 growth.purpose, growth.shoots = Growth.RUNNER_UP, [{"tokens": [token], "end": ""}]
                 growth.save()
@@ -66,12 +66,13 @@ def take_runner_up(loom: Loom, user: Any, seen: int, key: int, offset: int, text
 
 
 def _swapped(growth: Growth, shoot: int, offset: int, text: str) -> GrownToken | None:
-    """The token at `offset`, with the runner-up `text` in its place and itself among the rest."""
+    """Return the token at `offset`, exchanged with its runner-up `text`."""
     for token in (token for each in growth.shoots[shoot : shoot + 1] for token in each["tokens"]):
         taken = [other for other in token["others"] if other[0] == text]
         if offset == 0 and taken:
             rest = [other for other in token["others"] if other not in taken]
-            rest += [(token["text"], token["surprisal"], True)] * bool(token["text"])
+            if token["text"]:
+                rest.append((token["text"], token["surprisal"], True))
             rest.sort(key=lambda other: other[1])
             return {"id": -1, "text": text, "surprisal": taken[0][1], "others": rest}
         offset -= len(token["text"])

@@ -1,4 +1,4 @@
-"""A stall map of a whole path. Only generated tokens carry their own probabilities."""
+"""Request a stall map of a whole path, including the words that people wrote."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -14,7 +14,7 @@ from scoring.document import Document
 
 
 def open_loom(request: HttpRequest, loom_id: int) -> Loom:
-    """Another's loom is not found, so that not even its being there is told."""
+    """Someone else's loom gives a 404, which does not reveal that it exists."""
     return get_object_or_404(Loom.objects.open_to(request.user), pk=loom_id)
 
 

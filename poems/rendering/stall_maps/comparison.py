@@ -1,4 +1,4 @@
-"""Several texts' maps side by side. Only maps of one recipe are ever set against each other."""
+"""Several texts' maps side by side. Only maps made with the same recipe are compared."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ class ModelChange:
 def compare(
     entries: Sequence[Entry], wanted: str = "", most_lines: int | None = None
 ) -> dict[str, Any]:
-    """Under the recipe whose key starts with `wanted`, or else the one that maps most texts."""
+    """Use the recipe whose key starts with `wanted`, or else the one that maps most texts."""
     sums = [checksum(entry.page.mapped_text) for entry in entries]
     recipes: dict[str, dict[str, StallMap]] = defaultdict(dict)
     for each in StallMap.objects.complete().filter(checksum__in=sums):
@@ -85,7 +85,11 @@ def _change(
     other = next(iter(others.values())).recipe
     changed = [
         f"the {role} model was {other[role]['model']}"
-        + " in another revision or precision" * (other[role]["model"] == recipe[role]["model"])
+        + (
+            " in another revision or precision"
+            if other[role]["model"] == recipe[role]["model"]
+            else ""
+        )
         for role in (DRAFT, TARGET)
         if other[role] != recipe[role]
     ]

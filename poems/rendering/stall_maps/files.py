@@ -56,7 +56,7 @@ def html_file(
 def json_file(
     text: str, sections: Callable[[], Iterable[Section]], recipe: dict[str, Any], summary: Summary
 ) -> Iterator[str]:
-    """`surprisal`, `tokens` and `recipe` are the draft model's, and the target's are named so."""
+    """`surprisal`, `tokens` and `recipe` are the draft model's; the target's start `target_`."""
 
     def pieces(are_words: bool) -> Iterator[dict[str, Any]]:
         for piece in (piece for section in sections() for piece in section.pieces):
@@ -94,7 +94,8 @@ def json_file(
     }
     for name, entries in lists.items():
         yield f', "{name}": ['
-        yield from (", " * bool(at) + json.dumps(entry) for at, entry in enumerate(entries))
+        for at, entry in enumerate(entries):
+            yield (", " if at else "") + json.dumps(entry)
         yield "]"
     yield "}\n"
 
@@ -113,7 +114,7 @@ def terminal_lines(
         part = regex.sub(r"[\p{Cc}--\t]", "\ufffd", part, flags=regex.V1)
         if colours and step:
             return f"\x1b[38;5;16;48;5;{_BACKGROUNDS[step]}m{part}\x1b[0m"
-        return part + figure * (step > 2)
+        return part + figure if step > 2 else part
 
     for line in lay_out(text, pieces):
         parts = []
@@ -124,7 +125,7 @@ def terminal_lines(
                 parts.append(
                     painted(part, step, f"[{figure or 0:.{2 if measure == ACCEPTANCE else 1}f}]")
                 )
-        yield "\n" * line.opens_stanza + "".join(parts) + "\n"
+        yield ("\n" if line.opens_stanza else "") + "".join(parts) + "\n"
     shown: dict[Any, Any] = {each["measure"]: each for each in legends(True)}[measure]
     yield f"\n{shown['meaning']}"
     yield (

@@ -21,7 +21,7 @@ class MapLine:
     """Blank lines are not counted."""
     opens_stanza: bool
     parts: list[tuple[str, Piece | None]] = field(default_factory=list)
-    """The line's text in order; the spaces between pieces have none."""
+    """The line's text in order; a space between pieces is paired with None."""
     italics: Sequence[int] = ()
     """The edges of the poem's italic spans."""
 
@@ -51,7 +51,7 @@ class MapLine:
         steps = (
             f"{letter}{step_of(name, piece.figure(name))}" for name, letter in _CLASSES.items()
         )
-        slant = " italic" * (bisect_right(self.italics, piece.start) % 2)
+        slant = " italic" if bisect_right(self.italics, piece.start) % 2 else ""
         said = f"draft {piece.draft:.1f}, target {piece.target:.1f} nats"
         if piece.acceptance is not None:
             said += f"; acceptance {piece.acceptance:.0%}"
@@ -64,17 +64,20 @@ class MapLine:
 def lay_out(
     text: str, pieces: Iterable[Piece], start: int = 0, number: int = 1, italics: Sequence[int] = ()
 ) -> Iterator[MapLine]:
-    """`pieces` are those from `start` on, which is in the line of this `number`."""
+    """`pieces` begin at the offset `start`, which lies in line `number`."""
     line, at = MapLine(number, False, italics=italics), start
     for piece in pieces:
-        line.parts += [(text[at : piece.start], None)] * (at < piece.start)
+        if at < piece.start:
+            line.parts.append((text[at : piece.start], None))
         first, *rest = text[piece.start : piece.end].split("\n")
         line.parts.append((BREAK_SIGN if piece.kind == BREAK else first, piece))
         if rest:  # A line break, or a word that is broken over one.
             yield line
             line = MapLine(line.number + 1, len(rest) > 1, italics=italics)
             word = rest[-1].lstrip()
-            line.parts += [(rest[-1].removesuffix(word), None)] + [(word, piece)] * bool(word)
+            line.parts.append((rest[-1].removesuffix(word), None))
+            if word:
+                line.parts.append((word, piece))
         at = piece.end
     if any(piece for _, piece in line.parts):
         yield line

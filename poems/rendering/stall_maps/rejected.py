@@ -11,7 +11,7 @@ from scoring.stall_map.word_ends import Segment, share_out
 
 
 def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[str, Any] | None:
-    """For the piece that starts at `start`, if one does. A barred word's text is null."""
+    """Describe the piece at `start`, or return None. A barred word's text is null."""
     section = stall_map.sections.filter(start__lte=start, end__gt=start).first()
     pieces = section.as_pieces() if section else []
     index = next((at for at, piece in enumerate(pieces) if piece.start == start), None)
@@ -26,7 +26,7 @@ def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[
         leading = []
         for rank, (option, log, is_fragment) in enumerate(token.leading, 1):
             goes_on = option[:1].isalpha() and text[: token.start][-1:].isalpha()
-            whole = (stem * goes_on + option).strip()
+            whole = (stem + option if goes_on else option).strip()
             is_barred = (
                 rank != token.rank
                 and fold(whole) != fold(word)

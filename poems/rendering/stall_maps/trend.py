@@ -55,6 +55,6 @@ def _series(kind: str, name: str, titles: list[str], values: list[float], top: f
         for at, (title, value) in enumerate(zip(titles, values, strict=True))
     ]
     change = 100 * linear_regression(range(len(values)), values).slope * (len(values) - 1)
-    size = f"{abs(change):.0f} point{'s' * (round(abs(change)) != 1)}"
+    size = "1 point" if round(abs(change)) == 1 else f"{abs(change):.0f} points"
     trend = "level" if abs(change) < 0.5 else f"{'up' if change > 0 else 'down'} {size}"
     return Series(kind, name, points, trend)

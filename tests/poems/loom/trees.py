@@ -7,7 +7,7 @@ from poems.loom.tree import Tree, strung
 
 
 def by(hand, text):
-    return text, (Run(len(text), hand, "some/model" * (hand == "model")),)
+    return text, (Run(len(text), hand, "some/model" if hand == "model" else ""),)
 
 
 def forked():

@@ -1,4 +1,4 @@
-// Nodes as cards to press, in the desk's lists.
+// Nodes as clickable cards, for the lists in the side panel.
 
 import { button, element } from "./elements.js";
 import { handsOf, marksOf, quoted } from "./wording.js";
@@ -12,7 +12,7 @@ export function card(tree, key, act, ...facts) {
   return button("loom-card", act, verse, element("small", "", about));
 }
 
-/** A node of a word or so says little by itself, so its line's first way on is shown too. @param {import("./tree.js").Tree} tree @param {number} key */
+/** For a very short node, the rest of its line, taken from its first descendants. @param {import("./tree.js").Tree} tree @param {number} key */
 function onward(tree, key) {
   const { text } = tree.get(key);
   if (text.length > 24 || /\s$/.test(text)) return "";

@@ -1,4 +1,4 @@
-// The dialogs: a form that ends in a verb, the choice of a node, and a prompt to read.
+// The dialogs: a form that sends a verb, a node chooser, and a prompt viewer.
 
 import { card, section } from "./cards.js";
 import { element, field, label, part, redraw } from "./elements.js";

@@ -39,7 +39,7 @@ const present = (children) => /** @type {(Node | string)[]} */ (children.filter(
 const drawnFrom = new WeakMap();
 
 /**
- * Fill `container` again if `facts` have changed, keeping the keyboard's place among its buttons.
+ * Fill `container` again if `facts` have changed, keeping the focus on the same button.
  * @param {HTMLElement} container @param {unknown} facts @param {() => Child[]} draw
  */
 export function redraw(container, facts, draw) {

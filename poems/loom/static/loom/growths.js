@@ -1,4 +1,4 @@
-// What lies behind generated text. A finished growth never changes, so each is fetched once, when needed.
+// The tokens and prompts of generated text. A finished growth never changes, so each is fetched once, when needed.
 
 import { size } from "./runs.js";
 
@@ -14,7 +14,7 @@ import { size } from "./runs.js";
 const AT_ONCE = 100;
 
 export class Growths {
-  /** Null until it comes. @type {Map<number, Growth | null>} */
+  /** Null while it is being fetched. @type {Map<number, Growth | null>} */
   #known = new Map();
   /** @type {number[]} */
   #wanted = [];
@@ -40,7 +40,7 @@ export class Growths {
     const placed = [];
     let [start, surprisal] = [-(run.offset ?? 0), 0];
     for (const token of this.get(run.growth)?.shoots[run.shoot ?? 0]?.tokens ?? []) {
-      // A character of several tokens is as surprising as all of them together.
+      // When one character takes several tokens, their surprisals are added.
       surprisal += token.surprisal;
       if (!token.text) continue;
       const end = start + size(token.text);

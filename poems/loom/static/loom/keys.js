@@ -36,7 +36,7 @@ const IS_MAC = /Mac|iP/.test(navigator.platform);
 
 /** @param {KeyboardEvent} event */
 function chordOf(event) {
-  // On a Mac, Option alone types letters and moves by words; and it changes `key`.
+  // On a Mac, Option alone types letters and moves by words. It also changes `event.key`.
   const typed = IS_MAC && event.altKey ? event.code.replace(/^(Key|Digit)/, "") : event.key;
   const key = NAMES[typed] ?? (typed.length === 1 ? typed.toUpperCase() : typed);
   const name = /^[1-9]$/.test(key) ? "1…9" : key;

@@ -17,7 +17,7 @@ const commands = commandsFor(workshop, sheet, new Visualize(workshop));
 
 /** @param {string} name */
 function run(name, argument = "") {
-  sheet.followCaret(); // The browser tells of a caret's move only after the next key may have come.
+  sheet.followCaret(); // The browser may report a caret move only after the next key press.
   commands[name](argument);
 }
 

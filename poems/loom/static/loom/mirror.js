@@ -1,4 +1,4 @@
-// The path as it is seen: who wrote each run or, token by token, how a model came to it.
+// Draws the path's text, marked by author or shaded token by token.
 
 import { element, part, redraw } from "./elements.js";
 import { acceptance } from "./growths.js";
@@ -6,13 +6,13 @@ import { tokenAtCaret } from "./runners.js";
 import { pieces, size, slice } from "./runs.js";
 import { HANDS, counted, percent } from "./wording.js";
 
-/** Chances below which a token is shaded one step darker. */
+/** Probabilities below which a token is shaded one step darker. */
 const STEPS = [0.5, 0.1, 0.01];
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
 /** @typedef {import("./workshop.js").Workshop} Workshop */
 
-/** A keystroke then draws one node again, not the whole path. @type {WeakMap<Element, {node: TreeNode, how: string}>} */
+/** What each element last showed, so that a keystroke redraws only one node. @type {WeakMap<Element, {node: TreeNode, how: string}>} */
 const drawn = new WeakMap();
 
 /** @param {Workshop} workshop @param {TreeNode[]} nodes @param {number} current @returns {HTMLElement} The current node's. */

@@ -1,4 +1,4 @@
-// Floating notes and memory. Both hang on a node, and hold for all that is below it.
+// Floating notes and memory. Both belong to a node and apply to its whole subtree.
 
 import { section } from "./cards.js";
 import { FormDialog } from "./dialogs.js";

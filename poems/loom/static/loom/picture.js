@@ -1,4 +1,4 @@
-// Painting the tree. Only what is in the frame is drawn, and from afar only its shape.
+// Painting the tree. Only visible nodes are drawn, and without text when zoomed out.
 
 import { CARD, PITCH } from "./layout.js";
 import { between, pieces } from "./runs.js";
@@ -12,7 +12,7 @@ export const LEGIBLE = 0.4;
 const PADDING = 11;
 const VERSE = '14.5px "Loom Serif", Georgia, serif';
 const COLOURS = ["card", "ink", "faint", "edge", "model", "reader", "wash", "paper"];
-/** As in the Read view, no hand is told by colour alone. @type {Record<string, number[]>} */
+/** Dash patterns, so that authors are not told apart by colour alone. @type {Record<string, number[]>} */
 const UNDERLINES = { model: [], unknown: [5, 3], poet: [1, 2], reader: [] };
 
 export class Picture {
@@ -178,7 +178,7 @@ function edge(path, from, to, isCurved) {
 /** @param {Path2D} path @param {Place} from @param {Place} to */
 function arrow(path, from, to) {
   const [x, y, end] = [from.x + CARD.width, from.y + 14, to.y + 14];
-  // One that leads back arches over the cards between.
+  // A link that points backwards arches over the cards in between.
   const lift = to.x <= from.x && Math.abs(end - y) < PITCH.y ? 55 : 0;
   path.moveTo(x, y);
   path.bezierCurveTo(x + 60, y - lift, to.x - 60, end - lift, to.x, end);

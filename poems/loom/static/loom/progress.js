@@ -59,7 +59,7 @@ export function showProgress(workshop, keep, showPrompt) {
     for (const growth of store.growths.toReversed()) {
       const isFresh = growth.purpose === "prompt" && boxes.get(growth.id)?.querySelector(".working");
       const [header, body] = /** @type {HTMLElement[]} */ ([...(boxes.get(growth.id) ?? boxFor(growth)).children]);
-      // Apart, so that Cancel is not replaced under the pointer with every token.
+      // The header is redrawn separately, so that new tokens do not replace the Cancel button mid-click.
       redraw(header, [growth.isWorking, growth.status, growth.node === trail.key], () => heading(growth));
       redraw(body, [growth.isWorking, growth.texts], () => growth.texts.map((text, shoot) => answer(growth, text, shoot)));
       if (isFresh && !growth.isWorking && !growth.status) {

@@ -57,7 +57,7 @@ export function pieces({ text, runs }) {
 }
 
 /**
- * What an input event did. Comparing the texts alone could not tell which of two like letters is new.
+ * The change made by an input event. The texts alone cannot show which of two equal letters is new.
  * @param {string} before @param {string} after
  * @param {number} head UTF-16 units at the start that it may have left alone. @param {number} tail And at the end.
  */
@@ -77,7 +77,7 @@ export function difference(before, after, head, tail) {
 }
 
 /**
- * A splice of several nodes' joined text, as one for each node that it touches.
+ * Divide a splice of the joined text into one splice for each node that it touches.
  * @param {number[]} sizes @param {Splice} splice @param {number} current Who gets what is typed at a boundary.
  * @returns {[number, Splice][]}
  */

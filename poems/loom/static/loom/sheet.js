@@ -1,4 +1,4 @@
-// The Read view. The writer types in a clear text area; a mirror under it shows the text with its marks.
+// The Read view. The writer types in a transparent text area; a mirror under it shows the text with its marks.
 
 import { label, part } from "./elements.js";
 import { drawMirror } from "./mirror.js";
@@ -17,18 +17,18 @@ export class Sheet {
   #jumps = -1;
   /** The text area's value and selection before an input. */
   #before = { text: "", start: 0, end: 0 };
-  /** What was last copied, cut or dragged. Pasting it back must not make it the writer's. */
+  /** What was last copied, cut or dragged. Pasting it back keeps its authorship. */
   #carried = typed("");
 
   /** @param {import("./workshop.js").Workshop} workshop */
   constructor(workshop) {
     this.workshop = workshop;
     const area = this.#area;
-    area.disabled = false; // Until now, what was typed would have gone nowhere.
+    area.disabled = false; // It starts disabled, because typing before this point would be lost.
     area.addEventListener("beforeinput", (event) => this.#beforeInput(event));
     area.addEventListener("input", (event) => this.#input(/** @type {InputEvent} */ (event)));
     for (const name of ["copy", "cut", "dragstart"]) area.addEventListener(name, () => (this.#carried = this.selection));
-    // When a dialog gives the keyboard back, Chromium would put the caret at the start.
+    // When a dialog returns the focus, Chromium would put the caret at the start.
     let left = [0, 0];
     area.addEventListener("blur", () => (left = [area.selectionStart, area.selectionEnd]));
     area.addEventListener("focus", () => area.setSelectionRange(this.#caret, left[0] === this.#caret ? left[1] : this.#caret));
@@ -64,7 +64,7 @@ export class Sheet {
     return trail.keys.slice(this.#first, this.#first + this.#span).map((key) => tree.get(key));
   }
 
-  /** The writer's place, in the text area's own units. */
+  /** The caret's offset in the text area, in UTF-16 units. */
   get #caret() {
     const { at, node, offset } = this.workshop.trail;
     return this.#nodes.slice(0, at - this.#first).reduce((sum, each) => sum + each.text.length, slice(node.text, 0, offset).length);
@@ -101,7 +101,7 @@ export class Sheet {
     const put = isCarried ? this.#carried : typed(text.replace(UNSTORABLE, ""));
     const nodes = this.#nodes;
     const splices = shared(nodes.map((node) => size(node.text)), { start, end, ...put }, trail.at - this.#first);
-    // Round a cycle, a selection may hold one node twice.
+    // If the path has a cycle, the selection may contain one node twice.
     const done = new Set();
     for (const [index, splice] of splices) {
       if (!done.has(nodes[index].key)) store.type(nodes[index].key, splice);

@@ -1,4 +1,4 @@
-// The tab's copy of a loom, and all its talk with the server, one request at a time.
+// The tab's copy of a loom, and its requests to the server, sent one at a time.
 
 import { spliced } from "./runs.js";
 import { Tree, nodeOf } from "./tree.js";
@@ -28,10 +28,10 @@ export class Store {
   redo = "";
   isCutOff = false;
   onChange = () => {};
-  /** Called with typing that cannot be saved over what is now there. @type {(draft: Draft, why: string) => void} */
+  /** Called with typing that conflicts with a newer version. @type {(draft: Draft, why: string) => void} */
   onRefused = () => {};
 
-  /** As the server has them. @type {Map<number, TreeNode>} */
+  /** The nodes as the server last sent them. @type {Map<number, TreeNode>} */
   #saved = new Map();
   /** @type {Map<number, Draft>} */
   #drafts = new Map();

@@ -9,7 +9,7 @@ export class Trail {
   at = 0;
   /** The caret, within the current node. */
   offset = 0;
-  /** The way last taken from each node. @type {Map<number, number>} */
+  /** The child or link last followed from each node. @type {Map<number, number>} */
   #taken = new Map();
   #shape = -1;
 
@@ -35,7 +35,7 @@ export class Trail {
     return this.at ? this.tree.ways(this.keys[this.at - 1]) : [this.key];
   }
 
-  /** Whether the way here took a link, and so differs from the node's own ancestry. */
+  /** Whether the path to here follows a link, and so differs from the node's own ancestry. */
   get isLinked() {
     return this.keys.some((key, index) => index && index <= this.at && this.tree.get(key).parent !== this.keys[index - 1]);
   }
@@ -57,7 +57,7 @@ export class Trail {
     else this.#turn([...this.keys.slice(0, index + 1), ...ancestry.slice(joint + 1)]);
   }
 
-  /** Take one of the ways from the step at `from`. @param {number} key */
+  /** Follow a child or link of the node at index `from`. @param {number} key */
   follow(key, from = this.at) {
     if (this.keys[from + 1] === key) this.stand(from + 1);
     else this.#turn([...this.keys.slice(0, from + 1), key]);
@@ -86,7 +86,7 @@ export class Trail {
     this.offset = Math.min(this.offset, size(this.node.text));
   }
 
-  /** Stand at the end of `keys`, and read on for as long as there is no new choice to make. @param {number[]} keys */
+  /** Make the last of `keys` current, and extend the path to the next fork not yet visited. @param {number[]} keys */
   #turn(keys) {
     const [at, met] = [keys.length - 1, new Set(keys)];
     keys.forEach((key, index) => index && this.#taken.set(keys[index - 1], key));

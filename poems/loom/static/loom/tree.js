@@ -11,7 +11,7 @@
 
 const BLANK = { key: 0, parent: 0, order: 0, text: "", runs: [], links: [], tags: [], bookmark: "", chapter: "", canonical: false, notes: [] };
 
-/** A record leaves out what is empty. @param {Partial<TreeNode>} record @returns {TreeNode} */
+/** Fill in the empty fields that a record leaves out. @param {Partial<TreeNode>} record @returns {TreeNode} */
 export const nodeOf = (record) => ({ ...BLANK, ...record });
 
 /** @param {TreeNode} [node] */
@@ -22,7 +22,7 @@ export class Tree {
   nodes = new Map();
   /** Counts every change. */
   changes = 0;
-  /** Counts the changes that are more than text. */
+  /** Counts the changes to anything but text. */
   shape = 0;
   /** @type {Map<number, number[]> | null} */
   #families = null;
@@ -107,7 +107,7 @@ export class Tree {
 
   /**
    * Nodes with `query` in their text or marks, or with the tag `#query`.
-   * A phrase is found where it ends, though it start in the nodes above.
+   * A phrase that spans several nodes is found in the node where it ends.
    * @param {number[]} keys @param {string} query
    */
   search(keys, query) {

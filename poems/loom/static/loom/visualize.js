@@ -64,7 +64,7 @@ export class Visualize {
     const { tree, trail, view, jumps } = this.workshop;
     part("visualize").hidden = !view.isTree;
     if (!view.isTree) return;
-    // The current node is never out of sight: going to it undoes what hides it.
+    // Undo any hoist or collapse that would hide the current node.
     const ancestry = tree.ancestry(trail.key);
     const above = new Set(ancestry.slice(0, -1));
     if (!ancestry.includes(view.hoisted)) view.hoisted = 0;

@@ -1,4 +1,4 @@
-// The Grow tab: what may follow the current node, what might stand in its place, and how it came to be.
+// The Grow tab: the current node's continuations, its alternatives, and how it was generated.
 
 import { card, section } from "./cards.js";
 import { button, element, part, redraw } from "./elements.js";

@@ -1,4 +1,4 @@
-// How nodes, hands and figures are put into words.
+// How nodes, authors and figures are put into words.
 
 import { element } from "./elements.js";
 import { between, pieces } from "./runs.js";
@@ -36,7 +36,7 @@ export const marksOf = (tree, node) =>
     ...node.tags.map((tag) => `#${tag}`),
   ].filter((mark) => typeof mark === "string" && mark);
 
-/** The start of a text, each run marked with its hand. @param {import("./runs.js").Written} written */
+/** The start of a text, each run marked with its author. @param {import("./runs.js").Written} written */
 export function quoted(written, longest = 400) {
   const start = written.text.match(/^\s*/)?.[0].length ?? 0;
   const shown = between(written, start, Math.min(start + longest, [...written.text.slice(0, start + 2 * longest).trimEnd()].length));

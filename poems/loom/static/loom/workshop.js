@@ -67,7 +67,7 @@ export class Workshop {
     try {
       localStorage.setItem(this.store.address, JSON.stringify(this.view));
     } catch {
-      // Then it lasts as long as the tab.
+      // Without storage, the view lasts only until the tab is closed.
     }
     this.changed();
   }
@@ -83,7 +83,7 @@ export class Workshop {
     this.#selecting = setTimeout(() => this.store.act("select", { node: this.trail.key }), 700);
   }
 
-  /** Carry out a verb at the writer's place, and go where it leads. @param {string} verb @param {object} fields */
+  /** Carry out a verb at the caret, and go to the node that the reply names. @param {string} verb @param {object} fields */
   async act(verb, fields = {}) {
     const reply = await this.store.act(verb, { ...this.trail.point, ...fields });
     const { error, focus } = reply;
@@ -93,7 +93,7 @@ export class Workshop {
     return reply;
   }
 
-  /** Give the keyboard back to the view that is showing. */
+  /** Return the focus to the view that is showing. */
   resume() {
     queueMicrotask(() => part(this.view.isTree ? "map" : "text").focus({ preventScroll: true }));
   }
