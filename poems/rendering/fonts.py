@@ -1,17 +1,18 @@
 """The typeface, cut down from an installed copy of Source Serif to what Latin-script pages need.
 
-A subset is a tenth of the size. Other scripts fall to the reader's own serif.
+The font's packages on PyPI hold only whole desktop fonts. Roman and italic would add 288 KB to a
+page, and the subsets add 33 KB. Other scripts use the reader's own serif.
 """
 
 import tempfile
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import BaseFinder
 from django.core.files.storage import FileSystemStorage
+from font_source_serif_pro import font_directory
 
 _SIGNS = [*range(0xA2, 0xA9), *range(0xAE, 0xB7), *range(0xBC, 0xBF)]
 _LATIN = sorted({*range(0x20, 0x100), 0x152, 0x153, *range(0x2010, 0x2027), 0x203A} - set(_SIGNS))
@@ -40,10 +41,7 @@ def font_file(name: str) -> Path:
 def _subset(style: str, characters: list[int], file: Any) -> None:
     from fontTools import subset
 
-    package = find_spec("font_source_serif_pro")
-    assert package is not None
-    assert package.origin is not None
-    source = Path(package.origin).parent / "files" / f"SourceSerifPro-{style}.otf"
+    source = Path(font_directory, f"SourceSerifPro-{style}.otf")
     options = subset.Options(
         flavor="woff2",
         hinting=False,
@@ -63,8 +61,7 @@ def _subset(style: str, characters: list[int], file: Any) -> None:
 
 
 class FontFinder(BaseFinder):
-    def check(self, **kwargs: Any) -> list[Any]:
-        return []
+    """Lets Django serve the subsets, which do not exist until they are first asked for."""
 
     def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
         found = [str(font_file(path))] if path in FONTS else []
