@@ -73,8 +73,9 @@ Text = Annotated[StrictStr, Field(max_length=MAX_CHARACTERS), Storable]
 Entries = tuple[Annotated[T, BeforeValidator(_present)], ...]
 """A list of JSON objects, each read as the dataclass `T`."""
 
-_adapter = cache(TypeAdapter)
-_validating = cache(validate_call(config=ConfigDict(extra="ignore", arbitrary_types_allowed=True)))
+_CONFIG = ConfigDict(extra="ignore", arbitrary_types_allowed=True)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_validating = cache(validate_call(config=_CONFIG))
 
 
 def read(kind: type[T], given: Any, what: str = "The request") -> T:
@@ -87,7 +88,8 @@ def read(kind: type[T], given: Any, what: str = "The request") -> T:
 def call(function: Callable[..., T], first: Any, given: Any) -> T:
     """Call a function with `first` and with the fields of `given` that its parameters name."""
     with _explained(given, "The request"):
-        return _validating(function)(first, **_present(given))
+        result: T = _validating(function)(first, **_present(given))
+    return result
 
 
 @contextmanager

@@ -49,7 +49,7 @@ class Note:
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Note":
-        return cls(**record | {"keys": tuple(record["keys"])})
+        return cls(record["kind"], record["text"], tuple(record["keys"]), record.get("model", ""))
 
 
 @dataclass(frozen=True)

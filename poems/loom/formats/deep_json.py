@@ -1,10 +1,10 @@
 """JSON that nests deeper than Python recurses. A path of 2,000 nodes is 4,000 levels."""
 
 import json
+import re
 from textwrap import shorten
 from typing import Any
 
-import regex
 from ijson import JSONError, ObjectBuilder
 
 # The C backend alters half of a surrogate pair, and fails with SystemError on a long number.
@@ -16,10 +16,9 @@ MAX_NESTING = 50_000
 MAX_DEEP_VALUES = 2_000_000
 """In a file too deep for `json`."""
 
-# What `json` reads and ijson refuses: a string with a raw control character, NaN and Infinity.
-_LAX = regex.compile(
-    r'(?s)"(?:[^"\\\x00-\x1f]++|\\.)*+"(*SKIP)(*FAIL)|"(?:[^"\\]++|\\.)*+"?|NaN|-?Infinity'
-)
+# `json` reads raw control characters in strings, NaN and Infinity, which ijson refuses.
+# This needs `re`: `regex` runs out of memory on a string with millions of escapes.
+_STRING_OR_CONSTANT = re.compile(r'(?s)"(?:[^"\\]++|\\.)*+"?|NaN|-?Infinity')
 _ESCAPES = {code: f"\\u{code:04x}" for code in range(0x20)}
 
 
@@ -36,7 +35,7 @@ def loads(text: str) -> Any:
 
 
 def load_deep(text: str) -> Any:
-    strict = _LAX.sub(_made_strict, text, count=MAX_DEEP_VALUES)
+    strict = _STRING_OR_CONSTANT.sub(_made_strict, text, count=2 * MAX_DEEP_VALUES)  # With keys.
     builder, values = ObjectBuilder(), 0
     try:
         for event, value in basic_parse(strict.encode(), buf_size=2**20):
@@ -56,7 +55,7 @@ def load_deep(text: str) -> Any:
     return builder.value
 
 
-def _made_strict(found: regex.Match[str]) -> str:
+def _made_strict(found: re.Match[str]) -> str:
     """No field of a loom holds a fraction, so any one can stand in for NaN or Infinity."""
     return found[0].translate(_ESCAPES) if found[0].startswith('"') else "0.0"
 

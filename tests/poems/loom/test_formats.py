@@ -189,6 +189,11 @@ def test_a_deep_file_may_hold_the_same_oddities_as_a_shallow_one(depth):
     assert paths(read_tree(text.encode()).tree) == ['NaN\t"\n\ufffdA']
 
 
+def test_a_deep_file_with_a_long_unclosed_string_is_refused():
+    with pytest.raises(FormatError, match="cut short"):
+        read_tree(b"[" * 3000 + b'"' + b"\\n" * 20_000_000)
+
+
 def test_a_deep_file_with_too_many_values_is_refused(monkeypatch):
     monkeypatch.setattr(deep_json, "MAX_DEEP_VALUES", 4000)
     with pytest.raises(FormatError, match="over 4,000 values"):
