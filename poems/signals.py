@@ -6,10 +6,13 @@ from typing import Any
 from django.apps import apps
 from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
+from wagtail.documents.models import Document
+from wagtail.images.models import Image
 from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
 from wagtail.signals import page_published, post_page_move
 
+from poems.actions.publish_together import publish_companions
 from poems.actions.record_consent import record_consent
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
 from poems.actions.withdraw_words import inherit_withdrawals
@@ -61,16 +64,23 @@ def index_under_new_name(instance: PoetPage, **_: Any) -> None:
         insert_or_update_object(poem)
 
 
+@receiver(page_published)
+def publish_together(instance: Page, revision: Any, **_: Any) -> None:
+    publish_companions(instance, revision)
+
+
 def outdate_pages(update_fields: Collection[str] | None = None, **_: Any) -> None:
     if "latest_revision" not in (update_fields or ()):  # A draft changes nothing for readers.
         announce_change()
 
 
 _SHOWN = """Annotation Approval ClosedWord CollectionEntry Contributor ModelProposal
-    PrecisionCheck SiteSettings StallMap Withdrawal Witness""".split()
+    PoemTag PrecisionCheck SiteSettings StallMap Withdrawal Witness""".split()
 _pages = [model for model in apps.get_models() if issubclass(model, Page)]
 for _model in (
     *_pages,
+    Document,
+    Image,
     Site,
     PageViewRestriction,
     *(apps.get_model("poems", each) for each in _SHOWN),

@@ -2,14 +2,18 @@ from django.urls import path, re_path
 from django.views.generic import TemplateView
 from wagtail.contrib.sitemaps.views import sitemap
 
+from poems.serving.media import HOLDER_KEY
 from poems.views.exports import export_selection, export_version
 from poems.views.feed import PoemFeed
+from poems.views.media import picture, recording
 from poems.views.proof import proof
 from poems.views.saved import saved_remix
 from poems.views.search import search
+from poems.views.tags import tagged
 from poems.views.variorum import cited_version, witness_image
 
 _VERSION = r"^v/(?P<token>[0-9a-f]{20})/"
+_HOLDER, _ID = rf"(?P<holder>{HOLDER_KEY})", "[0-9]{1,9}"
 
 urlpatterns = [
     path("search/", search, name="search"),
@@ -21,5 +25,14 @@ urlpatterns = [
     re_path(_VERSION + "$", cited_version, name="cited_version"),
     re_path(_VERSION + "(?:tei|export)/$", export_version),
     re_path(_VERSION + r"image/(?P<image_id>[0-9]+)/(?P<size>small|large)/$", witness_image),
+    re_path(r"^tags/(?P<slug>[-\w]+)/$", tagged, name="tag"),
+    re_path(
+        rf"^pictures/{_HOLDER}/(?P<image_id>{_ID})-(?P<width>{_ID})\.webp$", picture, name="picture"
+    ),
+    re_path(
+        rf"^recordings/{_HOLDER}/(?P<document_id>{_ID})\.(?P<ending>\w+)$",
+        recording,
+        name="recording",
+    ),
     re_path(r"^proof/(?P<token>[0-9a-f]{32})/$", proof, name="proof"),
 ]

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.urls import include, path, reverse
 from wagtail import hooks
 from wagtail.admin.compare import register_comparison_class
@@ -14,9 +14,11 @@ from poems.admin.access import edits_pages
 from poems.admin.comparison import VerseComparison
 from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
+from poems.admin.issues import CollectionViewSet
 from poems.admin.rescore import RescoreBulkAction
 from poems.models import CollectionPage, PoemPage
 from poems.models.fields import VerseField
+from poems.models.media import recording_type
 
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
@@ -39,8 +41,15 @@ def admin_urls() -> list[Any]:
 
 
 @hooks.register("register_admin_viewset")
-def poem_viewset() -> PoemViewSet:
-    return PoemViewSet()
+def page_viewsets() -> list[Any]:
+    return [PoemViewSet(), CollectionViewSet()]
+
+
+@hooks.register("before_serve_document")
+def keep_recordings_to_editors(document: Any, request: Any) -> None:
+    """Readers reach a recording only through a poem that has it."""
+    if recording_type(document.filename) and not request.user.has_perm("wagtailadmin.access_admin"):
+        raise Http404("This recording is not open to you.")
 
 
 @hooks.register("register_admin_menu_item")

@@ -186,6 +186,13 @@ WAGTAILADMIN_BASE_URL = REMIXCMS_URL or "http://127.0.0.1:8000"
 WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database"}}
 WAGTAIL_PASSWORD_REQUIRED_TEMPLATE = "poems/password_required.html"
 WAGTAIL_FRONTEND_LOGIN_TEMPLATE = "poems/login.html"
+# No upload is of a kind that a browser runs, as it does HTML and SVG.
+WAGTAILIMAGES_EXTENSIONS = "avif gif heic jpg jpeg png webp".split()
+WAGTAILIMAGES_MAX_UPLOAD_SIZE = 25 * 1024 * 1024
+WAGTAILDOCS_EXTENSIONS = "mp3 m4a ogg opus flac wav pdf epub docx odt rtf txt csv xlsx zip".split()
+WAGTAILDOCS_MAX_UPLOAD_SIZE = 100 * 1024 * 1024
+WAGTAILDOCS_DOCUMENT_FORM_BASE = "poems.admin.uploads.DocumentForm"
+TAGGIT_CASE_INSENSITIVE = True
 # Both would call other sites from the admin.
 WAGTAIL_ENABLE_UPDATE_CHECK = False
 WAGTAIL_GRAVATAR_PROVIDER_URL = None

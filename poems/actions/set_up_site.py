@@ -14,6 +14,7 @@ from wagtail.models import Page, Site
 from poems.models import (
     AboutPage,
     CollectionIndexPage,
+    EssayIndexPage,
     HomePage,
     PoemIndexPage,
     PoetIndexPage,
@@ -65,10 +66,15 @@ def create_pages() -> None:
         section(kind)
     about = render_to_string("poems/first_run/about.html")
     home.refresh_from_db()
-    publish_under(home, AboutPage(title="About", show_in_menus=True, body=about))
+    publish_under(home, AboutPage(title="About", show_in_menus=True, is_in_feed=False, body=about))
 
 
-SECTIONS = {PoemIndexPage: "Poems", CollectionIndexPage: "Collections", PoetIndexPage: "Poets"}
+SECTIONS = {
+    PoemIndexPage: "Poems",
+    EssayIndexPage: "Essays",
+    CollectionIndexPage: "Collections",
+    PoetIndexPage: "Poets",
+}
 
 
 def section(kind: type[Page]) -> Page:

@@ -2,13 +2,15 @@ from poems.models.citations import CitedVersion
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
 from poems.models.counters import Generation, RateCount
 from poems.models.editorial import Approval, ClosedWord, ProofLink, Withdrawal
+from poems.models.home import HomePage
 from poems.models.jobs import Job, Worker
 from poems.models.maps import MapSection, StallMap, TextMap
-from poems.models.poem import Contributor, PoemIndexPage, PoemPage
+from poems.models.poem import Contributor, PoemIndexPage, PoemPage, PoemTag
 from poems.models.poets import PoetIndexPage, PoetPage
 from poems.models.proposals import Checkpoint, ModelProposal, PrecisionCheck, ScoreChunk
+from poems.models.prose import AboutPage, EssayIndexPage, EssayPage
 from poems.models.selections import ReaderSelection, Snapshot
-from poems.models.site import AboutPage, HomePage, SiteSettings
+from poems.models.site import SiteSettings
 from poems.models.witnesses import Annotation, Witness
 
 __all__ = [
@@ -22,6 +24,8 @@ __all__ = [
     "CollectionIndexPage",
     "CollectionPage",
     "Contributor",
+    "EssayIndexPage",
+    "EssayPage",
     "Generation",
     "HomePage",
     "Job",
@@ -29,6 +33,7 @@ __all__ = [
     "ModelProposal",
     "PoemIndexPage",
     "PoemPage",
+    "PoemTag",
     "PoetIndexPage",
     "PoetPage",
     "PrecisionCheck",

@@ -3,22 +3,27 @@ from typing import Any, ClassVar
 from django.db import models
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import get_text_list
+from modelcluster.contrib.taggit import ClusterTaggableManager
 from modelcluster.fields import ParentalKey
-from wagtail.admin.panels import FieldPanel, InlinePanel, MultiFieldPanel
+from taggit.models import TaggedItemBase
 from wagtail.models import Orderable, Page
 from wagtail.search import index
 
 from poems.models.consent import Consent
-from poems.models.fields import VerseEditor, VerseField
+from poems.models.drafts import FinishedToPublish
+from poems.models.fields import VerseField
+from poems.models.languages import validate_tag
 from poems.models.listing import ListingPage
-from poems.models.poem_form import PoemForm, SteeringPanel
+from poems.models.media import picture_field, recording_type
+from poems.models.poem_form import POEM_TABS
+from poems.models.public import only_public
 from poems.models.remixable import RemixablePage
 from poems.models.routed import RoutedPageMixin
-from poems.variorum.edition import MAX_ANNOTATIONS, MAX_WITNESSES, Particulars
+from poems.variorum.edition import Particulars
 from scoring.authorship import Span, carried_over
 
 
-class PoemPage(RoutedPageMixin, RemixablePage):
+class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
     """A poem. Three origins of words are three attributes, and only the first is ever edited:
 
     `published_text`, `model_proposals` and `reader_selections`.
@@ -42,49 +47,53 @@ class PoemPage(RoutedPageMixin, RemixablePage):
     source = models.TextField(
         "source of the text", blank=True, help_text="The edition or manuscript that it follows."
     )
-    note = VerseField(blank=True, help_text="Shown under the poem.")
+    note = VerseField(
+        blank=True,
+        help_text="Shown under the poem. For a link, write [the words](https://example.org).",
+    )
+    tags = ClusterTaggableManager(
+        through="poems.PoemTag",
+        blank=True,
+        help_text="Readers can list the poems that share a tag.",
+    )
+
+    recording = models.ForeignKey(
+        "wagtaildocs.Document",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="An MP3, M4A, Ogg, Opus, FLAC or WAV file.",
+    )
+    recording_reader = models.CharField("read by", max_length=255, blank=True)
+    picture = picture_field(
+        help_text="Shown above the text. For a visual poem, leave the text empty."
+    )
+    picture_description = models.TextField(
+        "text alternative",
+        blank=True,
+        help_text="What a reader who cannot see the picture needs. Include any words in it.",
+    )
+    picture_caption = models.CharField("caption", max_length=255, blank=True)
+
+    original_title = models.CharField("title of the original", max_length=255, blank=True)
+    original_text = VerseField(
+        "the original",
+        blank=True,
+        help_text="If the poem is a translation. Each stanza faces the translation’s stanza of the "
+        "same number. No model sees it.",
+    )
+    original_language = models.CharField(
+        "language of the original", max_length=35, blank=True, validators=[validate_tag]
+    )
+
     import_key = models.CharField(max_length=64, blank=True, editable=False, db_index=True)
     authorship = models.JSONField(default=dict, blank=True, editable=False)
     """A `scoring.authorship.Authorship` of the text without marks, for a poem from the Loom."""
 
-    base_form_class = PoemForm
     parent_page_types: ClassVar = ["poems.PoemIndexPage"]
     subpage_types: ClassVar[list[str]] = []
-    content_panels: ClassVar = [
-        *Page.content_panels,
-        # Above the text, because a draft is scored soon after its first autosave.
-        "remix_enabled",
-        FieldPanel("published_text", widget=VerseEditor),
-        InlinePanel("contributors", heading="Poet and translator", label="Contributor"),
-        MultiFieldPanel(
-            [
-                "title_origin",
-                "dedication",
-                "epigraph",
-                "date",
-                "language",
-                "source",
-                "rights",
-                "note",
-            ],
-            heading="About the poem",
-        ),
-        InlinePanel("witnesses", heading="Witnesses", label="Witness", max_num=MAX_WITNESSES),
-        InlinePanel("annotations", heading="Notes on lines", label="Note", max_num=MAX_ANNOTATIONS),
-        MultiFieldPanel(
-            [
-                "composed_alternatives",
-                "budget",
-                "score_any_language",
-                "stall_map_is_public",
-                SteeringPanel(),
-            ],
-            heading="Menus and scoring",
-        ),
-        MultiFieldPanel(
-            ["consent", "consent_note", "allow_downloads"], heading="The poet’s wishes"
-        ),
-    ]
+    edit_handler = POEM_TABS
     preview_modes: ClassVar = [("", "Poem"), ("variorum", "Variorum")]
     preview_sizes: ClassVar = [
         {
@@ -99,6 +108,9 @@ class PoemPage(RoutedPageMixin, RemixablePage):
         *Page.search_fields,
         index.SearchField("text"),
         index.SearchField("attribution"),
+        index.SearchField("original_title"),
+        index.SearchField("original_text"),
+        index.SearchField("picture_description"),
     ]
 
     class Meta:
@@ -117,15 +129,28 @@ class PoemPage(RoutedPageMixin, RemixablePage):
         )
         return super().from_serializable_data(data | kept, *args, **kwargs)
 
+    def lacks(self) -> dict[str, str]:
+        faults = {}
+        if not (self.published_text or self.picture_id):
+            faults["published_text"] = "Give the poem’s text or, for a visual poem, a picture."
+        if self.picture_id and not self.picture_description.strip():
+            faults["picture_description"] = "Describe the picture for readers who cannot see it."
+        if self.recording and not recording_type(self.recording.filename):
+            faults["recording"] = f"“{self.recording.filename}” is not a sound file."
+        if self.recording and not self.recording_reader:
+            faults["recording_reader"] = "Say who reads the poem in the recording."
+        if self.original_text and not self.original_language:
+            faults["original_language"] = "Choose the language of the original."
+        return faults
+
+    def pictures(self) -> set[int]:
+        return {self.picture_id} if self.picture_id else set()
+
     def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
         """A refusal holds until it is lifted, whatever the unsaved form says."""
         if PoemPage.objects.filter(pk=self.pk, consent=Consent.REFUSED).exists():
             self.consent = Consent.REFUSED
         return super().serve_preview(request, mode_name)
-
-    def get_sitemap_urls(self, request: HttpRequest | None = None) -> Any:
-        is_private = self.alias_of_id and self.get_view_restrictions().exists()
-        return [] if is_private else super().get_sitemap_urls(request)
 
     @property
     def first_line(self) -> str:
@@ -149,6 +174,10 @@ class PoemPage(RoutedPageMixin, RemixablePage):
             )
         ]
         return [(words, people) for words, people in groups if people]
+
+    @property
+    def people(self) -> list[Page]:
+        return list(dict.fromkeys(person for _, people in self.credits for person in people))
 
     @property
     def attribution(self) -> str:
@@ -184,14 +213,13 @@ class Contributor(Orderable):
     panels: ClassVar = ["person", "role"]
 
 
+class PoemTag(TaggedItemBase):
+    content_object = ParentalKey(PoemPage, on_delete=models.CASCADE, related_name="tagged_items")
+
+
 def public_poems() -> Any:
     """The poems that anyone may see, ready to be listed with their poets."""
-    # An alias has its original's privacy, which Wagtail's `public()` overlooks.
-    original = Page.objects.public().filter(alias_of=None, pk=models.OuterRef("alias_of"))
-    aliases = Page.objects.filter(alias_of__gt=0)  # Unlike IS NOT NULL, this uses the index.
-    hidden = aliases.exclude(models.Exists(original)).values("id")
-    poems = PoemPage.objects.live().public().exclude(id__in=hidden)
-    return poems.prefetch_related("contributors__person")
+    return only_public(PoemPage.objects).prefetch_related("contributors__person")
 
 
 class PoemIndexPage(ListingPage):

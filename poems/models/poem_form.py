@@ -1,4 +1,4 @@
-"""The parts of a poem's edit form that Wagtail does not make by itself."""
+"""A poem's edit form: its tabs, and the parts that Wagtail does not make by itself."""
 
 from functools import partial
 from typing import Any
@@ -6,16 +6,26 @@ from typing import Any
 from django import forms
 from django.utils.html import format_html
 from wagtail.admin.compare import TextFieldComparison, diff_text
-from wagtail.admin.forms import WagtailAdminPageForm
-from wagtail.admin.panels import Panel
+from wagtail.admin.panels import (
+    FieldPanel,
+    FieldRowPanel,
+    InlinePanel,
+    MultiFieldPanel,
+    ObjectList,
+    Panel,
+    TabbedInterface,
+)
+from wagtail.models import Page
 
 from poems.models import steering
+from poems.models.drafts import DraftForm
+from poems.models.fields import VerseEditor
 from poems.models.languages import language_choices
 from poems.variorum.checks import annotation_faults, witness_faults
-from poems.variorum.edition import Witness
+from poems.variorum.edition import MAX_ANNOTATIONS, MAX_WITNESSES, Witness
 
 
-class PoemForm(WagtailAdminPageForm):
+class PoemForm(DraftForm):
     consent_shown = forms.CharField(required=False, widget=forms.HiddenInput)
     """What the open page last knew, so that it cannot lift a refusal that it has never shown."""
 
@@ -23,6 +33,9 @@ class PoemForm(WagtailAdminPageForm):
         super().__init__(*args, **kwargs)
         self.fields["language"].widget = forms.Select(
             choices=language_choices(self.instance.language)
+        )
+        self.fields["original_language"].widget = forms.Select(
+            choices=[("", "—"), *language_choices(self.instance.original_language)]
         )
         self.fields["consent_shown"].initial = self.instance.consent
 
@@ -74,3 +87,49 @@ class SteeringPanel(Panel):
 
         def get_comparison(self) -> list[Any]:
             return [partial(SteeringComparison, self.panel.model._meta.get_field("steering"))]
+
+
+_POEM = [
+    *Page.content_panels,
+    # Above the text, because a draft is scored soon after its first autosave.
+    MultiFieldPanel(
+        [
+            FieldRowPanel(["consent", "consent_note"]),
+            FieldRowPanel(["remix_enabled", "allow_downloads"]),
+        ],
+        heading="The poet’s wishes",
+    ),
+    FieldPanel("published_text", widget=VerseEditor),
+    InlinePanel("contributors", heading="Poet and translator", label="Contributor"),
+]
+_ABOUT = [
+    MultiFieldPanel(["title_origin", "dedication", "epigraph"], heading="Above the poem"),
+    MultiFieldPanel(["date", "note", "source", "rights", "tags"], heading="Under the poem"),
+    "language",
+]
+_MEDIA = [
+    MultiFieldPanel(["recording", "recording_reader"], heading="Recording"),
+    MultiFieldPanel(["picture", "picture_description", "picture_caption"], heading="Picture"),
+]
+_ORIGINAL = ["original_title", FieldPanel("original_text", widget=VerseEditor), "original_language"]
+_VARIORUM = [
+    InlinePanel("witnesses", heading="Witnesses", label="Witness", max_num=MAX_WITNESSES),
+    InlinePanel("annotations", heading="Notes on lines", label="Note", max_num=MAX_ANNOTATIONS),
+]
+_MENUS = ["composed_alternatives", "budget", "score_any_language", "stall_map_is_public"]
+
+POEM_TABS = TabbedInterface(
+    [
+        ObjectList(_POEM, heading="Poem"),
+        ObjectList(_ABOUT, heading="About"),
+        ObjectList(_MEDIA, heading="Media"),
+        ObjectList(_ORIGINAL, heading="Translation"),
+        ObjectList(_VARIORUM, heading="Variorum"),
+        ObjectList(
+            [MultiFieldPanel([*_MENUS, SteeringPanel()], heading="Menus and scoring")],
+            heading="Remix",
+        ),
+        ObjectList([*Page.promote_panels, *Page.settings_panels], heading="Promote"),
+    ],
+    base_form_class=PoemForm,
+)

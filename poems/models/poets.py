@@ -1,9 +1,12 @@
 from typing import Any, ClassVar
 
 from django.db.models.functions import Lower
+from wagtail.admin.panels import FieldPanel, TitleFieldPanel
 
 from poems.models.listing import ListingPage
+from poems.models.media import picture_field
 from poems.models.poem import public_poems
+from poems.models.prose import public_essays
 from poems.models.routed import RoutedPageMixin
 
 
@@ -18,9 +21,20 @@ class PoetIndexPage(ListingPage):
 
 
 class PoetPage(RoutedPageMixin, ListingPage):
-    """A poet or a translator. The title is the name."""
+    """A poet, a translator or an essayist. The title is the name."""
 
-    page_description = "A poet or translator. Their poems are listed on it automatically."
+    portrait = picture_field()
+
+    content_panels: ClassVar = [
+        TitleFieldPanel("title", placeholder="Name"),
+        FieldPanel(
+            "introduction",
+            heading="Biography",
+            help_text="Shown here, under their poems, and among an issue’s contributors.",
+        ),
+        "portrait",
+    ]
+    page_description = "A poet, translator or essayist. Their work is listed on it automatically."
     parent_page_types: ClassVar = ["poems.PoetIndexPage"]
     subpage_types: ClassVar[list[str]] = []
 
@@ -29,3 +43,9 @@ class PoetPage(RoutedPageMixin, ListingPage):
 
     def listed(self) -> Any:
         return public_poems().filter(contributors__person=self).distinct().order_by("title", "id")
+
+    def essays(self) -> Any:
+        return public_essays().filter(author=self.pk or 0)
+
+    def pictures(self) -> set[int]:
+        return {self.portrait_id} if self.portrait_id else set()

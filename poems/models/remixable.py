@@ -31,6 +31,7 @@ class RemixablePage(Page):
 
     published_text = VerseField(
         "poem",
+        blank=True,
         help_text="Spaces and blank lines stay as you type them. Tab indents; Esc and then Tab "
         "moves on. Ctrl-I or *asterisks* make italics. A line that starts with # is a heading.",
     )

@@ -1,15 +1,15 @@
+"""What an editor sets once for the whole site."""
+
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any
 
+from django.core.validators import RegexValidator
 from django.db import models
-from django.http import HttpRequest
+from wagtail import blocks
 from wagtail.contrib.settings.models import BaseGenericSetting, register_setting
-from wagtail.fields import RichTextField
-from wagtail.models import Page
+from wagtail.fields import RichTextField, StreamField
 
-from poems.models.collections import CollectionPage
-from poems.models.listing import TEXT_FEATURES
-from poems.models.poem import public_poems
+from poems.models.media import picture_field
 from scoring.language.english import NEVER_PROPOSED
 from scoring.language.words import find_words, fold
 from scoring.text import normalise
@@ -24,12 +24,82 @@ def _words_of(listed: str) -> frozenset[str]:
     return frozenset(fold(word.text) for word in find_words(normalise(listed)))
 
 
+class LinksBlock(blocks.StreamBlock):
+    page = blocks.StructBlock(
+        [
+            ("page", blocks.PageChooserBlock()),
+            ("label", blocks.CharBlock(required=False, help_text="If not the page’s title.")),
+        ],
+        label="A page of this site",
+        icon="doc-empty",
+    )
+    elsewhere = blocks.StructBlock(
+        [
+            ("label", blocks.CharBlock()),
+            (
+                "address",
+                blocks.RegexBlock(
+                    r"\A(https?://|mailto:)\S+\Z",
+                    max_length=2000,
+                    error_messages={
+                        "invalid": "Start with https:// or mailto:, and use no spaces."
+                    },
+                ),
+            ),
+        ],
+        label="A link elsewhere",
+        icon="link-external",
+    )
+
+
+def _colour(name: str, default: str) -> Any:
+    shape = RegexValidator(r"\A#[0-9a-fA-F]{6}\Z", "Give a colour such as #8c2f1c.")
+    return models.CharField(name, max_length=7, default=default, validators=[shape])
+
+
 @register_setting(icon="cog")
 class SiteSettings(BaseGenericSetting):
+    class ModelUse(models.TextChoices):
+        UNLESS_REFUSED = "unless-refused", "On for every poem, unless its poet declines"
+        WITH_CONSENT = "with-consent", "On only where consent is recorded, or not needed"
+        OFF = "off", "Off: no model is downloaded or run"
+
     name = models.CharField(
         "site name", max_length=120, default="RemixCMS", help_text="Shown on every page."
     )
+    tagline = models.CharField(max_length=255, blank=True, help_text="A few words beside the name.")
+    logo = picture_field(help_text="Shown beside the name, about 40 pixels high.")
+    favicon = picture_field(help_text="The small square picture on a browser’s tab.")
+    menu = StreamField(
+        LinksBlock(required=False),
+        blank=True,
+        help_text="With none, the menu has the pages that are marked “Show in menus”.",
+    )
+    footer_text = RichTextField(blank=True, features=["bold", "italic", "link"])
+    footer_links = StreamField(LinksBlock(required=False), blank=True)
+    light_paper = _colour("background", "#fbf8f1")
+    light_ink = _colour("text", "#24201a")
+    light_accent = _colour("accent", "#8c2f1c")
+    dark_paper = _colour("background", "#1a1815")
+    dark_ink = _colour("text", "#e9e2d4")
+    dark_accent = _colour("accent", "#f2a98f")
+    time_zone = models.CharField(
+        max_length=64,
+        default="UTC",
+        help_text="Dates are shown, and pages scheduled, in this zone.",
+    )
 
+    model_use = models.CharField(
+        "model features", max_length=20, choices=ModelUse, default=ModelUse.UNLESS_REFUSED
+    )
+    links_to_variorum = models.BooleanField(
+        "link to the variorum",
+        default=True,
+        help_text="On a poem that has witnesses, notes on lines or proposals.",
+    )
+    links_to_stall_maps = models.BooleanField(
+        "link to stall maps", default=True, help_text="On a poem, collection or poet that has one."
+    )
     hold_for_approval = models.BooleanField(
         "hold proposals for approval",
         default=False,
@@ -47,35 +117,9 @@ class SiteSettings(BaseGenericSetting):
     class Meta:
         verbose_name = "site settings"
 
+    def pictures(self) -> set[int]:
+        return {pk for pk in (self.logo_id, self.favicon_id) if pk}
+
     @property
     def blocked(self) -> frozenset[str]:
         return _words_of(self.blocked_words)
-
-
-class HomePage(Page):
-    introduction = RichTextField(blank=True, features=TEXT_FEATURES)
-
-    max_count = 1
-    parent_page_types: ClassVar = ["wagtailcore.Page"]
-    content_panels: ClassVar = [*Page.content_panels, "introduction"]
-
-    def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        return {
-            **super().get_context(request),
-            "poems": public_poems().order_by("-first_published_at")[:12],
-            "collections": CollectionPage.objects.live()
-            .public()
-            .order_by("-first_published_at")[:8],
-        }
-
-
-class AboutPage(Page):
-    body = RichTextField(blank=True, features=TEXT_FEATURES)
-
-    page_description = "A page of prose, such as About or Submissions."
-    parent_page_types: ClassVar = ["poems.HomePage"]
-    subpage_types: ClassVar[list[str]] = []
-    content_panels: ClassVar = [*Page.content_panels, "body"]
-
-    class Meta:
-        verbose_name = "text page"

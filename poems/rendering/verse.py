@@ -7,8 +7,8 @@ Content-Security-Policy allows no `style` attribute.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from unicodedata import combining, east_asian_width
+from itertools import count, groupby, pairwise
+from unicodedata import bidirectional, combining, east_asian_width
 
 import regex
 from django.utils.html import escape
@@ -49,35 +49,54 @@ class _Line:
 
 def typeset(body: Body, marks: Sequence[Mark] = (), authorship: Sequence[Span] = ()) -> SafeString:
     """`marks` are in poem order; each one's element carries its index as `data-menu`."""
+    classes, stanzas = _stanzas(body, marks, authorship)
+    return mark_safe(f'<div class="{classes}" dir="auto">{"".join(stanzas)}</div>')
+
+
+def typeset_stanzas(
+    body: Body, marks: Sequence[Mark] = (), authorship: Sequence[Span] = ()
+) -> list[SafeString]:
+    """Each stanza apart, under its heading if it has one, so that two texts can face each other."""
+    classes, stanzas = _stanzas(body, marks, authorship)
+    return [mark_safe(f'<div class="{classes}">{each}</div>') for each in stanzas]
+
+
+def _stanzas(
+    body: Body, marks: Sequence[Mark], authorship: Sequence[Span]
+) -> tuple[str, list[str]]:
     lines = list(_lines(body.text))
     in_verse = any(one.text.strip() and other.text.strip() for one, other in pairwise(lines))
     widest = max(_columns(line.text) for line in lines)
     is_prose = widest > PROSE_LINE and not in_verse
     kind = "prose" if is_prose else "fitted" if widest <= FITTED_COLUMNS else "long"
-    html = [f'<div class="verse {kind} {_length("w", widest)}" dir="auto">']
-    setter = _Setter(body, marks, authorship)
-    headings = list(reversed(body.headings))
-    number, in_stanza = 0, False
-    for line in lines:
-        if not line.text.strip():
-            html.append("</p>" if in_stanza else '<div class="blank"><br></div>')
-            in_stanza = False
+    setter, headings = _Setter(body, marks, authorship), list(reversed(body.headings))
+    stanzas, numbers, above = [], count(1), ""
+    for is_written, group in groupby(lines, lambda line: bool(line.text.strip())):
+        run = list(group)
+        if not is_written:  # The first blank line after a stanza only ends it.
+            above = '<div class="blank"><br></div>' * (len(run) - 1 if stanzas else len(run))
             continue
-        while headings and headings[-1].offset <= line.start:
-            html.append(f"<h2>{escape(headings.pop().text)}</h2>")
-        number += 1
-        html.append("<br>" if in_stanza else '<p class="stanza">')
-        html.append(setter.line(line, number, is_prose or len(line.text) > PROSE_ANYWAY))
-        in_stanza = True
-    if in_stanza:
-        html.append("</p>")
-    html += [f"<h2>{escape(heading.text)}</h2>" for heading in reversed(headings)]
-    return mark_safe("".join(html) + "</div>")
+        while headings and headings[-1].offset <= run[0].start:
+            above += f"<h2>{escape(headings.pop().text)}</h2>"
+        set_lines = (
+            setter.line(line, next(numbers), is_prose or len(line.text) > PROSE_ANYWAY)
+            for line in run
+        )
+        stanzas.append(f'{above}<p class="stanza">{"<br>".join(set_lines)}</p>')
+        above = ""
+    above += "".join(f"<h2>{escape(heading.text)}</h2>" for heading in reversed(headings))
+    return f"verse {kind} {_length('w', widest)}", [*stanzas, above] if above else stanzas
 
 
-def inline(body: Body) -> SafeString:
+def inline(body: Body, start: int = 0, end: int | None = None) -> SafeString:
     """A short text, such as an epigraph, with its italics."""
-    return mark_safe(_Setter(body, ()).styled(0, len(body.text)))
+    return mark_safe(_Setter(body, ()).styled(start, len(body.text) if end is None else end))
+
+
+def direction_of(text: str) -> str:
+    """As a browser finds it for `dir="auto"`: from the first letter that has a direction."""
+    first = next((kind for kind in map(bidirectional, text) if kind in ("L", "R", "AL")), "L")
+    return "ltr" if first == "L" else "rtl"
 
 
 def verse_line(text: str, offset: int) -> int:

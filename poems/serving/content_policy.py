@@ -9,7 +9,7 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 HEADER = "Content-Security-Policy"
 
-_OWN = "script-src style-src font-src connect-src form-action".split()
+_OWN = "script-src style-src font-src media-src frame-src connect-src form-action".split()
 
 
 def policy(framed_by: str) -> str:

@@ -2,14 +2,16 @@ from json import JSONEncoder
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.html import json_script
 from django.utils.safestring import SafeString
 from wagtail.models import Site
 
+from poems.models import PoemPage
 from poems.rendering.variorum import nodes_html
 from poems.rendering.verse import inline
-from poems.rendering.wording import percent
-from poems.serving.poem import ServedPoem
+from poems.rendering.wording import disclosure, percent
+from poems.serving.poem import READY, ServedPoem
 from poems.views import routes
 from scoring.markup import parse
 
@@ -21,6 +23,24 @@ register.filter("percent", percent)
 @register.filter
 def tabs(served: ServedPoem) -> list[routes.Route]:
     return [route for route in routes.POEM if route.tab and route.is_shown(served)]
+
+
+@register.filter
+def has_remix_mode(page: PoemPage) -> bool:
+    return page.live and ServedPoem(page).remix.state == READY
+
+
+@register.filter
+def has_other_writers(page: PoemPage) -> bool:
+    return bool(disclosure(page.text, page.authorship_spans))
+
+
+@register.simple_tag(takes_context=True)
+def address_of(context: Any, page: Any) -> str:
+    """A page's address. A draft, which only a preview lists, leads to its own preview."""
+    if page.live:
+        return str(page.get_url(context.get("request")))
+    return reverse("wagtailadmin_pages:view_draft", args=[page.pk])
 
 
 @register.filter

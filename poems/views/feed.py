@@ -4,11 +4,17 @@ from typing import Any
 import regex
 from django.contrib.syndication.views import Feed
 from django.utils.feedgenerator import Atom1Feed
-from django.utils.html import format_html
+from django.utils.html import format_html, linebreaks
+from django.utils.text import Truncator
 
-from poems.models import PoemPage, SiteSettings
+from poems.models import AboutPage, PoemPage, SiteSettings
+from poems.models.collections import public_collections
 from poems.models.poem import public_poems
+from poems.models.prose import public_essays
+from poems.models.public import only_public
 from poems.rendering.verse import inline
+
+LENGTH = 30
 
 
 def _printable(name: str) -> str:
@@ -17,7 +23,7 @@ def _printable(name: str) -> str:
 
 
 class PoemFeed(Feed):  # type: ignore[type-arg]
-    """The newest poems, as published."""
+    """The newest poems in full, and the openings of the newest essays, text pages and issues."""
 
     feed_type = Atom1Feed
     link = "/"
@@ -27,27 +33,41 @@ class PoemFeed(Feed):  # type: ignore[type-arg]
 
     author_name = title
 
-    def items(self) -> Any:
-        return public_poems().order_by("-first_published_at", "-id")[:30]
+    def items(self) -> list[Any]:
+        kinds = (
+            public_poems(),
+            public_essays(),
+            only_public(AboutPage.objects).filter(is_in_feed=True).select_related("author"),
+            public_collections().filter(is_issue=True),
+        )
+        dated = (each.exclude(first_published_at=None) for each in kinds)
+        newest = (page for each in dated for page in each.order_by("-first_published_at")[:LENGTH])
+        return sorted(newest, key=lambda page: page.first_published_at, reverse=True)[:LENGTH]
 
-    def item_title(self, item: PoemPage) -> str:
+    def item_title(self, item: Any) -> str:
         return _printable(item.title)
 
-    def item_description(self, item: PoemPage) -> str:
+    def item_description(self, item: Any) -> str:
+        if not isinstance(item, PoemPage):
+            return linebreaks(Truncator(_printable(item.text)).words(80), autoescape=True)
+        if not item.text:
+            return linebreaks(
+                f"A visual poem: {_printable(item.picture_description)}", autoescape=True
+            )
         # A feed reader has none of the site's styles; only `pre` keeps indents there.
         return format_html('<pre dir="auto">{}</pre>', inline(item.body))
 
-    def item_link(self, item: PoemPage) -> str:
+    def item_link(self, item: Any) -> str:
         return str(item.get_url_parts()[2])
 
-    def item_guid(self, item: PoemPage) -> str:
+    def item_guid(self, item: Any) -> str:
         return f"urn:uuid:{item.translation_key}"
 
-    def item_author_name(self, item: PoemPage) -> str | None:
-        return _printable(item.attribution) or None
+    def item_author_name(self, item: Any) -> str | None:
+        return _printable(getattr(item, "attribution", "")) or None
 
-    def item_pubdate(self, item: PoemPage) -> datetime | None:
+    def item_pubdate(self, item: Any) -> datetime | None:
         return item.first_published_at  # type: ignore[no-any-return]
 
-    def item_updateddate(self, item: PoemPage) -> datetime | None:
+    def item_updateddate(self, item: Any) -> datetime | None:
         return item.last_published_at  # type: ignore[no-any-return]

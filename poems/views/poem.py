@@ -12,14 +12,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from poems.actions.save_selection import save_selection
-from poems.models import CollectionPage, PoemPage
+from poems.models import PoemPage
 from poems.models.collections import shelves_of
 from poems.rendering.offline import offline_assets
-from poems.rendering.verse import Mark, typeset
+from poems.rendering.poem_text import poem_text
+from poems.rendering.verse import Mark
 from poems.rendering.wording import disclosure
 from poems.serving import content_policy
 from poems.serving.cache import cached
 from poems.serving.limits import SAVES_A_MINUTE, is_over_limit
+from poems.serving.pieces import people_of
 from poems.serving.poem import READY, ServedPoem
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
@@ -28,11 +30,12 @@ _NO_INDEX = {"X-Robots-Tag": "noindex"}
 
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
     def build() -> tuple[HttpResponse, bool]:
-        collections = CollectionPage.objects.live().public().filter(entries__poem_id=page.pk or 0)
         served = ServedPoem(page, request, getattr(request, "is_preview", False))
         context = {
             **poem_context(request, served),
-            "shelves": shelves_of(page, list(collections.distinct().order_by("path"))),
+            "shelves": shelves_of(page),
+            "people": people_of(request, [page]),
+            "tags": [tag for tag in page.tags.all() if tag.slug],
         }
         # Until there is a table, the page says how its job stands.
         is_settled = served.remix.proposal is not None or page.scoring_request is None
@@ -101,7 +104,7 @@ def poem_context(request: HttpRequest, served: ServedPoem) -> dict[str, Any]:
         "served": served,
         "credits": page.credits,
         "remix": found,
-        "verse": typeset(page.body, marks, spans),
+        "verse": poem_text(page, marks),
         "authorship": disclosure(page.text, spans),
         "address": request.build_absolute_uri(page.get_url(request) or "/"),
         "standalone": served.is_draft,

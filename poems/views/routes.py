@@ -1,4 +1,4 @@
-"""Every address under a poem, a collection or a poet. These obey the page's privacy."""
+"""Every address of a poem, a collection, a poet or an essay. These obey the page's privacy."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from poems.models import CollectionPage, PoemPage, PoetPage
+from poems.models import CollectionPage, EssayPage, HomePage, PoemPage, PoetPage
 from poems.serving.poem import ServedPoem
-from poems.views import exports, poem, stalls, variorum
+from poems.views import collection, essay, exports, home, poem, stalls, variorum
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,21 @@ POEM = (
     Route("export", "export/", exports.export),
 )
 COLLECTION = (
+    Route("collection", "", collection.collection),
+    Route("whole", "whole/", collection.whole),
     Route("tei", "tei/", exports.export_collection),
     Route("stalls", "stalls/", stalls.side_by_side),
 )
 POET = (Route("stalls", "stalls/", stalls.side_by_side),)
+_ROUTES = {
+    PoemPage: POEM,
+    CollectionPage: COLLECTION,
+    PoetPage: POET,
+    EssayPage: (Route("essay", "", essay.essay),),
+    HomePage: (Route("home", "", home.home),),
+}
 
 
 def attach_routes() -> None:
-    for model, routes in ((PoemPage, POEM), (CollectionPage, COLLECTION), (PoetPage, POET)):
+    for model, routes in _ROUTES.items():
         model.routes = tuple(route.pattern() for route in routes)

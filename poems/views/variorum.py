@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import OperationalError
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from wagtail.images.models import Image, SourceImageIOError
@@ -20,9 +20,10 @@ from poems.serving.editions import cited_edition, content_of, page_edition
 from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.apparatus import KEY, apparatus_of, described, layers_in, provenance
 from poems.variorum.edition import LAYERS, Edition
+from poems.views.media import rendition_response
 from scoring.recipe import digest
 
-SIZES = {"small": "max-360x480|format-jpeg", "large": "max-2400x2400|format-jpeg"}
+SIZES = {"small": "max-360x480", "large": "max-2400x2400"}
 
 
 def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
@@ -51,12 +52,7 @@ def witness_image(request: HttpRequest, token: str, image_id: str, size: str) ->
     """Served here, and not from the media folder, so that it shares the poem's privacy."""
     witnesses = open_version(request, token).content["about"]["witnesses"]
     ids = [each["image_id"] for each in witnesses if str(each["image_id"]) == image_id]
-    try:
-        file = get_object_or_404(Image, pk__in=ids).get_rendition(SIZES[size]).file.open("rb")
-    except (SourceImageIOError, FileNotFoundError) as error:
-        raise Http404("The image's file is missing.") from error
-    headers = {"Cache-Control": "private, max-age=3600"}
-    return FileResponse(file, content_type="image/jpeg", headers=headers)
+    return rendition_response(request, get_object_or_404(Image, pk__in=ids), SIZES[size], "jpeg")
 
 
 def open_version(request: HttpRequest, token: str) -> CitedVersion:
@@ -118,7 +114,7 @@ def _image_addresses(version: CitedVersion | None) -> Callable[[Image, str], str
         if version:
             return f"{version.get_absolute_url()}image/{image.pk}/{size}/"
         try:
-            return str(image.get_rendition(SIZES[size]).url)
+            return str(image.get_rendition(f"{SIZES[size]}|format-jpeg").url)
         except SourceImageIOError:
             return ""
 

@@ -154,7 +154,7 @@ def test_import_previews_first_and_takes_corrections(log_in):
         "form-2-include": "",
     }
     confirm(moderator, response, publish="", remix="off", collection="Winter", **changes)
-    poems = [entry.poem for entry in CollectionPage.objects.live().get().entries.all()]
+    poems = [entry.poem.specific for entry in CollectionPage.objects.live().get().entries.all()]
     assert [(each.title, each.attribution, each.published_text, each.live) for each in poems] == [
         ("Ash", "The Poet", "  grey", True),
         ("Rain falls", "", "Rain falls\n\nall day", True),

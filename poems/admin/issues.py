@@ -1,0 +1,64 @@
+"""Telling an editor what goes out with an issue, and what stays behind."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from wagtail.admin.views.pages.create import CreateView
+from wagtail.admin.views.pages.edit import EditView
+from wagtail.admin.viewsets.pages import PageViewSet
+
+from poems.actions.publish_together import Companion, Publisher, companions
+from poems.models import CollectionPage
+
+_MOST_NAMED = 5
+
+
+class PublishesWhole:
+    """An issue with an unfinished poem is neither published nor scheduled."""
+
+    request: HttpRequest
+    action_name: str
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        view: Any = super()
+        if self.action_name != "publish":
+            return view.form_valid(form)  # type: ignore[no-any-return]
+        issue = form.save(commit=False)
+        waiting = companions(issue, Publisher(self.request.user))
+        if unfinished := [each for each in waiting if each.fault]:
+            for each in unfinished[:_MOST_NAMED]:
+                form.add_error(
+                    None, f"“{each.page.draft_title}” is not ready to publish. {each.fault}"
+                )
+            return view.form_invalid(form)  # type: ignore[no-any-return]
+        response: HttpResponse = view.form_valid(form)
+        self._report(waiting, CollectionPage.objects.get(pk=issue.pk).approved_schedule)
+        return response
+
+    def _report(self, waiting: list[Companion], is_scheduled: bool) -> None:
+        if count := sum(1 for each in waiting if each.revision):
+            verb = "will be" if is_scheduled else pluralize(count, "was,were")
+            pages = f"{count} new page{pluralize(count)} of poems, essays and poets"
+            messages.success(self.request, f"{pages} {verb} published with the issue.")
+        if left := [each for each in waiting if each.obstacle]:
+            named = "; ".join(
+                f"“{each.page.draft_title}”, as {each.obstacle}" for each in left[:_MOST_NAMED]
+            )
+            more = f"; and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
+            messages.warning(self.request, f"Not published with the issue: {named}{more}.")
+
+
+class CollectionCreateView(PublishesWhole, CreateView):
+    pass
+
+
+class CollectionEditView(PublishesWhole, EditView):
+    pass
+
+
+class CollectionViewSet(PageViewSet):
+    model = CollectionPage
+    add_view_class = CollectionCreateView
+    edit_view_class = CollectionEditView

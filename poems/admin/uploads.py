@@ -1,0 +1,21 @@
+"""Checking an uploaded document. Wagtail checks its size and its name's ending."""
+
+from typing import Any
+
+import filetype
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
+from wagtail.documents.forms import BaseDocumentForm
+
+from poems.models.media import recording_type
+
+
+class DocumentForm(BaseDocumentForm):
+    def clean_file(self) -> Any:
+        file = self.cleaned_data["file"]
+        if isinstance(file, UploadedFile) and recording_type(file.name or ""):
+            # Phones save some M4A files with the signature of an MP4 film.
+            kind = filetype.guess_mime(file) or ""
+            if not kind.startswith(("audio/", "video/mp4", "video/3gpp")):
+                raise ValidationError(f"“{file.name}” is named as a recording, but holds no sound.")
+        return file

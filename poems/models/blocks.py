@@ -1,0 +1,85 @@
+"""The blocks of an essay, a text page and an editor's letter."""
+
+from collections import Counter
+from typing import Any
+
+import regex
+from wagtail import blocks
+from wagtail.images.blocks import ImageBlock
+from wagtail.images.models import Image
+
+from poems.models.fields import VerseEditor, VerseFormField
+from scoring.markup import parse
+
+INLINE_FEATURES = ["bold", "italic", "link"]
+FOOTNOTE_LABEL = r"[\w-]{1,30}"
+FOOTNOTE_MARK = regex.compile(rf"\[\^({FOOTNOTE_LABEL})\]")
+
+
+class VerseBlock(blocks.FieldBlock):
+    def __init__(self, **kwargs: Any) -> None:
+        self.field = VerseFormField(widget=VerseEditor({"rows": 4}))
+        super().__init__(**kwargs)
+
+    def get_searchable_content(self, value: str) -> list[str]:
+        return [parse(value or "").text]
+
+
+def _source() -> blocks.Block:
+    return blocks.RichTextBlock(features=INLINE_FEATURES, required=False)
+
+
+class ProseBlock(blocks.StreamBlock):
+    """Each block is drawn by the template of its name in `poems/prose/`."""
+
+    text = blocks.RichTextBlock(
+        features=["h2", "h3", *INLINE_FEATURES, "ul", "ol"],
+        help_text="For a footnote, type [^1] here and add a Footnote block labelled 1.",
+    )
+    heading = blocks.CharBlock(icon="title", form_classname="title")
+    quotation = blocks.StructBlock(
+        [("text", blocks.RichTextBlock(features=INLINE_FEATURES)), ("source", _source())],
+        icon="openquote",
+    )
+    verse = blocks.StructBlock([("lines", VerseBlock()), ("source", _source())], icon="pilcrow")
+    picture = blocks.StructBlock([("image", ImageBlock()), ("caption", _source())], icon="image")
+    poem = blocks.PageChooserBlock("poems.PoemPage", label="A poem of this site")
+    footnote = blocks.StructBlock(
+        [
+            (
+                "label",
+                blocks.RegexBlock(
+                    rf"\A{FOOTNOTE_LABEL}\Z",
+                    help_text="A number or a word: 1 goes with [^1] in the text. Readers see the "
+                    "notes at the end, numbered in the order of their marks.",
+                    error_messages={"invalid": "Use one word or number, with no brackets."},
+                ),
+            ),
+            ("text", blocks.RichTextBlock(features=INLINE_FEATURES)),
+        ],
+        icon="list-ol",
+    )
+
+
+def pictures_in(stream: blocks.StreamValue) -> set[int]:
+    references = stream.stream_block.extract_references(stream)
+    return {int(pk) for model, pk, *_ in references if model is Image}
+
+
+def words_in(stream: blocks.StreamValue) -> str:
+    """The text alone, for searching and for a summary."""
+    return FOOTNOTE_MARK.sub("", "\n".join(stream.stream_block.get_searchable_content(stream)))
+
+
+def footnote_fault(stream: blocks.StreamValue) -> str:
+    """Say what is wrong with the first footnote that has no mark, or mark that has no footnote."""
+    labels = Counter(each.value["label"] for each in stream if each.block_type == "footnote")
+    texts = (text for each in stream for text in each.block.get_searchable_content(each.value))
+    marks = [label for text in texts for label in FOOTNOTE_MARK.findall(text)]
+    for label, count in labels.items():
+        if count > 1:
+            return f"Two footnotes are labelled “{label}”. Give each its own label."
+        if label not in marks:
+            return f"Footnote “{label}” has no mark. Type [^{label}] where it belongs in the text."
+    missing = next((label for label in marks if label not in labels), None)
+    return f"The mark [^{missing}] has no Footnote block labelled “{missing}”." if missing else ""

@@ -1,0 +1,117 @@
+"""Essays and text pages."""
+
+from typing import Any, ClassVar
+
+from django.db import models
+from wagtail.admin.panels import FieldPanel, FieldRowPanel
+from wagtail.fields import RichTextField, StreamField
+from wagtail.models import Page
+from wagtail.rich_text import get_text_for_indexing
+from wagtail.search import index
+
+from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, words_in
+from poems.models.drafts import FinishedToPublish
+from poems.models.listing import TEXT_FEATURES, ListingPage
+from poems.models.public import only_public
+from poems.models.routed import RoutedPageMixin
+
+
+class ProsePage(FinishedToPublish, Page):
+    author = models.ForeignKey(
+        "poems.PoetPage",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Their page under Poets, which gives the byline and the contributor’s note.",
+    )
+    byline = models.CharField(
+        max_length=255, blank=True, help_text="Shown in place of the author’s name, or without one."
+    )
+    content = StreamField(ProseBlock(required=False), blank=True)
+
+    subpage_types: ClassVar[list[str]] = []
+    search_fields: ClassVar = [
+        *Page.search_fields,
+        index.SearchField("text"),
+        index.SearchField("attribution"),
+    ]
+
+    class Meta:
+        abstract = True
+
+    def lacks(self) -> dict[str, str]:
+        fault = footnote_fault(self.content)
+        return {"content": fault} if fault else {}
+
+    def pictures(self) -> set[int]:
+        return pictures_in(self.content)
+
+    @property
+    def people(self) -> list[Page]:
+        return [self.author] if self.author else []
+
+    @property
+    def attribution(self) -> str:
+        return str(self.byline or (self.author.title if self.author else ""))
+
+
+class EssayPage(RoutedPageMixin, ProsePage):
+    standfirst = models.TextField(
+        blank=True, max_length=500, help_text="A sentence or two under the title, and in lists."
+    )
+
+    page_description = "An essay, a review or an interview. An issue can list it among its poems."
+    parent_page_types: ClassVar = ["poems.EssayIndexPage"]
+    content_panels: ClassVar = [
+        *Page.content_panels,
+        "standfirst",
+        FieldRowPanel(["author", "byline"]),
+        "content",
+    ]
+
+    class Meta:
+        verbose_name = "essay"
+
+    @property
+    def text(self) -> str:
+        return f"{self.standfirst}\n{words_in(self.content)}".strip()
+
+
+class AboutPage(ProsePage):
+    body = RichTextField("opening", blank=True, features=TEXT_FEATURES)
+    is_in_feed = models.BooleanField(
+        "announce it in the feed", default=True, help_text="Untick this for a page such as About."
+    )
+
+    page_description = "A page of prose, such as About or Submissions."
+    parent_page_types: ClassVar = ["poems.HomePage"]
+    template = "poems/essay_page.html"
+    content_panels: ClassVar = [
+        *Page.content_panels,
+        "body",
+        FieldPanel("content", heading="More"),
+        FieldRowPanel(["author", "byline"]),
+        "is_in_feed",
+    ]
+
+    class Meta:
+        verbose_name = "text page"
+
+    @property
+    def text(self) -> str:
+        return f"{get_text_for_indexing(self.body)}\n{words_in(self.content)}".strip()
+
+
+def public_essays() -> Any:
+    return only_public(EssayPage.objects).select_related("author").order_by("-first_published_at")
+
+
+class EssayIndexPage(ListingPage):
+    max_count = 1
+    parent_page_types: ClassVar = ["poems.HomePage"]
+    subpage_types: ClassVar = ["poems.EssayPage"]
+    template = "poems/listing.html"
+
+    def listed(self) -> Any:
+        return public_essays().child_of(self)

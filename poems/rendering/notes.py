@@ -1,0 +1,66 @@
+"""Links in a poem's note, and footnotes in prose."""
+
+from collections.abc import Collection
+
+import regex
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from poems.models.blocks import FOOTNOTE_MARK
+from poems.rendering.verse import inline
+from scoring.markup import parse
+
+_ADDRESS = r"(?:[^\s()<>]|\([^\s()<>]*\))+"  # It may hold a pair of brackets, as Wikipedia's do.
+_LINK = regex.compile(
+    rf"\[(?P<words>[^\[\]]+)\]\((?P<address>(?:https?://|mailto:|/){_ADDRESS})\)"
+    rf"|\b(?P<words>(?P<address>https?://{_ADDRESS}))(?<![.,;:!?’”\"'])"
+)
+_LINK_OR_TAG_OR_MARK = regex.compile(rf"(?s)<a\b.*?</a>|<[^>]*>|{FOOTNOTE_MARK.pattern}")
+
+
+def with_links(typed: str) -> SafeString:
+    """A short text with its italics. `[words](address)` and a bare address become links."""
+    body, html, at = parse(typed), [], 0
+    for link in _LINK.finditer(body.text):
+        words = inline(body, *link.span("words"))
+        html += [
+            inline(body, at, link.start()),
+            format_html('<a href="{}">{}</a>', link["address"], words),
+        ]
+        at = link.end()
+    return mark_safe("".join(html) + inline(body, at))
+
+
+class Footnotes:
+    """Numbers footnotes in the order in which their marks are met."""
+
+    def __init__(self, labels: Collection[str], prefix: str) -> None:
+        self._labels, self._prefix = labels, prefix
+        self.met: list[str] = []
+
+    def link(self, html: str) -> SafeString:
+        """Turn each mark in safe HTML into a link. One within a link is moved to after it."""
+        return mark_safe(_LINK_OR_TAG_OR_MARK.sub(self._replace, html))
+
+    def _replace(self, found: regex.Match[str]) -> str:
+        if found[1]:
+            return self._reference(found[1])
+        if not found[0].endswith("</a>"):
+            return found[0]
+        tag, _, rest = found[0].partition(">")
+        moved = "".join(map(self._reference, FOOTNOTE_MARK.findall(rest)))
+        return f"{tag}>{FOOTNOTE_MARK.sub('', rest)}{moved}"
+
+    def _reference(self, label: str) -> str:
+        if label not in self._labels:
+            return f"[^{label}]"
+        is_first = label not in self.met
+        if is_first:
+            self.met.append(label)
+        number = self.met.index(label) + 1
+        name = f"{self._prefix}-{number}"
+        anchor = f' id="to-{name}"' if is_first else ""
+        return (
+            f'<sup><a{anchor} href="#{name}" role="doc-noteref" aria-label="Note {number}">'
+            f"{number}</a></sup>"
+        )

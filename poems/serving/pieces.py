@@ -1,0 +1,37 @@
+"""The other pages that a page shows: an issue's contents, a quoted poem, a poet's biography."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest
+from wagtail.models import Page
+
+from poems.models import EssayPage, PoemPage, PoetPage
+from poems.models.public import only_public
+
+_RELATED = {PoemPage: "contributors__person", EssayPage: "author", PoetPage: "portrait"}
+
+
+def shown_versions(request: HttpRequest | None, ids: Iterable[int]) -> dict[int, Any]:
+    """The public pages among `ids`, by id and in order.
+
+    A preview also has the drafts that have never been published, for someone who may edit them.
+    """
+    wanted = list(dict.fromkeys(ids))
+    found = {page.pk: page for page in only_public(Page.objects).filter(pk__in=wanted).specific()}
+    for kind, related in _RELATED.items():
+        prefetch_related_objects(
+            [page for page in found.values() if isinstance(page, kind)], related
+        )
+    if request and getattr(request, "is_preview", False):
+        for page in Page.objects.filter(pk__in=wanted, live=False, first_published_at=None):
+            if page.permissions_for_user(request.user).can_edit():
+                found[page.pk] = page.get_latest_revision_as_object()
+    return {pk: found[pk] for pk in wanted if pk in found}
+
+
+def people_of(request: HttpRequest, pieces: Iterable[Any]) -> list[PoetPage]:
+    """The writers and translators of some poems and essays who have a biography or a portrait."""
+    people = shown_versions(request, (person.pk for piece in pieces for person in piece.people))
+    return [person for person in people.values() if person.introduction or person.portrait_id]

@@ -1,0 +1,86 @@
+"""Pictures, recordings and blocks of prose in templates."""
+
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from poems.models import PoemPage
+from poems.models.media import recording_type
+from poems.rendering.notes import Footnotes, with_links
+from poems.rendering.poem_text import poem_text
+from poems.rendering.verse import typeset
+from poems.serving.media import WIDTHS, holder_key
+from poems.serving.pieces import shown_versions
+from scoring.markup import parse
+
+register = template.Library()
+register.filter("with_links", with_links)
+register.filter("poem_text", poem_text)
+
+
+@register.filter
+def verse(typed: str | None) -> SafeString:
+    return typeset(parse(typed or ""))
+
+
+@register.simple_tag(takes_context=True)
+def picture(
+    context: Any, image: Any, holder: Any, sizes: str, alt: str | None = None, lazy: bool = True
+) -> SafeString:
+    """An image of the page `holder`, in the widths that it has, for the browser to choose from."""
+    key = holder_key(context.get("request"), holder)
+    widths = [each for each in WIDTHS if each < image.width]
+    widths += WIDTHS[len(widths) : len(widths) + 1]
+    sources = {
+        min(each, image.width): reverse("picture", args=[key, image.pk, each]) for each in widths
+    }
+    return format_html(
+        '<img src="{}" srcset="{}" sizes="{}" width="{}" height="{}" alt="{}" loading="{}">',
+        [*sources.values()][:4][-1],
+        ", ".join(f"{address} {width}w" for width, address in sources.items()),
+        sizes,
+        image.width,
+        image.height,
+        image.default_alt_text if alt is None else alt,
+        "lazy" if lazy else "eager",
+    )
+
+
+@register.simple_tag(takes_context=True)
+def recording_address(context: Any, page: PoemPage) -> str:
+    if not (page.recording and recording_type(page.recording.filename)):
+        return ""
+    key, ending = holder_key(context.get("request"), page), page.recording.file_extension.lower()
+    return reverse("recording", args=[key, page.recording.pk, ending])
+
+
+@register.simple_tag(takes_context=True)
+def prose(context: Any, stream: Any, holder: Any) -> SafeString:
+    """The blocks of a `ProseBlock` on the page `holder`, and then their footnotes."""
+    request = context.get("request")
+    notes = {
+        each.value["label"]: each.value["text"] for each in stream if each.block_type == "footnote"
+    }
+    request.prose_count = getattr(request, "prose_count", 0) + 1  # A page may have several.
+    prefix = f"note{request.prose_count}"
+    footnotes, html = Footnotes(notes, prefix), []
+    named = [each.value.pk for each in stream if each.block_type == "poem" and each.value]
+    poems = shown_versions(request, named)
+    for block in stream:
+        values = {"value": block.value, "holder": holder, "request": request}
+        if block.block_type == "poem":
+            values["poem"] = block.value and poems.get(block.value.pk)
+            html.append(render_to_string("poems/prose/poem.html", values))
+        elif block.block_type != "footnote":
+            html.append(
+                footnotes.link(render_to_string(f"poems/prose/{block.block_type}.html", values))
+            )
+    # A note may hold a mark too, which adds to the list that is being read.
+    listed = [footnotes.link(str(notes[label])) for label in footnotes.met]
+    return render_to_string(
+        "poems/prose/whole.html", {"blocks": html, "notes": listed, "prefix": prefix}
+    )

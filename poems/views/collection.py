@@ -1,0 +1,60 @@
+"""A collection or an issue."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from poems.models import CollectionPage
+from poems.models.collections import public_collections
+from poems.serving.pieces import people_of, shown_versions
+
+Sections = list[tuple[str, list[Any]]]
+
+
+def collection(request: HttpRequest, page: CollectionPage) -> HttpResponse:
+    """An issue, or a collection with sections, is on one page. Any other is paginated."""
+    if page.is_issue or page.entries.exclude(section="").exists():
+        return TemplateResponse(request, page.template, _whole_context(request, page))
+    context = page.get_context(request)
+    context["sections"] = [("", list(shown_versions(request, context["batch"]).values()))]
+    return TemplateResponse(request, page.template, context)
+
+
+def whole(request: HttpRequest, page: CollectionPage) -> HttpResponse:
+    """Every poem and essay in full, for an editor to read before publishing."""
+    if not getattr(request, "is_preview", False):
+        raise Http404("This is a preview.")
+    context = {**_whole_context(request, page), "in_full": True}
+    return TemplateResponse(request, page.template, context)
+
+
+def sections_of(request: HttpRequest, page: CollectionPage) -> Sections:
+    """A section keeps its name even if the piece that starts it is not shown."""
+    entries = list(page.entries.all())
+    pieces = shown_versions(request, (entry.poem_id for entry in entries))
+    sections: Sections = [("", [])]
+    for entry in entries:
+        if entry.section and entry.section != sections[-1][0]:
+            sections.append((entry.section, []))
+        if entry.poem_id in pieces:
+            sections[-1][1].append(pieces.pop(entry.poem_id))
+    return [(name, listed) for name, listed in sections if listed]
+
+
+def _whole_context(request: HttpRequest, page: CollectionPage) -> dict[str, Any]:
+    context = {"page": page, "sections": (sections := sections_of(request, page))}
+    if page.is_issue:
+        people = people_of(request, (piece for _, listed in sections for piece in listed))
+        context["people"] = sorted(people, key=lambda person: person.title.casefold())
+        context["earlier"], context["later"] = _neighbours(page)
+    return context
+
+
+def _neighbours(issue: CollectionPage) -> tuple[CollectionPage | None, CollectionPage | None]:
+    newest_first = list(public_collections().filter(is_issue=True).defer("letter"))
+    if issue not in newest_first:
+        return None, None
+    padded = [None, *newest_first, None]
+    at = padded.index(issue)
+    return padded[at + 1], padded[at - 1]
