@@ -1,36 +1,129 @@
-"""Give a new site six poems, to be scored like any others."""
+"""Give a new site a small magazine, whose six poems are scored like any others."""
 
+import tomllib
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from django.core.files.base import ContentFile
 from django.db import transaction
+from django.utils import timezone
+from wagtail.documents.models import Document
+from wagtail.images.models import Image
+from wagtail.models import Page
 
-from poems.actions.import_poem import collect, import_poem
+from poems.actions.import_poem import add_draft, import_poem
 from poems.actions.request_scoring import treat_as_bulk
+from poems.actions.set_up_site import publish_under, section
 from poems.formats.text import read_text
-from poems.models import PoemPage
+from poems.models import (
+    CollectionEntry,
+    CollectionIndexPage,
+    CollectionPage,
+    EssayIndexPage,
+    EssayPage,
+    HomePage,
+    PoemPage,
+    PoetIndexPage,
+    PoetPage,
+    SiteSettings,
+)
+from poems.models.consent import Consent
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"
-
-_AUTHOR = "A language model"
-_NOTE = (
-    "A model-written sample. The model that wrote it is not the one that proposes its alternatives."
-)
 
 
 @transaction.atomic
 def add_samples() -> None:
-    poems = [read_text(path.read_text(encoding="utf-8")) for path in SAMPLES.glob("*.txt")]
-    pages = [
-        import_poem(
-            replace(poem, poet=_AUTHOR),
-            publish=True,
-            note=_NOTE,
-            # The shortest goes first and opens few words, so that there is soon something to try.
-            budget=PoemPage.Budget.AUTO if number else PoemPage.Budget.QUICK,
+    magazine = tomllib.loads((SAMPLES / "magazine.toml").read_text(encoding="utf-8"))
+    pictures = {
+        name: Image.objects.create(
+            title=f"Sample: {name}", description=said, file=_file(f"{name}.webp")
         )
-        for number, poem in enumerate(sorted(poems, key=lambda poem: len(poem.text)))
+        for name, said in magazine["pictures"].items()
+    }
+    poet = PoetPage(**magazine["poet"], portrait=pictures["portrait"])
+    add_draft(section(PoetIndexPage), poet, "poet")
+    poems = _add_poems(magazine, pictures)
+    essay = _add_essay(magazine["essay"], poet, {**pictures, **poems})
+    _publish_issue(magazine["issue"], pictures["cover"], {**poems, "essay": essay})
+    treat_as_bulk(list(poems.values()))
+    _compose_home(poems["low-water"])
+    site = SiteSettings.load()
+    site.tagline, site.footer_text = magazine["tagline"], magazine["footer_text"]
+    site.save()
+
+
+def _file(name: str) -> ContentFile[bytes]:
+    return ContentFile((SAMPLES / name).read_bytes(), name)
+
+
+def _add_poems(magazine: dict[str, Any], pictures: dict[str, Image]) -> dict[str, PoemPage]:
+    texts = {
+        path.stem: read_text(path.read_text(encoding="utf-8")) for path in SAMPLES.glob("*.txt")
+    }
+    recording = Document.objects.create(title="Sample: Low Water", file=_file("low-water.mp3"))
+    snow = pictures["after-snow"]
+    media: dict[str, dict[str, Any]] = {
+        "low-water": {"recording": recording},
+        "inventory-after-snow": {"picture": snow, "picture_description": snow.description},
+    }
+    poems: dict[str, PoemPage] = {}
+    for name in sorted(texts, key=lambda name: len(texts[name].text)):
+        fields = {"note": magazine["note"], **magazine["poems"][name], **media.get(name, {})}
+        tags = fields.pop("tags")
+        # The shortest goes first and opens few words, so that there is soon something to try.
+        budget = PoemPage.Budget.AUTO if poems else PoemPage.Budget.QUICK
+        poem = replace(texts[name], poet=magazine["poet"]["title"])
+        page = poems[name] = import_poem(
+            poem, False, budget=budget, consent=Consent.NOT_NEEDED, **fields
+        )
+        page.tags.add(*tags)
+        page.save_revision()
+    return poems
+
+
+def _add_essay(fields: dict[str, Any], author: PoetPage, named: dict[str, Any]) -> EssayPage:
+    for block in fields["content"]:
+        if block["type"] == "poem":
+            block["value"] = named[block["value"]].pk
+        elif block["type"] == "picture":
+            block["value"]["image"]["image"] = named[block["value"]["image"]["image"]].pk
+    essay = EssayPage(**fields, author=author)
+    add_draft(section(EssayIndexPage), essay, "essay")
+    return essay
+
+
+def _publish_issue(fields: dict[str, Any], cover: Image, pieces: dict[str, Page]) -> None:
+    listed = [
+        (pieces[name], heading if name == names[0] else "")
+        for heading, names in fields.pop("sections").items()
+        for name in names
     ]
-    treat_as_bulk(pages)
-    introduction = "<p>Model-written poems in several forms, to try Remix Mode on.</p>"
-    collect("Six Samples", pages, publish=True, introduction=introduction)
+    entries = [
+        CollectionEntry(poem=piece, section=heading, sort_order=order)
+        for order, (piece, heading) in enumerate(listed)
+    ]
+    issue = CollectionPage(
+        **fields, is_issue=True, date=timezone.localdate(), cover=cover, entries=entries
+    )
+    publish_under(section(CollectionIndexPage), issue)
+
+
+def _compose_home(featured: PoemPage) -> None:
+    home = HomePage.objects.get()
+    home.sections = [
+        {"type": "featured_issue", "value": {"issue": None}},
+        {"type": "featured_poem", "value": {"heading": "Featured poem", "poem": featured.pk}},
+        {"type": "latest_poems", "value": {"heading": "Latest poems", "count": 6}},
+        {"type": "latest_essays", "value": {"heading": "Essays", "count": 3}},
+        {
+            "type": "prose",
+            "value": [
+                {"type": "heading", "value": home.title},
+                {"type": "text", "value": home.introduction},
+            ],
+        },
+    ]
+    home.introduction = ""
+    home.save_revision().publish()
