@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from poems.loom.errors import LoomError
-from poems.loom.fields import Entries, Name, Natural, one_of
+from poems.loom.fields import MAX_NAME, Fields
 from scoring.authorship import MODEL, PERSON, UNKNOWN
 
 POET, READER = "poet", "reader"
@@ -19,14 +17,14 @@ MAX_RUNS = 50_000
 
 @dataclass(frozen=True)
 class Run:
-    length: Annotated[Natural, Field(ge=1)]
-    by: Annotated[str, one_of(HANDS)]
-    model: Name = ""
+    length: int
+    by: str
+    model: str = ""
     """The model that wrote it, or that proposed what a reader selected."""
-    growth: Natural = 0
+    growth: int = 0
     """The growth that stores this run's tokens, at `shoot` and `offset`; 0 if there is none."""
-    shoot: Natural = 0
-    offset: Natural = 0
+    shoot: int = 0
+    offset: int = 0
 
     def cut(self, start: int, end: int) -> "Run":
         return replace(self, length=end - start, offset=self.offset + start if self.growth else 0)
@@ -36,7 +34,6 @@ class Run:
 
 
 Runs = tuple[Run, ...]
-GivenRuns = Annotated[Entries[Run], Field(max_length=MAX_RUNS)]
 
 
 def joined(runs: Iterable[Run]) -> Runs:
@@ -65,8 +62,17 @@ def between(runs: Sequence[Run], start: int, end: int) -> Runs:
     )
 
 
-def covering(runs: Runs, length: int, otherwise: str) -> Runs:
-    """Check that `runs` cover `length` characters. With no runs, `otherwise` wrote them all."""
+def read_runs(fields: Fields, length: int, otherwise: str) -> Runs:
+    """Read `runs`, which must cover `length` characters. With none, `otherwise` wrote them all."""
+    runs = [
+        Run(
+            each.integer("length", 1),
+            each.choice("by", HANDS),
+            each.text("model", MAX_NAME, ""),
+            *(each.integer(name, default=0) for name in ("growth", "shoot", "offset")),
+        )
+        for each in fields.objects("runs", MAX_RUNS)
+    ]
     if runs and sum(run.length for run in runs) != length:
         raise LoomError("The runs of authorship are not as long as their text.")
     return joined(runs or [Run(length, otherwise)])

@@ -2,52 +2,40 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from poems.loom import shaping
 from poems.loom.actions.change_tree import TYPING, changing
 from poems.loom.errors import ConflictError
-from poems.loom.fields import Entries, Natural, Text
 from poems.loom.models import Loom
-from poems.loom.runs import GivenRuns, Runs, covering
-from scoring.authorship import PERSON
+from poems.loom.runs import Runs
 
-
-@dataclass(frozen=True)
-class Splice:
-    """`text` replaces the characters from `start` to `end`."""
-
-    start: Natural
-    end: Natural
-    text: Text
-    runs: GivenRuns = ()
+Splice = tuple[int, int, str, Runs]
+"""Where it starts and ends, and the text and runs that go there."""
 
 
 @dataclass(frozen=True)
 class Edit:
-    node: Natural
-    was: Text
+    key: int
+    was: str
     """The node's text as the writer found it."""
-    splices: Annotated[Entries[Splice], Field(max_length=5000)] = ()
+    splices: Sequence[Splice]
 
     @property
     def result(self) -> str:
         text = self.was
-        for splice in self.splices:
-            text = text[: splice.start] + splice.text + text[splice.end :]
+        for start, end, put, _ in self.splices:
+            text = text[:start] + put + text[end:]
         return text
 
 
 def edit_text(loom: Loom, user: Any, edits: Sequence[Edit]) -> None:
     with changing(loom, user, TYPING) as tree:
         for edit in edits:
-            node = tree.nodes.get(edit.node)
+            node = tree.nodes.get(edit.key)
             if node and node.text == edit.was:
                 for splice in edit.splices:
-                    runs = covering(splice.runs, len(splice.text), PERSON)
-                    shaping.splice(tree, edit.node, splice.start, splice.end, splice.text, runs)
+                    shaping.splice(tree, edit.key, *splice)
             # A node that already has the result is no conflict: the request is a retry.
             elif not node or node.text != edit.result:
                 raise ConflictError

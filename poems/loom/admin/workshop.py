@@ -1,7 +1,7 @@
 """The workshop's page, and the JSON by which it keeps in step with the database."""
 
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from dataclasses import asdict
+from typing import Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -15,7 +15,7 @@ from poems.loom.admin.access import open_loom
 from poems.loom.admin.pages import heading
 from poems.loom.admin.verbs import VERBS, Asked
 from poems.loom.errors import ConflictError, LoomError
-from poems.loom.fields import Natural, call, one_of, read
+from poems.loom.fields import Fields
 from poems.loom.formats import deep_json
 from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
@@ -26,18 +26,6 @@ from scoring.writing.order import Order
 
 MOST_GROWTHS = 200
 """In one reply."""
-
-
-@dataclass(frozen=True)
-class _Tab:
-    since: Natural
-    """The last version that the tab has received."""
-
-
-@dataclass(frozen=True)
-class _Request:
-    verb: Annotated[str, one_of(VERBS)]
-    seen: Natural | None = None
 
 
 @require_safe
@@ -64,11 +52,10 @@ def act(request: HttpRequest, loom_id: int) -> HttpResponse:
     """Whether or not the verb is carried out, the reply brings the tab up to date."""
     loom, since, status = open_loom(request, loom_id), None, 200
     try:
-        body = _body(request)
-        since = read(_Tab, body).since
-        wanted = read(_Request, body)
-        asked = Asked(loom, request.user, since if wanted.seen is None else wanted.seen)
-        reply = call(VERBS[wanted.verb], asked, body)
+        fields = Fields(_body(request))
+        since = fields.integer("since")  # The last version that the tab has received.
+        asked = Asked(loom, request.user, fields.integer("seen", default=since), fields)
+        reply = VERBS[fields.choice("verb", VERBS)](asked)
     except (ScoringError, FormatError, PermissionDenied) as error:
         reply = {"error": str(error)}
         status = {ConflictError: 409, PermissionDenied: 403}.get(type(error), 400)

@@ -171,10 +171,10 @@ def test_a_refusal_names_the_field_and_what_it_must_be(tab):
     runs = [{"length": 1, "by": "me", "model": None}]
     for verb, fields, cause in [
         ("dance", {}, "“verb” to be one of edit, keep"),
-        ("merge", {"node": None}, "“node” to be given"),
+        ("merge", {"node": None}, "“node” to be a whole number from 0 to"),
         ("merge", {"node": True}, "“node” to be a whole number"),
-        ("merge", {"\ud800": 1}, "“node” to be given"),
-        ("note", {"node": 1, "from": -1}, "“from” to be a number of at least 0"),
+        ("merge", {"\ud800": 1}, "“node” to be a whole number from 0 to"),
+        ("note", {"node": 1, "from": -1}, "“from” to be a whole number from 0 to"),
         ("delete", {"node": 4, "alone": 1}, "“alone” to be true or false"),
         ("mark", {"node": 4, "chapter": "x" * 256}, "“chapter” to be text of at most 255"),
         ("mark", {"node": 4, "tags": ["x"] * 501}, "“tags” to be a list of at most 500"),
