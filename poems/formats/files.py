@@ -7,7 +7,7 @@ import regex
 
 from poems.formats.archives import TooLargeError, Unpacker
 from poems.formats.base_witness import possible_bases, with_base
-from poems.formats.decoding import decode, decode_html
+from poems.formats.decoding import decode
 from poems.formats.docx import read_docx
 from poems.formats.html import read_html
 from poems.formats.imported import MAX_FILE_BYTES, MAX_POEMS_IN_A_FILE, FormatError, ImportedPoem
@@ -109,7 +109,7 @@ class Intake:
         elif suffix in TEI:
             self._add_tei(name, data)
         elif suffix in HTML:
-            self._add_manuscript(name, read_html(decode_html(data)))
+            self._add_manuscript(name, read_html(decode(data)))
         elif self.body_only:
             self.poems.append((name, poem(PurePosixPath(name).stem, "", decode(data), "editor")))
         elif suffix in MARKDOWN:

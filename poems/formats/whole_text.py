@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from poems.formats.archives import Unpacker
-from poems.formats.decoding import decode, decode_html
+from poems.formats.decoding import decode
 from poems.formats.docx import read_docx
 from poems.formats.files import HTML, MARKDOWN, check_size
 from poems.formats.html import read_html
@@ -22,7 +22,7 @@ def read_whole(name: str, data: bytes) -> str:
     if suffix == ".docx":
         source = as_verse(read_docx(data, Unpacker())[0])
     elif suffix in HTML:
-        source = as_verse(read_html(decode_html(data)))
+        source = as_verse(read_html(decode(data)))
     elif suffix in MARKDOWN:
         source = as_verse(read_markdown(normalise(decode(data))))
     else:

@@ -1,7 +1,6 @@
 """From a file's bytes to a tree of plain element names, with no DTD read and nothing fetched."""
 
 from collections import Counter
-from contextlib import suppress
 from html.entities import html5
 
 import regex
@@ -14,7 +13,6 @@ from poems.formats.tei.building import XML, Element
 MAX_ELEMENTS = 500_000
 MAX_DEPTH = 120
 
-_DECLARED = regex.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
 _PROLOGUE = regex.compile(
     r"""(?:\s++|<\?.*?\?>|<!--.*?-->|(?P<doctype><!DOCTYPE(?:[^>\["']++|"[^"]*+"|'[^']*+'"""
     r"""|\[(?:<!--(?>.*?-->)|[^\]"'<]++|<|"[^"]*+"|'[^']*+')*+\])*+>))*+""",
@@ -33,7 +31,7 @@ _FIELDS = frozenset(
 
 def parse_xml(data: bytes) -> tuple[Element, list[str]]:
     """Return the root element, and the names of any undefined entities."""
-    text = _decoded(data)
+    text = decode(data)
     prologue = _PROLOGUE.match(text)
     assert prologue is not None
     declared = _ENTITY.findall(prologue["doctype"] or "")
@@ -60,18 +58,6 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
             raise FormatError(f"Its elements are nested more than {MAX_DEPTH} deep.")
         element.tag = str(element.tag).rpartition("}")[2].rpartition(":")[2]
     return root, list(entities.unknown)
-
-
-def _decoded(data: bytes) -> str:
-    """Try UTF-8 before the declared encoding, which is often out of date."""
-    declared = _DECLARED.match(data)
-    with suppress(UnicodeDecodeError):
-        if data.decode():
-            return decode(data)
-    if declared and not regex.match(rb"utf|iso-8859-1$|latin1|us-ascii", declared[1].lower()):
-        with suppress(LookupError, UnicodeError):
-            return data.decode(declared[1].decode())
-    return decode(data)
 
 
 class _Entities:

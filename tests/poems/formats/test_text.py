@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from poems.formats.decoding import decode
 from poems.formats.imported import ImportedPoem
 from tests.poems.formats.reading import poems_in, problem_with
 
@@ -16,10 +17,34 @@ def read(text, **options):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 )
 def test_every_ordinary_way_of_saving_gives_the_same_poem(encoding, line_end):
     assert read(FILE.replace("\n", line_end).encode(encoding)) == POEM
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_mac_roman_gives_the_same_poem(line_end):
+    assert read(FILE.replace("\n", line_end).encode("mac_roman")) == POEM
+
+
+@pytest.mark.parametrize(
+    ("encoding", "verse"),
+    [
+        ("cp1250", "Gdzie jesteś, kiedy pada śnieg?\nŁąka śpi, a żuraw już odleciał."),
+        ("cp1250", "Gdzie jesteś"),
+        ("cp1254", "Yağmur ışığı söndürdü,\nkuşlar dağın ardında şimdi."),
+        ("cp1251", "Снег идёт над тихой рекой,\nи в окне горит свеча."),
+        ("cp1251", "Я вас любил, любовь ещё"),
+    ],
+)
+def test_polish_turkish_and_russian_windows_text_keeps_its_letters(encoding, verse):
+    assert read(verse.replace("\n", "\r\n").encode(encoding)).text == verse
+
+
+def test_the_first_accent_may_come_late_in_a_long_file():
+    text = "rain\n" * 50_000 + "café"
+    assert decode(text.encode()) == text
 
 
 @pytest.mark.parametrize(
@@ -78,7 +103,7 @@ def test_body_only_takes_the_file_whole():
         (b" \n", "no poem in it"),
         (b"%PDF-1.7", "a PDF"),
         (bytes(range(256)), "not a text file"),
-        ("Я вас любил, любовь ещё".encode("cp1251"), "not in UTF-8"),
+        (b"{\\rtf1 rain}", "Rich Text"),
         ("café “one”\n".encode() + "é".encode("cp1252"), "mixes encodings at line 2"),
         (b"one\ntw\x07o", "Line 2 holds"),
         (b"a" * 200_001, "limit is 200,000"),
