@@ -70,11 +70,15 @@ def start_from_file(owner: Any, name: str, incoming: Incoming) -> Loom:
     return start_loom(owner, title, incoming.tree, selected=incoming.selected, tools=tools, **brief)
 
 
-def _tree_of(page: PoemPage, typed: str) -> Tree:
+def refuse_if_barred(page: PoemPage) -> None:
     if not lets_model_in(page):
         raise LoomError(
             f"No model may see “{page.title}”: Remix Mode is off for it, or its poet has declined."
         )
+
+
+def _tree_of(page: PoemPage, typed: str) -> Tree:
+    refuse_if_barred(page)
     spans = carried_over(page.authorship, parse(typed).text)
     tree = Tree()
     tree.add(None, text=typed, runs=runs_of(typed, spans, POET))

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from poems.loom.actions.start_loom import refuse_if_barred
 from poems.loom.errors import LoomError
 from poems.loom.models import Loom
 from poems.models import PoemPage, ReaderSelection
@@ -37,10 +38,13 @@ def readable_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
 
 
 def readable_remix(request: HttpRequest, token: str) -> tuple[ReaderSelection, Document]:
-    """A saved remix and its table, if the remix's own page would open for this request."""
+    """A saved remix and its document, if the remix's own page would open for this request."""
     try:
         selection, edition = open_selection(request, token)
     except Http404:
+        hidden = ReaderSelection.objects.filter(token=token).first()
+        if hidden and is_open_to(request, hidden.page):
+            refuse_if_barred(hidden.page)
         raise LoomError(
             "There is no saved remix at that address, or it is not open to you."
         ) from None
