@@ -36,7 +36,7 @@ class Store(Protocol):
     def add_scores(self, key: str, scores: Mapping[str, float]) -> None: ...
 
 
-Share = Callable[[Passage, Sequence[Menu], list[range]], Iterable[range]]
+DivideWork = Callable[[Passage, Sequence[Menu], list[range]], Iterable[range]]
 """Offers the parts of a passage's table to other workers, and yields each one to the caller.
 
 A part is a range of readings. Other workers may have stored some or all of its scores by then.
@@ -44,7 +44,7 @@ A part is a range of readings. Other workers may have stored some or all of its 
 
 
 def whole_table(passage: Passage, menus: Sequence[Menu], parts: list[range]) -> Iterable[range]:
-    """The `Share` for a single worker: it takes the whole table as one part."""
+    """The `DivideWork` for a single worker: it takes the whole table as one part."""
     return [range(parts[-1].stop)]
 
 

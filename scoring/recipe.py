@@ -15,7 +15,7 @@ MAX_POSITIONS = 5
 MAX_READINGS = MENU_SIZE**MAX_POSITIONS
 MAX_ATTESTED = 12
 """The most readings of witnesses in one menu."""
-MENU_SHARE_OF_BUDGET = 0.4
+MENU_FRACTION_OF_BUDGET = 0.4
 
 AUTOMATIC = "auto"
 

@@ -23,10 +23,10 @@ class Export:
     ending: str
     media_type: str
     write: Callable[[Edition], bytes]
-    needs_table: bool = False
+    needs_scores: bool = False
 
 
-def table_of(edition: Edition) -> Document | None:
+def scored_document(edition: Edition) -> Document | None:
     """Return the remix document, or None if it is unscored or the scores are left out."""
     is_scored = edition.document and edition.document["recipe"]
     return edition.document if is_scored and edition.has(MODEL) and edition.has(SCORES) else None
@@ -34,7 +34,7 @@ def table_of(edition: Edition) -> Document | None:
 
 def _of_document(write: Callable[[Document], bytes]) -> Callable[[Edition], bytes]:
     def write_document(edition: Edition) -> bytes:
-        if document := table_of(edition):
+        if document := scored_document(edition):
             document = deepcopy(document)
             label_witnesses(document, edition.about.witnesses, Mask(blocked=()))
             return write(document)

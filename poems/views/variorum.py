@@ -11,7 +11,7 @@ from django.template.response import TemplateResponse
 from wagtail.images.models import Image, SourceImageIOError
 
 from poems.actions.cite_version import cite_version
-from poems.formats.exports import EXPORTS, table_of
+from poems.formats.exports import EXPORTS, scored_document
 from poems.formats.imported import FormatError
 from poems.models import CitedVersion, PoemPage
 from poems.rendering.exports import narrowed_by, refusal
@@ -107,7 +107,7 @@ def _render(
             for name, each in EXPORTS.items()
             if version
             and served.page.allow_downloads
-            and (table_of(edition) or not each.needs_table)
+            and (scored_document(edition) or not each.needs_scores)
         },
     }
     return TemplateResponse(request, "poems/variorum.html", context)

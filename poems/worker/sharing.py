@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def share_table(
     job: Job, models: "Models", passage: Passage, menus: Sequence[Menu], parts: list[range]
 ) -> Iterator[range]:
-    """A `scoring.progress.Share`. Parts repeat some tokens, so a worker alone makes none."""
+    """A `scoring.progress.DivideWork`. Parts repeat some tokens, so a worker alone makes none."""
     could_help = Worker.objects.running().exclude(name=job.worker)
     offered = Job.objects.filter(parent=job)
     if len(parts) < 2 or not could_help.filter(models_key__in=["", models.key]).exists():

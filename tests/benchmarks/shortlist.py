@@ -12,7 +12,7 @@ from scoring.engine.menus.spreads import measure_spreads
 from scoring.engine.menus.survey import Survey, menu_entropy
 from scoring.language.lexicon import lexicon_for
 from scoring.language.positions import find_positions
-from scoring.recipe import BUDGETS, MENU_SHARE_OF_BUDGET
+from scoring.recipe import BUDGETS, MENU_FRACTION_OF_BUDGET
 from tests import corpus
 
 POEMS = [
@@ -40,7 +40,7 @@ def surveys(model, text):
 
     entropies = {}
     for name in ("full", "standard", "quick"):
-        allowance = (BUDGETS[name].tokens or float("inf")) * MENU_SHARE_OF_BUDGET
+        allowance = (BUDGETS[name].tokens or float("inf")) * MENU_FRACTION_OF_BUDGET
         found, _ = finish(
             survey_shortlist(Survey(framed, lexicon), positions, spreads, allowance, remember)
         )

@@ -29,9 +29,9 @@ from scoring.progress import (
     MENUS,
     STALL_MAP,
     TABLE,
+    DivideWork,
     MemoryStore,
     Progress,
-    Share,
     Store,
     whole_table,
 )
@@ -40,7 +40,7 @@ from scoring.recipe import (
     BUDGETS,
     MAX_POSITIONS,
     MAX_READINGS,
-    MENU_SHARE_OF_BUDGET,
+    MENU_FRACTION_OF_BUDGET,
     PIPELINE_VERSION,
     Request,
     digest,
@@ -81,12 +81,12 @@ class Scoring:
         models: Models,
         store: Store | None = None,
         blocked: Collection[str] = NEVER_PROPOSED,
-        share: Share = whole_table,
+        divide: DivideWork = whole_table,
     ) -> None:
         if not request.text:
             raise TextError("There is no text to score.")
         self._request, self._models = request, models
-        self._store, self._share = store or MemoryStore(), share
+        self._store, self._divide = store or MemoryStore(), divide
         self._mask = Mask(request.vetoes, blocked)
         automatic = "standard" if models.target.scorer.device.type == "cpu" else "full"
         self._budget_name = automatic if request.budget == AUTOMATIC else request.budget
@@ -191,17 +191,19 @@ class Scoring:
         survey = Survey(part.framed, lexicon_for(self._request.language))
         surveyed: dict[Word, list[Candidate]] = {}
 
-        def add(positions: list[Position], spreads: list[float], share: float) -> Reporting[None]:
+        def add(
+            positions: list[Position], spreads: list[float], fraction: float
+        ) -> Reporting[None]:
             spent = part.done
             remember = partial(self._remember, MENUS, part.framed, positions)
-            allowance = min(self._tokens * share, (self._tokens - spent) / 2)
+            allowance = min(self._tokens * fraction, (self._tokens - spent) / 2)
             work = survey_shortlist(survey, positions, spreads, allowance, remember)
             found, cost = yield from self._report(MENUS, part, work)
             surveyed.update({positions[at].word: candidates for at, candidates in found.items()})
             part.done = spent + cost
 
         if len(part.brackets) < self._most_menus:
-            yield from add(part.positions, part.spreads, MENU_SHARE_OF_BUDGET)
+            yield from add(part.positions, part.spreads, MENU_FRACTION_OF_BUDGET)
         for position in part.pinned:
             if position.word not in surveyed:
                 yield from add([position], [0.0], 1)
@@ -232,7 +234,7 @@ class Scoring:
     def _score_tables(self, recipe: dict[str, Any]) -> Reporting[Document]:
         tables = []
         for part in self._parts:
-            work = score_table(part.framed, part.menus, self._store, self._share)
+            work = score_table(part.framed, part.menus, self._store, self._divide)
             table: Table = {
                 "start": part.framed.passage.start,
                 "end": part.framed.passage.end,

@@ -1,4 +1,4 @@
-"""Stage 2, first half: which positions to survey within the stage's share of the budget."""
+"""Stage 2, first half: which positions to survey within the stage's part of the budget."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from scoring.engine.core.work import OverBudgetError, Work, metered
 from scoring.engine.menus.survey import Candidate, Scores, Survey, menu_entropy
 from scoring.language.positions import Position
 
-SCREENING_SHARE = 0.35
+SCREENING_FRACTION = 0.35
 """At most this much of the allowance goes on screening."""
 
 _SCREENING_COST = 90  # Tokens for one position, as a rule.
@@ -54,7 +54,7 @@ def survey_shortlist(
     def ranked(merit: dict[int, float]) -> list[int]:
         return sorted(merit, key=lambda at: (-merit[at], at))
 
-    affordable = min(len(positions), allowance * SCREENING_SHARE / _SCREENING_COST)
+    affordable = min(len(positions), allowance * SCREENING_FRACTION / _SCREENING_COST)
     shortlist = ranked(dict(enumerate(spreads)))[: max(int(affordable), 1)]
     screened: dict[int, Scores] = {}
     try:

@@ -10,7 +10,7 @@ from scoring.engine.core.tree import Ints, PrefixTree
 from scoring.engine.core.work import Work
 from scoring.engine.menus.framing import FramedPassage, Reading
 from scoring.errors import TextError
-from scoring.progress import Share, Store, whole_table
+from scoring.progress import DivideWork, Store, whole_table
 
 _LEAST_PART = 100
 
@@ -44,11 +44,11 @@ def parts_of(menus: Sequence[Menu]) -> list[range]:
 
 
 def score_table(
-    framed: FramedPassage, menus: Sequence[Menu], store: Store, share: Share = whole_table
+    framed: FramedPassage, menus: Sequence[Menu], store: Store, divide: DivideWork = whole_table
 ) -> Work[list[float]]:
     readings = all_readings(menus)
     scores: dict[str, float] = {}
-    for part in share(framed.passage, menus, parts_of(menus)):
+    for part in divide(framed.passage, menus, parts_of(menus)):
         scores |= yield from score_readings(framed, readings[part.start : part.stop], store)
     return [scores[framed.name(reading)] for reading in readings]
 
