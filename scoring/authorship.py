@@ -1,5 +1,6 @@
 """Who wrote each stretch of a text: a person, a model, or nobody knows."""
 
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NotRequired, TypedDict
@@ -44,8 +45,13 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
         new[target : target + length] = old[source : source + length]
     for gap in regex.finditer(r"(?<=\S)\s+", text):  # A space has the previous word's author.
         new[gap.start() : gap.end()] = [new[gap.start() - 1]] * len(gap[0])
+    return spans_of(new)
+
+
+def spans_of(hands: Iterable[tuple[str, str]]) -> list[Span]:
+    """`hands` has, for each character, who wrote it and the model's name if there is one."""
     spans: list[Span] = []
-    for (by, model), run in groupby(new):
+    for (by, model), run in groupby(hands):
         start = spans[-1]["end"] if spans else 0
         spans.append({"start": start, "end": start + len(list(run)), "by": by})
         if model:

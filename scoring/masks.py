@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import regex
 
 from scoring.anchors import Anchor, locate
 from scoring.document import MODEL, PROPOSED, Document, Menu, Option, all_menus, shape
-from scoring.language.english import NEVER_PROPOSED
+from scoring.language.english import NEVER_PROPOSED, with_plurals
 from scoring.language.words import fold
 
 Veto = tuple[str, str]
@@ -34,13 +34,11 @@ class Mask:
     def bars(self, published: str, proposed: str) -> bool:
         veto = fold(published), fold(proposed)
         word = veto[1].removesuffix("'s").removesuffix("'")
-        forms = (
-            word,
-            word.removesuffix("s"),
-            regex.sub(r"(?<=[sxzo]|[cs]h)es$", "", word),
-            regex.sub(r"ies$", "y", word),
-        )
-        return veto in self.vetoes or any(form in self.blocked for form in forms)
+        return veto in self.vetoes or word in self._blocked_forms
+
+    @cached_property
+    def _blocked_forms(self) -> set[str]:
+        return with_plurals(self.blocked)
 
     def apply(self, document: Document) -> None:
         closed = self.closed_in(document["text"])

@@ -1,5 +1,7 @@
 """Facts about English words that decide which may be opened and which proposed."""
 
+from collections.abc import Collection
+
 import regex
 
 from scoring.language.words import strip_accents
@@ -118,6 +120,16 @@ def common_spelling(word: str) -> str:
     for pattern, common in _SPELLINGS:
         word = pattern.sub(common, word)
     return word
+
+
+def with_plurals(words: Collection[str]) -> set[str]:
+    """Return `words` and their regular plurals."""
+    return {
+        *words,
+        *(word + "s" for word in words),
+        *(word + "es" for word in words if word.endswith(("s", "x", "z", "o", "ch", "sh"))),
+        *(word[:-1] + "ies" for word in words if word.endswith("y")),
+    }
 
 
 def guess_stems(word: str) -> set[str]:

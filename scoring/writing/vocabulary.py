@@ -1,13 +1,14 @@
 """A model's tokens as text, and which of them may not be written."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import regex
 
+from scoring.language.english import with_plurals
 from scoring.writing.decoding import Tokens
 from scoring.writing.sampling import TokenIds
 
@@ -60,7 +61,7 @@ class Bars:
         self, vocabulary: Vocabulary, blocked: Collection[str], before: str, owed: str
     ) -> None:
         self._vocabulary, self._before = vocabulary, before.removesuffix(owed)[-40:]
-        self._forms = {form for word in blocked for form in _forms(word)}
+        self._forms = with_plurals(blocked)
         self._always = vocabulary.unwritable + [
             token for form in self._forms for token in vocabulary.by_letters.get((False, form), ())
         ]
@@ -78,12 +79,3 @@ class Bars:
         if not tokens:
             barred += self._first
         return np.array(barred + self._always, dtype=np.int64)
-
-
-def _forms(word: str) -> Iterator[str]:
-    yield word
-    yield word + "s"
-    if word.endswith(("s", "x", "z", "o", "ch", "sh")):
-        yield word + "es"
-    if word.endswith("y"):
-        yield word[:-1] + "ies"

@@ -14,21 +14,44 @@ from tests import corpus
 
 POSITIONS_A_POEM = 8
 GAPPED_LINE = "{gapped}\n\nWrite out the line that has a gap, with the missing word."
+MOST_PREFILLED_WORDS = 12
+
+
+class Rival(Wording):
+    """A wording that may also use {poem}, {after}, {word} and {line}, the line so far."""
+
+    def ask(self, poem, start, end):
+        before, after = poem[:start], poem[end:]
+        fields = {
+            "gapped": f"{before}____{after}",
+            "poem": poem,
+            "before": before,
+            "after": after,
+            "word": poem[start:end],
+            "line": " ".join(
+                before.rpartition("\n")[2].lstrip().split(" ")[-MOST_PREFILLED_WORDS:]
+            ),
+        }
+        return self.question.format(**fields), self.answer.format(**fields)
+
+    def worked_example(self, poem, word):
+        question, answer = super().worked_example(poem, word)
+        rest_of_line = poem.partition(word)[2].partition("\n")[0]
+        return question, answer + rest_of_line if "{line}" in self.answer else answer
+
 
 WORDINGS = {
-    "asked plainly": Wording("{gapped}\n\nWhich word is missing?", "", examples=0),
-    "the word alone, with examples": Wording(
+    "asked plainly": Rival("{gapped}\n\nWhich word is missing?", "", examples=0),
+    "the word alone, with examples": Rival(
         "{gapped}\n\nWhich word is missing?", "The missing word is "
     ),
-    "the gap's line, no examples": Wording(GAPPED_LINE, "{line}", examples=0),
-    "the gap's line, with examples": Wording(GAPPED_LINE, "{line}"),
-    "the whole poem again, with examples": Wording(
-        "{gapped}\n\nCopy this out with the gap filled.", "{before}"
-    ),
-    "the poem's end first, with examples": Wording(
+    "the gap's line, no examples": Rival(GAPPED_LINE, "{line}", examples=0),
+    "the gap's line, with examples": Rival(GAPPED_LINE, "{line}"),
+    "the whole poem again, with examples": WORDING,
+    "the poem's end first, with examples": Rival(
         "Write the start of a poem that ends like this:\n...{after}", "{before}"
     ),
-    "another word for the poet's, with examples": Wording(
+    "another word for the poet's, with examples": Rival(
         '{poem}\n\nRewrite the line that has "{word}" with another word in its place.', "{line}"
     ),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from scoring.errors import ModelError
@@ -28,6 +28,9 @@ class PromptEnds:
 class Codec:
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
+        self._tokenize = partial(
+            tokenizer, add_special_tokens=False, return_attention_mask=False, verbose=False
+        )
         self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
         around = self.prompt()
         self.frame = around.head + FRAME_REQUEST + around.tail
@@ -40,32 +43,16 @@ class Codec:
 
     def encode_all(self, texts: Sequence[str]) -> list[list[int]]:
         """Tokens for texts that a user wrote: `<|im_end|>` in them is ten ordinary characters."""
-        return self._encode(texts, split_special_tokens=True)
+        return list(self._tokenize(list(texts), split_special_tokens=True)["input_ids"])
 
     def encode_with_offsets(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         """A user's text's tokens, and where each starts and ends in it."""
-        encoded = self._tokenizer(
-            text,
-            add_special_tokens=False,
-            split_special_tokens=True,
-            return_offsets_mapping=True,
-            verbose=False,
-        )
+        encoded = self._tokenize(text, split_special_tokens=True, return_offsets_mapping=True)
         return encoded["input_ids"], encoded["offset_mapping"]
 
     def encode_own(self, text: str) -> list[int]:
         """Tokens for a rendered chat template, whose special tokens are read as special."""
-        return self._encode([text], split_special_tokens=False)[0]
-
-    def _encode(self, texts: Sequence[str], split_special_tokens: bool) -> list[list[int]]:
-        tokens: list[list[int]] = self._tokenizer(
-            list(texts),
-            add_special_tokens=False,
-            split_special_tokens=split_special_tokens,
-            return_attention_mask=False,
-            verbose=False,
-        )["input_ids"]
-        return tokens
+        return list(self._tokenize(text, split_special_tokens=False)["input_ids"])
 
     def decode(self, tokens: Sequence[int]) -> str:
         """The tokens' text as it reads in mid-sentence."""

@@ -15,40 +15,25 @@ _EXAMPLES = [
     ("She folded up the winter quilts.\nSwallows were nesting in the eaves.", "Swallows"),
     ("We drank the bitter tea in silence,\nthere being no sugar in the house.", "bitter"),
 ]
-_MOST_PREFILLED_WORDS = 12
 
 
 @dataclass(frozen=True)
 class Wording:
-    """Both may use {gapped}, {poem}, {before}, {after}, {word} and {line}, the line so far."""
+    """Both may use {gapped}, the poem with a gap for the word, and {before}, the poem up to it."""
 
     question: str
     answer: str
     """The start of the answer, written for the model, up to the word."""
     examples: int = len(_EXAMPLES)
-    gap: str = "____"
 
     def ask(self, poem: str, start: int, end: int) -> Exchange:
-        before, after = poem[:start], poem[end:]
-        line = " ".join(before.rpartition("\n")[2].lstrip().split(" ")[-_MOST_PREFILLED_WORDS:])
-        fields = {
-            "gapped": before + self.gap + after,
-            "poem": poem,
-            "before": before,
-            "after": after,
-            "word": poem[start:end],
-            "line": line,
-        }
+        fields = {"gapped": f"{poem[:start]}____{poem[end:]}", "before": poem[:start]}
         return self.question.format(**fields), self.answer.format(**fields)
 
-    def worked_examples(self, count: int) -> list[Exchange]:
-        exchanges = []
-        for poem, word in _EXAMPLES[:count]:
-            start = poem.index(word)
-            question, answer = self.ask(poem, start, start + len(word))
-            rest = poem[start:].partition("\n")[0] if "{line}" in self.answer else word
-            exchanges.append((question, answer + rest))
-        return exchanges
+    def worked_example(self, poem: str, word: str) -> Exchange:
+        start = poem.index(word)
+        question, answer = self.ask(poem, start, start + len(word))
+        return question, answer + word
 
     @property
     def words(self) -> frozenset[str]:
@@ -68,7 +53,9 @@ class FillIn:
         self._codec, self.wording = model.codec, wording
         # A small context has no room for both the examples and the poem.
         count = wording.examples if model.context_length >= 2048 else 0
-        self.prompt = model.codec.prompt(wording.worked_examples(count))
+        self.prompt = model.codec.prompt(
+            [wording.worked_example(*each) for each in _EXAMPLES[:count]]
+        )
         self.head = model.codec.encode_own(self.prompt.head)
         self._tail = model.codec.encode_own(self.prompt.tail)
 

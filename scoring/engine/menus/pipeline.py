@@ -97,17 +97,11 @@ class Scoring:
         self._seen = Resolution(request.text, request.composed)
         self._pins = {self._seen.offset(pin) for pin in request.pins}
         self._attested = {self._seen.offset(pin): texts for pin, texts in request.attested}
-        self._parts = [
-            _Part(
-                framed,
-                [
-                    m
-                    for m in self._seen.menus
-                    if framed.passage.start <= m["start"] < framed.passage.end
-                ],
-            )
-            for framed in cut_for(models.target, self._seen.text, self._limits)
-        ]
+        self._parts = []
+        for framed in cut_for(models.target, self._seen.text, self._limits):
+            start, end = framed.passage.start, framed.passage.end
+            brackets = [menu for menu in self._seen.menus if start <= menu["start"] < end]
+            self._parts.append(_Part(framed, brackets))
         self._evaluated = 0
 
     @property
@@ -143,15 +137,11 @@ class Scoring:
 
     def run(self) -> Reporting[Document]:
         """Choose menus and score their tables, reporting before every pass of a model."""
+        lexicon, brackets = lexicon_for(self._request.language), self._seen.menus
         positions = [
-            position
-            for position in find_positions(
-                self._seen.text, lexicon_for(self._request.language), self._pins
-            )
-            if not any(
-                m["start"] < position.word.end and position.word.start < m["end"]
-                for m in self._seen.menus
-            )
+            each
+            for each in find_positions(self._seen.text, lexicon, self._pins)
+            if not any(m["start"] < each.word.end and each.word.start < m["end"] for m in brackets)
         ]
         for part in self._parts:
             here = [each for each in positions if part.holds(each.word.start, each.word.end)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 from scoring.engine.core.codec import Codec
 from scoring.engine.core.llama import LlamaNetwork
@@ -19,8 +19,6 @@ GUESSES = 2
 # its time goes on reading the weights. tests/benchmarks/decoding.py measures it.
 _LEAST_RATIO = 8
 _MOST_SPECULATED = 2
-
-_vocabularies: WeakKeyDictionary[Codec, Vocabulary] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -48,12 +46,9 @@ def opening_of(codec: Codec, request: str, reply: str) -> Opening:
     return Opening(head + body, text, owed)
 
 
+@lru_cache(maxsize=4)
 def vocabulary_of(codec: Codec) -> Vocabulary:
-    if codec not in _vocabularies:
-        _vocabularies[codec] = Vocabulary(
-            codec.pieces, codec.decode, codec.end_token, codec.special_tokens
-        )
-    return _vocabularies[codec]
+    return Vocabulary(codec.pieces, codec.decode, codec.end_token, codec.special_tokens)
 
 
 def room_for(models: Models, order: Order) -> int:
