@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from poems.variorum.edition import Particulars
+from scoring.errors import ScoringError
 
 MAX_FILE_BYTES = 20_000_000
 MAX_EXPANDED_BYTES = 100_000_000
@@ -13,7 +14,7 @@ MAX_POEMS_IN_A_FILE = 500
 MAX_NAME_LENGTH = 255
 
 
-class FormatError(Exception):
+class FormatError(ScoringError):
     """A file cannot be read. The message names the cause, and the caller adds the file."""
 
 

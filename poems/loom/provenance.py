@@ -7,7 +7,7 @@ from itertools import groupby
 import regex
 
 from poems.loom.runs import READER, Run, Runs, joined
-from scoring.authorship import MODEL, PERSON, UNKNOWN, Authorship, Span
+from scoring.authorship import MODEL, PERSON, UNKNOWN, Authorship, Span, spans_of
 from scoring.markup import parse
 
 _CLUSTER = regex.compile(r"\X")
@@ -53,12 +53,7 @@ def _blanked_if_heading(line: regex.Match[str]) -> str:
 def authorship_of(typed: str, runs: Sequence[Run]) -> Authorship:
     """Convert runs to a page's spans. A model's word stays the model's if a reader chose it."""
     hands = [hand for run in runs for hand in [_published_hand(run)] * run.length]
-    spans: list[Span] = []
-    for (by, model), same in groupby(hands[source] for source in sources(typed)):
-        start = spans[-1]["end"] if spans else 0
-        spans.append({"start": start, "end": start + len(list(same)), "by": by})
-        if model:
-            spans[-1]["model"] = model
+    spans = spans_of(hands[source] for source in sources(typed))
     return {"text": parse(typed).text, "spans": spans}
 
 

@@ -53,6 +53,9 @@ class ProgressDisplay:
                 ", ".join(filter(None, [activity, f"{fraction:.0%}" if fraction else "", left]))
             )
 
+    def show_download(self, received: int, expected: int) -> None:
+        self.show("Downloading the model", received / expected)
+
     def hide(self) -> None:
         self._bar.update(self._task, visible=False)
 

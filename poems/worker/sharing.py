@@ -40,17 +40,14 @@ def share_table(
     with transaction.atomic():
         offered.exclude(request_key__in=keys.values()).delete()
         if Job.objects.select_for_update().filter(pk=job.pk).first():
-            fields = {
-                "kind": Job.PART,
-                "parent": job,
-                "priority": priority,
-                "models_key": models.key,
-            }
             jobs = [
                 Job(
+                    kind=Job.PART,
+                    parent=job,
+                    priority=priority,
+                    models_key=models.key,
                     request_key=keys[part],
                     request={**request, "part": [part.start, part.stop]},
-                    **fields,
                 )
                 for part in reversed(parts[1:])
             ]

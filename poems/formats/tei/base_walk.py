@@ -167,7 +167,7 @@ class BaseWalk(TeiWalk):
         numbers = [0]
         for line in self.lines:
             numbers.append(number := numbers[-1] + (not line.is_heading))
-            text = reading(tuple(node for node in line.nodes if not is_bookmark(node)))
+            text = reading(line.visible)
             column = 0
             for node in line.nodes:
                 column += not is_bookmark(node)

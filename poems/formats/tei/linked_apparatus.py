@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from poems.formats.tei.building import Element
-from poems.formats.tei.parsing import id_of, pointers, text_of
+from poems.formats.tei.parsing import id_of, pointer, text_of
 from poems.formats.tei.tidying import wrap_content
 from poems.variorum.lines import find_words_in
 
@@ -18,7 +18,7 @@ def bring_inline(document: Element) -> None:
         by_number.setdefault(line.get("n", ""), []).append(line)
     is_parallel = document.find(".//variantEncoding[@method='parallel-segmentation']") is not None
     for app in [each for each in document.iter("app") if each.get("from") or each.get("loc")]:
-        first, last = (by_id.get(next(iter(pointers(app, name)), "")) for name in ("from", "to"))
+        first, last = (by_id.get(pointer(app, name)) for name in ("from", "to"))
         home = next(app.iterancestors("l"), None)
         if first is None and not (home is not None and is_parallel):
             numbered = by_number.get(app.get("loc", "").rpartition(" ")[2] or "?", [])

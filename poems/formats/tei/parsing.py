@@ -93,6 +93,16 @@ def pointers(element: Element, attribute: str) -> list[str]:
     return [each.rpartition("#")[2] for each in element.get(attribute, "").split()]
 
 
+def pointer(element: Element, attribute: str) -> str:
+    """Return the first id that an attribute points at, or an empty string."""
+    return next(iter(pointers(element, attribute)), "")
+
+
+def first_text(element: Element, *paths: str) -> str:
+    """Return the text at the first of `paths` that has any."""
+    return next(filter(None, (text_of(element.find(path)) for path in paths)), "")
+
+
 def text_of(element: Element | None) -> str:
     """Return the text, with white space collapsed unless the element has `xml:space`."""
     if element is None:

@@ -8,17 +8,16 @@ from poems.formats.imported import MAX_POEMS_IN_A_FILE, FormatError, ImportedPoe
 from poems.formats.tei.base_walk import BaseWalk
 from poems.formats.tei.building import XML, Element
 from poems.formats.tei.header import TITLE_ORIGINS
-from poems.formats.tei.parsing import parse_xml, text_of
+from poems.formats.tei.parsing import first_text, parse_xml, text_of
 from poems.formats.tei.remarks import authorship, outside_annotations
 from poems.formats.tei.source import Allowance, Source
-from poems.formats.tei.spacing import is_bookmark
 from poems.formats.tei.walking import GROUPS, FoundLine, holds_lines
 from poems.formats.tei.witness_walk import walk_witness
 from poems.formats.text import poem
 from poems.formats.transcriptions import write_text, write_transcription
 from poems.variorum.edition import MAX_ANNOTATIONS, Particulars, Witness
 from poems.variorum.guidance import format_extent
-from poems.variorum.transcription import Line, Nodes, reading
+from poems.variorum.transcription import Line, reading
 from scoring.errors import TextError
 from scoring.markup import parse
 from scoring.text import normalise, validate
@@ -152,7 +151,7 @@ class _PoemReader:
             return []
         origin = self._take_title(walk.lines)
         text = write_text(
-            [(_visible(each), each.blanks, each.is_heading) for each in self._kept(walk.lines)]
+            [(each.visible, each.blanks, each.is_heading) for each in self._kept(walk.lines)]
         )
         validate(text)
         texts = [row for row in parse(text).text.split("\n") if row.strip()]
@@ -180,12 +179,11 @@ class _PoemReader:
         return [replace(made, about=about, base_witness=followed, has_lemma=walk.has_lemma)]
 
     def _header(self, *paths: str) -> str:
-        found = (self._source.document.find(f"teiHeader//{path}") for path in paths)
-        return next(filter(None, map(text_of, found)), "")
+        return first_text(self._source.document, *(f"teiHeader//{path}" for path in paths))
 
     def _take_title(self, lines: list[FoundLine]) -> str:
         whole = self._header("titleStmt/title[@type='main']", "titleStmt/title")
-        head = reading(_visible(lines[0])).strip() if lines[0].is_heading else ""
+        head = reading(lines[0].visible).strip() if lines[0].is_heading else ""
         if self._number:
             self.title = head or f"{whole} {self._part.get('n') or self._number}".strip()
             return "poet" if head else "editor"
@@ -202,7 +200,7 @@ class _PoemReader:
         has_sections = len(verse) <= verse[-1] - verse[0]
         kept = []
         for at, line in enumerate(lines):
-            text = reading(_visible(line)).strip()
+            text = reading(line.visible).strip()
             if at < verse[0] and _words(text) == _words(self.title):
                 continue
             if not line.is_heading or (has_sections and at < verse[-1]):
@@ -219,8 +217,7 @@ class _PoemReader:
             return tuple(dict.fromkeys(filter(None, map(text_of, found))))
 
         def front(*paths: str) -> str:
-            found = (document.find(f"text/front//{path}") for path in paths)
-            return normalise(next(filter(None, map(text_of, found)), ""))
+            return normalise(first_text(document, *(f"text/front//{path}" for path in paths)))
 
         holders = [each for each in (line, *line.iterancestors()) if each.tag not in _ROOTS]
         tags = [each.get(f"{XML}lang") or each.get("lang") for each in holders]
@@ -262,10 +259,6 @@ class _PoemReader:
             title = witness.title or walk.title
             found.append(replace(witness, title=title, transcription=transcription, extent=extent))
         return tuple(found)
-
-
-def _visible(line: FoundLine) -> Nodes:
-    return tuple(node for node in line.nodes if not is_bookmark(node))
 
 
 def _words(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from poems.formats.tei.base_walk import at_place
 from poems.formats.tei.building import Element
-from poems.formats.tei.parsing import pointers, text_of
+from poems.formats.tei.parsing import pointer, pointers, text_of
 from poems.formats.tei.source import Source
 from poems.variorum.edition import READER, Annotation
 from poems.variorum.lines import Place
@@ -54,9 +54,7 @@ def authorship(source: Source, places: Places, text: str) -> tuple[Span, ...]:
     starts = [offset for offset, row in zip(offsets, rows, strict=False) if row.strip()]
     spans: list[Span] = []
     for element in source.document.iterfind(".//span[@type='authorship']"):
-        first, meaning = (
-            source.by_id.get(next(iter(pointers(element, name)), "")) for name in ("from", "ana")
-        )
+        first, meaning = (source.by_id.get(pointer(element, name)) for name in ("from", "ana"))
         if first is None or first not in places or meaning is None:
             continue
         start = starts[places[first].line - 1] + places[first].start if spans else 0

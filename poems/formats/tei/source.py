@@ -1,7 +1,7 @@
 """One `TEI` element being read: its ids, its witnesses, and a tally of what cannot be kept."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, partial
 
 import regex
 from lxml import etree
@@ -10,7 +10,7 @@ from poems.formats.imported import FormatError
 from poems.formats.tei.building import Element
 from poems.formats.tei.header import APPLICATION
 from poems.formats.tei.linked_apparatus import bring_inline
-from poems.formats.tei.parsing import id_of, pointers, text_of
+from poems.formats.tei.parsing import first_text, id_of, pointers, text_of
 from poems.formats.tei.tidying import tidy
 from poems.variorum.edition import MAX_SIGLUM_LENGTH, MAX_WITNESSES, Witness
 
@@ -88,10 +88,7 @@ class Source:
         if len(self.witnesses) >= MAX_WITNESSES:
             raise FormatError(f"It has more than {MAX_WITNESSES} witnesses.")
         element = etree.Element("witness") if element is None else element
-
-        def part(*paths: str) -> str:
-            return next(filter(None, (text_of(element.find(path)) for path in paths)), "")
-
+        part = partial(first_text, element)
         siglum = part("abbr[@type='siglum']", "idno[@type='siglum']") if self.is_ours else ""
         siglum = regex.sub(r"\s+", "_", siglum or name)[:MAX_SIGLUM_LENGTH]
         while any(each.siglum == siglum for each in self.witnesses.values()):

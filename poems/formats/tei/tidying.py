@@ -7,7 +7,7 @@ from copy import deepcopy
 from lxml import etree
 
 from poems.formats.tei.building import XML, Element
-from poems.formats.tei.parsing import id_of, pointers, text_of
+from poems.formats.tei.parsing import id_of, pointer, pointers, text_of
 
 _P4_PAIRS = [("sic", "corr"), ("abbr", "expan"), ("orig", "reg")]
 _LONGEST_NOTE_SIGN = 4
@@ -23,7 +23,7 @@ def tidy(document: Element, left_out: Counter[str], spend: Callable[[int], None]
 
     _inherit_corpus_header(document, copied)
     for copy in [each for each in document.iter("l", "lg") if each.get("copyOf") and not len(each)]:
-        original = by_id.get(next(iter(pointers(copy, "copyOf")), ""))
+        original = by_id.get(pointer(copy, "copyOf"))
         if original is None:
             left_out["copies of lines that are not in the file"] += 1
         elif not copy.text or not copy.text.strip():
@@ -33,7 +33,7 @@ def tidy(document: Element, left_out: Counter[str], spend: Callable[[int], None]
             copy.text = made.text
             copy.extend(list(made))
     for reference in list(document.iterfind(".//l//*[@target]")):
-        note = by_id.get(next(iter(pointers(reference, "target")), ""))
+        note = by_id.get(pointer(reference, "target"))
         is_sign = len(text_of(reference)) <= _LONGEST_NOTE_SIGN and not text_of(reference).isalpha()
         if reference.tag in ("ref", "ptr") and note is not None and note.tag == "note":
             reference.text = None if is_sign else reference.text

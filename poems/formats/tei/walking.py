@@ -33,6 +33,10 @@ class FoundLine:
     blanks: list[str] = field(default_factory=list)
     is_heading: bool = False
 
+    @property
+    def visible(self) -> Nodes:
+        return tuple(node for node in self.nodes if not is_bookmark(node))
+
 
 def readings_in(app: Element) -> list[Element]:
     found = []

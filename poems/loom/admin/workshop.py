@@ -9,7 +9,6 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from poems.admin.import_page import may_import
-from poems.formats.imported import FormatError
 from poems.loom.actions.change_tree import next_step
 from poems.loom.admin.access import open_loom
 from poems.loom.admin.pages import heading
@@ -56,7 +55,7 @@ def act(request: HttpRequest, loom_id: int) -> HttpResponse:
         since = fields.integer("since")  # The last version that the tab has received.
         asked = Asked(loom, request.user, fields.integer("seen", default=since), fields)
         reply = VERBS[fields.choice("verb", VERBS)](asked)
-    except (ScoringError, FormatError, PermissionDenied) as error:
+    except (ScoringError, PermissionDenied) as error:
         reply = {"error": str(error)}
         status = {ConflictError: 409, PermissionDenied: 403}.get(type(error), 400)
     if since is not None:

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from poems.formats.exports import EXPORTS, TEI
-from poems.formats.imported import FormatError
 from poems.formats.tei.writer import write_corpus
 from poems.management.addresses import last_part, page_at
 from poems.management.base import SiteCommand
@@ -32,18 +31,15 @@ class Command(SiteCommand):
         parser.add_argument("--format", choices=list(EXPORTS), default=TEI, help="for one poem")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        try:
-            left_out = layers_named(options["without"])
-            title, editions = _find(options["what"], options["drafts"])
-            editions = [each.narrowed(left_out) for each in editions]
-            if title is None:
-                content = EXPORTS[options["format"]].write(editions[0])
-            elif options["format"] == TEI:
-                content = write_corpus(title, SiteSettings.load().name, editions)
-            else:
-                raise CommandError("Several poems can be written only as TEI.")
-        except FormatError as error:
-            raise CommandError(error) from error
+        left_out = layers_named(options["without"])
+        title, editions = _find(options["what"], options["drafts"])
+        editions = [each.narrowed(left_out) for each in editions]
+        if title is None:
+            content = EXPORTS[options["format"]].write(editions[0])
+        elif options["format"] == TEI:
+            content = write_corpus(title, SiteSettings.load().name, editions)
+        else:
+            raise CommandError("Several poems can be written only as TEI.")
         self.deliver(content, options["output"])
 
 

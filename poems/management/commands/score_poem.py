@@ -19,7 +19,7 @@ from poems.worker.loading import load_models
 from scoring.arithmetic import weights_as_published
 from scoring.document import Document, Menu
 from scoring.engine.core.work import finish
-from scoring.errors import TextError
+from scoring.errors import ScoringError
 from scoring.given_menus import parse_menus
 from scoring.language.guess import guess_language
 from scoring.markup import parse
@@ -53,12 +53,7 @@ class Command(PlainCommand):
 
         with ProgressDisplay() as display:
             display.show("Loading the model")
-            models = load_models(
-                lambda received, expected: display.show(
-                    "Downloading the model", received / expected
-                ),
-                with_draft=menus is None,
-            )
+            models = load_models(display.show_download, with_draft=menus is None)
             from scoring.engine.menus.pipeline import Scoring
 
             scoring = Scoring(Request(text, language, options["budget"], positions), models)
@@ -76,7 +71,7 @@ def _read_body(path: Path) -> str:
 def _read_menus(path: Path, text: str) -> list[Menu]:
     try:
         return parse_menus(json.loads(decode(read_bytes(path))), text)
-    except (FormatError, TextError) as error:
+    except ScoringError as error:
         raise CommandError(f"{path}: {error}") from error
     except (ValueError, RecursionError) as error:
         raise CommandError(f"{path}: It is not valid JSON ({error}).") from error

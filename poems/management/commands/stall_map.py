@@ -1,5 +1,5 @@
-import json
 import os
+import pickle
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ from poems.rendering.stall_maps.files import html_file, json_file, terminal_line
 from poems.rendering.stall_maps.layout import CSV_HEADING, csv_rows, lay_out
 from poems.worker.loading import load_models
 from scoring.engine.core.work import finish
-from scoring.stall_map.figures import DRAFT, STEPS, Piece, Section, Tally, Token, summary_of, total
+from scoring.stall_map.figures import DRAFT, STEPS, Piece, Section, Tally, summary_of, total
 
 
 class Command(PlainCommand):
@@ -45,15 +45,13 @@ class Command(PlainCommand):
         with ExitStack() as stack:
             # Opened first, so that a bad path is found before an hour's work and not after it.
             html, csv = (_opened(stack, options[name]) for name in ("html", "csv"))
-            spool = Spool(stack.enter_context(tempfile.TemporaryFile("w+")))
+            spool = Spool(stack.enter_context(tempfile.TemporaryFile()))
             recipe = _map(text, spool)
             summary = summary_of(total(spool.tallies))
             if html:
                 html.truncate(0)
-                html.writelines(
-                    each.encode()
-                    for each in html_file(path.stem, text, spool.pieces(), recipe, summary)
-                )
+                page = html_file(path.stem, text, spool.pieces(), recipe, summary)
+                html.writelines(map(str.encode, page))
             if csv:
                 csv.truncate(0)
                 csv.write(write_csv([CSV_HEADING], csv_rows(text, lay_out(text, spool.pieces()))))
@@ -61,11 +59,8 @@ class Command(PlainCommand):
                 self._print(json_file(text, spool.sections, recipe, summary))
             elif not (html or csv):
                 colours = not (options["no_color"] or os.environ.get("NO_COLOR"))
-                self._print(
-                    terminal_lines(
-                        text, spool.pieces(), options["measure"], recipe, summary, colours
-                    )
-                )
+                measure = options["measure"]
+                self._print(terminal_lines(text, spool.pieces(), measure, recipe, summary, colours))
 
     def _print(self, parts: Iterable[str]) -> None:
         for part in parts:
@@ -75,20 +70,17 @@ class Command(PlainCommand):
 class Spool:
     """Sections kept on disk, so that a novel takes no more memory than a chapter."""
 
-    def __init__(self, file: IO[str]) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.tallies: list[Tally] = []
 
     def add(self, section: Section) -> None:
-        self._file.write(json.dumps(section) + "\n")
+        pickle.dump(section, self._file)
         self.tallies.append(section.tally)
 
     def sections(self) -> Iterator[Section]:
         self._file.seek(0)
-        for row in self._file:
-            start, end, pieces, tokens, tally = json.loads(row)
-            rows = {model: [Token(*each) for each in found] for model, found in tokens.items()}
-            yield Section(start, end, [Piece(*each) for each in pieces], rows, tally)
+        return (pickle.load(self._file) for _ in self.tallies)
 
     def pieces(self) -> Iterator[Piece]:
         return (piece for section in self.sections() for piece in section.pieces)
@@ -97,9 +89,7 @@ class Spool:
 def _map(text: str, spool: Spool) -> dict[str, Any]:
     with ProgressDisplay() as display:
         display.show("Loading the model")
-        models = load_models(
-            lambda received, size: display.show("Downloading the model", received / size)
-        )
+        models = load_models(display.show_download)
         from scoring.engine.stall_map.mapper import Mapper
 
         mapper, reached, started = Mapper(text, models), 0, time.monotonic()

@@ -14,18 +14,15 @@ import { listSubstitutions, showWords } from "./words.js";
 
 const remix = new Remix(JSON.parse(find("#remix-document").textContent ?? ""));
 
-const parts = [
-  offerControls,
-  offerMenus,
-  showWords,
-  listSubstitutions,
-  offerPassages,
-  offerWeighting,
-  showStanding,
-  showWordTree,
-  showGrid,
-  offerExercise,
-  offerKeeping,
-];
-for (const part of parts) part(remix);
+offerControls(remix);
+offerMenus(remix);
+showWords(remix);
+listSubstitutions(remix);
+offerPassages(remix);
+offerWeighting(remix);
+showStanding(remix);
+showWordTree(remix);
+showGrid(remix);
+offerExercise(remix);
+offerKeeping(remix);
 followAddress(remix, "elsewhere" in find(".reading-room").dataset);
