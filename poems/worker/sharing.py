@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def share_table(
     job: Job, models: "Models", passage: Passage, menus: Sequence[Menu], parts: list[range]
 ) -> Iterator[range]:
-    """A `scoring.progress.Share`. Parts repeat some tokens, so a worker alone makes none."""
+    """A `scoring.progress.DivideWork`. Parts repeat some tokens, so a worker alone makes none."""
     could_help = Worker.objects.running().exclude(name=job.worker)
     offered = Job.objects.filter(parent=job)
     if len(parts) < 2 or not could_help.filter(models_key__in=["", models.key]).exists():
@@ -40,17 +40,14 @@ def share_table(
     with transaction.atomic():
         offered.exclude(request_key__in=keys.values()).delete()
         if Job.objects.select_for_update().filter(pk=job.pk).first():
-            fields = {
-                "kind": Job.PART,
-                "parent": job,
-                "priority": priority,
-                "models_key": models.key,
-            }
             jobs = [
                 Job(
+                    kind=Job.PART,
+                    parent=job,
+                    priority=priority,
+                    models_key=models.key,
                     request_key=keys[part],
                     request={**request, "part": [part.start, part.stop]},
-                    **fields,
                 )
                 for part in reversed(parts[1:])
             ]

@@ -29,9 +29,9 @@ from scoring.progress import (
     MENUS,
     STALL_MAP,
     TABLE,
+    DivideWork,
     MemoryStore,
     Progress,
-    Share,
     Store,
     whole_table,
 )
@@ -40,7 +40,7 @@ from scoring.recipe import (
     BUDGETS,
     MAX_POSITIONS,
     MAX_READINGS,
-    MENU_SHARE_OF_BUDGET,
+    MENU_FRACTION_OF_BUDGET,
     PIPELINE_VERSION,
     Request,
     digest,
@@ -81,12 +81,12 @@ class Scoring:
         models: Models,
         store: Store | None = None,
         blocked: Collection[str] = NEVER_PROPOSED,
-        share: Share = whole_table,
+        divide: DivideWork = whole_table,
     ) -> None:
         if not request.text:
             raise TextError("There is no text to score.")
         self._request, self._models = request, models
-        self._store, self._share = store or MemoryStore(), share
+        self._store, self._divide = store or MemoryStore(), divide
         self._mask = Mask(request.vetoes, blocked)
         automatic = "standard" if models.target.scorer.device.type == "cpu" else "full"
         self._budget_name = automatic if request.budget == AUTOMATIC else request.budget
@@ -97,17 +97,11 @@ class Scoring:
         self._seen = Resolution(request.text, request.composed)
         self._pins = {self._seen.offset(pin) for pin in request.pins}
         self._attested = {self._seen.offset(pin): texts for pin, texts in request.attested}
-        self._parts = [
-            _Part(
-                framed,
-                [
-                    m
-                    for m in self._seen.menus
-                    if framed.passage.start <= m["start"] < framed.passage.end
-                ],
-            )
-            for framed in cut_for(models.target, self._seen.text, self._limits)
-        ]
+        self._parts = []
+        for framed in cut_for(models.target, self._seen.text, self._limits):
+            start, end = framed.passage.start, framed.passage.end
+            brackets = [menu for menu in self._seen.menus if start <= menu["start"] < end]
+            self._parts.append(_Part(framed, brackets))
         self._evaluated = 0
 
     @property
@@ -143,15 +137,11 @@ class Scoring:
 
     def run(self) -> Reporting[Document]:
         """Choose menus and score their tables, reporting before every pass of a model."""
+        lexicon, brackets = lexicon_for(self._request.language), self._seen.menus
         positions = [
-            position
-            for position in find_positions(
-                self._seen.text, lexicon_for(self._request.language), self._pins
-            )
-            if not any(
-                m["start"] < position.word.end and position.word.start < m["end"]
-                for m in self._seen.menus
-            )
+            each
+            for each in find_positions(self._seen.text, lexicon, self._pins)
+            if not any(m["start"] < each.word.end and each.word.start < m["end"] for m in brackets)
         ]
         for part in self._parts:
             here = [each for each in positions if part.holds(each.word.start, each.word.end)]
@@ -191,17 +181,19 @@ class Scoring:
         survey = Survey(part.framed, lexicon_for(self._request.language))
         surveyed: dict[Word, list[Candidate]] = {}
 
-        def add(positions: list[Position], spreads: list[float], share: float) -> Reporting[None]:
+        def add(
+            positions: list[Position], spreads: list[float], fraction: float
+        ) -> Reporting[None]:
             spent = part.done
             remember = partial(self._remember, MENUS, part.framed, positions)
-            allowance = min(self._tokens * share, (self._tokens - spent) / 2)
+            allowance = min(self._tokens * fraction, (self._tokens - spent) / 2)
             work = survey_shortlist(survey, positions, spreads, allowance, remember)
             found, cost = yield from self._report(MENUS, part, work)
             surveyed.update({positions[at].word: candidates for at, candidates in found.items()})
             part.done = spent + cost
 
         if len(part.brackets) < self._most_menus:
-            yield from add(part.positions, part.spreads, MENU_SHARE_OF_BUDGET)
+            yield from add(part.positions, part.spreads, MENU_FRACTION_OF_BUDGET)
         for position in part.pinned:
             if position.word not in surveyed:
                 yield from add([position], [0.0], 1)
@@ -232,7 +224,7 @@ class Scoring:
     def _score_tables(self, recipe: dict[str, Any]) -> Reporting[Document]:
         tables = []
         for part in self._parts:
-            work = score_table(part.framed, part.menus, self._store, self._share)
+            work = score_table(part.framed, part.menus, self._store, self._divide)
             table: Table = {
                 "start": part.framed.passage.start,
                 "end": part.framed.passage.end,
