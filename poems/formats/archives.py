@@ -1,8 +1,13 @@
-"""Reading zip files, Word's among them, within a limit on what they unpack to."""
+"""Reading zip files, Word's and EPUB's among them, within a limit on what they unpack to."""
 
 import zlib
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from lxml import etree
 
 from poems.formats.imported import (
     MAX_ARCHIVE_MEMBERS,
@@ -11,7 +16,14 @@ from poems.formats.imported import (
     FormatError,
 )
 
+Folder = dict[str, Callable[[], bytes]]
+"""Files by their paths, each read only when it is called."""
+
+PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".heic")
+
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+_DAMAGED = "It is damaged or incomplete. Save or send it again."
+_UTF8_NAME = 0x800
 
 
 class TooLargeError(FormatError):
@@ -24,20 +36,23 @@ class Unpacker:
     def __init__(self) -> None:
         self._left = MAX_EXPANDED_BYTES
 
-    def open(self, data: bytes) -> ZipFile:
+    def open(self, file: bytes | IO[bytes]) -> Folder:
         try:
-            archive = ZipFile(BytesIO(data))
+            archive = ZipFile(BytesIO(file) if isinstance(file, bytes) else file)
         except _DAMAGE as error:
-            raise FormatError("It is damaged or incomplete. Save or send it again.") from error
+            raise FormatError(_DAMAGED) from error
         if len(archive.infolist()) > MAX_ARCHIVE_MEMBERS:
             raise FormatError(f"It holds more than {MAX_ARCHIVE_MEMBERS:,} files.")
-        return archive
+        members = (each for each in archive.infolist() if not each.filename.endswith("/"))
+        return {_path(each): partial(self._read, archive, each) for each in members}
 
-    def read(self, archive: ZipFile, member: ZipInfo) -> bytes:
+    def _read(self, archive: ZipFile, member: ZipInfo) -> bytes:
         # `zipfile` never yields more than the size that a member declares.
         if member.file_size > MAX_FILE_BYTES:
             raise FormatError(f"It unpacks to more than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        self._left -= member.file_size
+        # A picture is compressed already, so one that unpacks to about its own size is not counted.
+        is_picture = member.filename.lower().endswith(PICTURES)
+        self._left -= member.file_size - (member.compress_size if is_picture else 0)
         if self._left < 0:
             raise TooLargeError(f"It unpacks to more than {MAX_EXPANDED_BYTES // 10**6} MB in all.")
         if member.flag_bits & 1:
@@ -46,4 +61,27 @@ class Unpacker:
             with archive.open(member) as file:
                 return file.read(member.file_size + 1)
         except _DAMAGE as error:
-            raise FormatError("It is damaged or incomplete. Save or send it again.") from error
+            raise FormatError(_DAMAGED) from error
+
+
+def _path(member: ZipInfo) -> str:
+    """macOS and Linux write names in UTF-8 without saying so, and Windows may use backslashes."""
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:
+        name = name.encode("cp437", "replace").decode(errors="replace")
+    return name.replace("\\", "/")
+
+
+def read_xml(data: bytes, encoding: str | None = None) -> Any:
+    """The root element. No entity is expanded and nothing is fetched."""
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise FormatError(f"It is damaged, or not well-formed XML: {error.msg}.") from error

@@ -3,7 +3,7 @@
 import regex
 from chardet import EncodingEra, detect
 
-from poems.formats.imported import FormatError
+from poems.formats.imported import FormatError, check_marks
 from scoring.text import line_number
 
 _SIGNATURES = {
@@ -46,6 +46,7 @@ def decode(data: bytes) -> str:
     if "\x00" in text:  # The HTML and Markdown parsers would silently put U+FFFD in its place.
         line = line_number(text, text.index("\x00"))
         raise FormatError(f"Line {line} holds a NUL character. Remove it, or retype the line.")
+    check_marks(text)
     return text
 
 

@@ -1,28 +1,35 @@
-"""HTML, from a file or from the clipboard: Word's, Google Docs' or a web page's."""
+"""HTML, from a file, a book or the clipboard: Word's, Google Docs' or a web page's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import regex
+from cssselect2 import ElementWrapper
 from lxml import etree
 
-from poems.formats.css import Style, Stylesheet, points
-from poems.formats.imported import FormatError
-from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, as_verse
+from poems.formats import html_roles
+from poems.formats.css import EPUB, Style, Stylesheet, imports_of, points, type_size
+from poems.formats.imported import MAX_PARAGRAPHS, MAX_TAGS, FormatError, LeftOut, check_count
+from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Manuscript, Paragraph, Role, as_verse
 from poems.formats.runs import StyledText, marked_lines
 from scoring.text import normalise
 
-_BLOCKS = set(
-    "address article blockquote body center dd div dl dt figcaption figure h1 h2 h3 h4 h5 h6 "
-    "header hr li main ol p pre section table tr ul".split()
+BLOCKS = frozenset(
+    "address article aside blockquote body center dd details div dl dt figcaption figure footer h1 "
+    "h2 h3 h4 h5 h6 header hgroup hr li main nav ol p pre section summary table tr ul".split()
 )
-_UNREAD = set("head script style template noscript nav footer aside del svg select button".split())
 _COLLAPSING = regex.compile(r"[ \t\n\r\f]+")
-# Editors pad with no-break spaces, which HTML does not collapse. A lone one in mid-line is kept.
-_PADDING = regex.compile(r"^[ \u00a0]+|[ \u00a0]{2,}")
+# Editors pad with spaces that HTML does not collapse. A lone no-break space in mid-line is kept.
+_PADDING = regex.compile(r"^[ \u00a0\u2002\u2003]+|[ \u00a0]{2,}")
+_LINE_TAG = regex.compile(r"<(?:p|br|div|li|tr|h[1-6])\b", regex.IGNORECASE)
+_ALIGNMENTS = {"center": 0.5, "right": 1, "end": 1}
+
+Sheets = Callable[[str, str], tuple[str, str]]
+"""From the path of a file and a link in it, to the linked sheet's path and text."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Context:
     """What an element inherits."""
 
@@ -31,47 +38,100 @@ class _Context:
     white_space: str = "normal"
     indent: float = 0
     first_line_indent: float = 0
+    align: float = 0
+    size: float = 12
     heading: int | None = None
+    role: Role = Role.NONE
 
 
-def read_html(html: str) -> list[Paragraph]:
+def check_html(html: str) -> None:
+    check_count(html.count("<"), MAX_TAGS, "tags")
+    check_count(len(_LINE_TAG.findall(html)), MAX_PARAGRAPHS, "paragraphs and line breaks")
+
+
+def parse_html(html: str) -> Any:
+    check_html(html)
     parser = etree.HTMLParser(
         no_network=True, remove_comments=True, remove_pis=True, encoding="utf-8"
     )
     root = etree.fromstring(html.encode("utf-8", "replace") or b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise FormatError("Its HTML is nested more than 250 deep, or has a text of over 10 MB.")
-    if root is None:
-        return []
-    reader = _HtmlReader(Stylesheet("".join(each.text or "" for each in root.iter("style"))))
-    reader.read(root, _Context())
-    return reader.paragraphs
+    return etree.HTML("<html>") if root is None else root
+
+
+def read_html(html: str, sheets: Sheets | None = None, path: str = "") -> Manuscript:
+    root = parse_html(html)
+    for element in root.xpath("//*[@*[name()='epub:type']]"):
+        element.set(f"{{{EPUB}}}type", element.get("epub:type"))  # As a style sheet names it.
+    try:
+        reader = _HtmlReader(Stylesheet(_css_of(root, sheets, path)))
+        reader.read(ElementWrapper.from_html_root(root), _Context())
+    except RecursionError:
+        raise FormatError("Its HTML or its style sheet is nested too deep.") from None
+    return Manuscript(reader.paragraphs, reader.left_out)
 
 
 def read_paste(html: str) -> str:
     """Return pasted HTML as verse for the editor. Headings become plain lines."""
-    paragraphs = read_html(html)
+    paragraphs = read_html(html).paragraphs
     for paragraph in paragraphs:
         if paragraph.heading not in (None, BOLD):
-            paragraph.heading, paragraph.after = None, 1000
+            paragraph.heading, paragraph.after, paragraph.align = None, 1000, 0
     return normalise(as_verse(paragraphs))
+
+
+def words_of(element: Any) -> str:
+    """An element's text without its layout, a line to each block."""
+    pieces = []
+    walk = etree.iterwalk(element, events=("start", "end"))
+    for event, each in walk:
+        pieces.append("\n" if each.tag in BLOCKS or each.tag == "br" else "")
+        if event == "end":
+            pieces += [" " if each.tag in ("td", "th") else ""]
+            pieces += [] if each is element else [(each.tail or "").replace("\n", " ")]
+        elif each.tag in html_roles.UNSEEN:
+            walk.skip_subtree()
+        else:
+            pieces.append((each.text or "").replace("\n", "\n" if each.tag == "pre" else " "))
+    return "\n".join(filter(None, (" ".join(line.split()) for line in "".join(pieces).split("\n"))))
+
+
+def _css_of(root: Any, sheets: Sheets | None, path: str) -> str:
+    texts = []
+    for element in root.iter("style", "link"):
+        if element.get("media", "").strip().lower() == "print":
+            continue
+        at, text = path, element.text or ""
+        if element.tag == "link" and sheets and element.get("rel", "").lower() == "stylesheet":
+            at, text = sheets(path, element.get("href", ""))
+        texts += [sheets(at, link)[1] for link in imports_of(text)] if sheets else []
+        texts.append(text)
+    return "\n".join(dict.fromkeys(texts))
 
 
 class _HtmlReader:
     def __init__(self, stylesheet: Stylesheet) -> None:
         self._stylesheet = stylesheet
         self.paragraphs: list[Paragraph] = []
+        self.left_out: list[LeftOut] = []
         self._runs: list[StyledText] = []
         self._all_bold = True
+        self._size = 0.0
         self._before = 0.0
         self._new_page = False
         self._owes_space = False
+        self._item_numbers: dict[Any, int] = {}
+        self._owed_number = ""
 
-    def read(self, element: Any, outer: _Context) -> None:
-        style = self._stylesheet.style_of(element)
-        if element.tag in _UNREAD or style.get("display") == "none" or "hidden" in element.attrib:
+    def read(self, wrapper: ElementWrapper, outer: _Context) -> None:
+        element = wrapper.etree_element
+        if element.tag in html_roles.UNSEEN:
             return
-        display = style.get("display", "block" if element.tag in _BLOCKS else "inline")
+        style = self._stylesheet.style_of(wrapper)
+        if self._leaves_out(element, style):
+            return
+        display = style.get("display", "block" if element.tag in BLOCKS else "inline")
         is_block = not display.startswith(("inline", "table-cell", "contents"))
         context = _inherit(outer, element, style, is_block)
         starts_page = _breaks_page(style, "before")
@@ -81,20 +141,22 @@ class _HtmlReader:
             self._before = max(
                 self._before, points(style, "margin-top") + points(style, "padding-top")
             )
-        already = len(self.paragraphs)
+        already, omissions = len(self.paragraphs), len(self.left_out)
 
         if element.tag == "br" and not starts_page:
             self._add("\n", context)
-        elif tabs := regex.match(r"[0-9]{1,2}", style.get("mso-tab-count", "")):
+        elif tabs := "mso-tab-count" in style and regex.match("[0-9]{1,2}", style["mso-tab-count"]):
             self._add("\t" * int(tabs[0]), context)
         else:
             if not is_block and self._at_line_start:  # Web pages indent a line with a padded span.
                 indent = points(style, "margin-left") + points(style, "padding-left")
                 self._add(" " * min(99, round(indent / POINTS_A_SPACE)), context)
+            self._owes_space |= element.tag in ("td", "th")
+            self._number(element)
             self._add_text(element.text, context)
-            for child in element:
+            for child in wrapper.iter_children() if len(element) else ():
                 self.read(child, context)
-                self._add_text(child.tail, context)
+                self._add_text(child.etree_element.tail, context)
 
         if is_block:
             self._end_paragraph(context, between_blocks=len(self.paragraphs) > already)
@@ -103,9 +165,31 @@ class _HtmlReader:
                 last.after = max(
                     last.after, points(style, "margin-bottom") + points(style, "padding-bottom")
                 )
-            elif element.tag in ("p", "hr") and not starts_page:
+            elif element.tag in ("p", "hr") and not starts_page and omissions == len(self.left_out):
                 self.paragraphs.append(Paragraph([""]))
+            if html_roles.is_one_poem(element):
+                _mark_poem(self.paragraphs[already:])
         self._new_page |= _breaks_page(style, "after")
+
+    def _leaves_out(self, element: Any, style: Style) -> bool:
+        kind = html_roles.why_left_out(element)
+        is_hidden = style.get("display") == "none" or style.get("visibility") == "hidden"
+        if is_hidden or "hidden" in element.attrib:
+            kind = kind or "Hidden text"
+        if element.tag == "img":
+            named = (element.get("alt", ""), element.get("src", "")[:200])
+            self.left_out.append(LeftOut("Pictures", " ".join(filter(None, named))))
+        elif kind and (text := words_of(element)):
+            self.left_out.append(LeftOut(kind, text, may_be_verse="\n" in text))
+        return bool(kind)
+
+    def _number(self, element: Any) -> None:
+        """A browser writes the numbers of a numbered list, and they are part of its lines."""
+        holder = element.getparent() if element.tag == "li" else None
+        if holder is not None and holder.tag == "ol":
+            start = regex.fullmatch("[0-9]{1,6}", holder.get("start", ""))
+            number = self._item_numbers.get(holder, int(start[0]) if start else 1)
+            self._item_numbers[holder], self._owed_number = number + 1, f"{number}. "
 
     @property
     def _at_line_start(self) -> bool:
@@ -133,16 +217,17 @@ class _HtmlReader:
         if self._owes_space and not self._at_line_start and text != "\n":
             text = " " + text
         self._owes_space = False
+        if not text.isspace():
+            self._all_bold &= context.bold
+            self._size = min(self._size or context.size, context.size)
+            text, self._owed_number = self._owed_number + text, ""
         self._runs.append((text, context.italic))
-        self._all_bold &= context.bold or not text.strip()
 
     def _end_paragraph(self, context: _Context, between_blocks: bool) -> None:
         self._owes_space = False
         if not self._runs:
             return
-        lines = [
-            _PADDING.sub(lambda run: " " * len(run[0]), line) for line in marked_lines(self._runs)
-        ]
+        lines = [_PADDING.sub(_as_spaces, line) for line in marked_lines(self._runs)]
         if len(lines) > 1 and not lines[-1]:
             lines.pop()  # A break at a block's end starts no new line.
         paragraph = Paragraph(
@@ -150,9 +235,11 @@ class _HtmlReader:
             context.indent,
             context.first_line_indent,
             self._before,
-            0,
-            context.heading,
-            self._new_page,
+            heading=context.heading,
+            new_page=self._new_page,
+            align=context.align,
+            size=self._size,
+            role=context.role,
         )
         if paragraph.is_empty:
             # Any number of `<br>` tags between two blocks count as one stanza break.
@@ -161,6 +248,21 @@ class _HtmlReader:
             paragraph.heading = BOLD
         self.paragraphs.append(paragraph)
         self._runs, self._all_bold, self._before, self._new_page = [], True, 0, False
+        self._size = 0
+
+
+def _as_spaces(padding: regex.Match[str]) -> str:
+    return " " * (len(padding[0]) + padding[0].count("\u2003"))
+
+
+def _mark_poem(paragraphs: list[Paragraph]) -> None:
+    """The first heading of a marked poem is its title, and any other heads a section."""
+    written = [each for each in paragraphs if not each.is_empty]
+    for paragraph in written:
+        paragraph.new_page, paragraph.new_poem = False, paragraph is written[0]
+        if paragraph.heading is not None and paragraph.role in (Role.NONE, Role.TITLE):
+            is_title = paragraph is written[0] and paragraph.heading != BOLD
+            paragraph.role = Role.TITLE if is_title else Role.SECTION
 
 
 def _breaks_page(style: Style, side: str) -> bool:
@@ -173,18 +275,22 @@ def _inherit(outer: _Context, element: Any, style: Style, is_block: bool) -> _Co
         changes["italic"] = style["font-style"] in ("italic", "oblique")
     if "font-weight" in style:
         changes["bold"] = style["font-weight"] in ("bold", "bolder", "600", "700", "800", "900")
+    if "font-size" in style:
+        changes["size"] = type_size(style, outer.size)
     if "white-space" in style or style.get("white-space-collapse") == "preserve":
         changes["white_space"] = style.get("white-space", "pre")
     if is_block and element.tag != "body":
-        changes["indent"] = (
-            outer.indent + points(style, "margin-left") + points(style, "padding-left")
-        )
+        if indent := points(style, "margin-left") + points(style, "padding-left"):
+            changes["indent"] = outer.indent + indent
         if "text-indent" in style:
             changes["first_line_indent"] = points(style, "text-indent")
-    if regex.fullmatch("h[1-6]", element.tag):
-        changes["heading"] = int(element.tag[1])
-    elif element.tag == "p" and {"title", "msotitle"} & set(
-        element.get("class", "").lower().split()
-    ):
-        changes["heading"] = 0
-    return replace(outer, **changes)
+        if element.tag == "table":  # Centring a table moves it whole.
+            changes["align"] = 0
+        elif "text-align" in style:
+            changes["align"] = _ALIGNMENTS.get(style["text-align"], 0)
+    if (heading := html_roles.heading_of(element)) is not None:
+        changes["heading"] = heading
+    role = html_roles.role_of(element) if is_block else None
+    if role and outer.role in (Role.NONE, Role.QUOTATION):
+        changes["role"] = role
+    return replace(outer, **changes) if changes else outer

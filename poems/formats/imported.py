@@ -1,6 +1,9 @@
 """The result type, the error and the size limits that all importers share."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import regex
 
 from poems.variorum.edition import Particulars
 from scoring.errors import ScoringError
@@ -8,14 +11,71 @@ from scoring.errors import ScoringError
 MAX_FILE_BYTES = 20_000_000
 MAX_EXPANDED_BYTES = 100_000_000
 """The most that one file may unpack to, counting a zip's members and Word files' contents."""
-MAX_ARCHIVE_MEMBERS = 1000
+MAX_ZIP_BYTES = 500_000_000
+"""A zip may hold a site's pictures, which are unpacked one at a time."""
+MAX_ARCHIVE_MEMBERS = 20_000
+MAX_DOCUMENTS_IN_A_ZIP = 1000
 MAX_PARAGRAPHS = 100_000
+"""In a text or Markdown file, this many lines."""
+MAX_TAGS = 400_000
 MAX_POEMS_IN_A_FILE = 500
+MAX_POSTS = 10_000
 MAX_NAME_LENGTH = 255
+MAX_MARKS_ON_A_LETTER = 255
+
+_PILE_OF_MARKS = regex.compile(rf"(?<!\p{{M}})\p{{M}}{{{MAX_MARKS_ON_A_LETTER + 1}}}")
 
 
 class FormatError(ScoringError):
     """A file cannot be read. The message names the cause, and the caller adds the file."""
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise FormatError(f"It has more than {limit:,} {things}. Import it in parts.")
+
+
+def check_marks(text: str) -> None:
+    """Call this before normalising, whose time grows with the square of a letter's marks."""
+    if not text.isascii() and _PILE_OF_MARKS.search(text):
+        raise FormatError(
+            f"A letter in it has more than {MAX_MARKS_ON_A_LETTER} accents or other marks."
+        )
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Words of a file that are in no poem and no field."""
+
+    kind: str
+    """What they are, as the preview heads them: "Page numbers"."""
+    text: str
+    may_be_verse: bool = False
+    """A rule of thumb set it aside, so the preview offers to take it back."""
+
+
+@dataclass(frozen=True)
+class Post:
+    """What a site says of one of its pieces, besides the title, the author and the verse."""
+
+    is_poem: bool = False
+    is_draft: bool = False
+    published_at: str = ""
+    """In ISO 8601, with its time zone."""
+    slug: str = ""
+    summary: str = ""
+    categories: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    addresses: list[str] = field(default_factory=list)
+    author_addresses: list[str] = field(default_factory=list)
+    tag_addresses: dict[str, str] = field(default_factory=dict)
+    """The tag that each address listed."""
+    blocks: list[dict[str, Any]] = field(default_factory=list)
+    """The piece as an essay. A picture's value is `{source, description, caption}`."""
+
+    @property
+    def pictures(self) -> list[dict[str, str]]:
+        return [block["value"] for block in self.blocks if block["type"] == "picture"]
 
 
 @dataclass(frozen=True)
@@ -29,3 +89,16 @@ class ImportedPoem:
     base_witness: str = ""
     """The siglum of the witness that the text follows wherever the file gives no lemma."""
     has_lemma: bool = False
+    post: Post | None = None
+
+    @property
+    def is_essay(self) -> bool:
+        return self.post is not None and not self.post.is_poem
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "ImportedPoem":
+        post = Post(**fields["post"]) if fields.get("post") else None
+        return cls(**fields | {"about": Particulars.from_json(fields["about"]), "post": post})

@@ -1,92 +1,143 @@
-"""Markdown as poets write it: line breaks are kept, and leading spaces are an indent."""
+"""Markdown as HTML. As poets write it, line breaks are kept and leading spaces are an indent."""
 
-from collections.abc import Iterator
+from html import escape
+from typing import Any
 
 import regex
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+from mdit_py_plugins.attrs import attrs_plugin
+from mdit_py_plugins.container import container_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
-from poems.formats.paragraphs import BOLD, Paragraph
-from poems.formats.runs import StyledText, marked_lines
+from poems.formats.html import BLOCKS, read_html
+from poems.formats.imported import MAX_PARAGRAPHS, LeftOut, check_count
+from poems.formats.paragraphs import Manuscript
 
-_INLINE = MarkdownIt("commonmark")
-_FRONT_MATTER = regex.compile(r"---\n((?:[\w-]+:.*\n|[ -] .*\n){1,100})---\n")
-_FIELD = regex.compile(
-    r"^(title|author): *[\"']?(.*?)[\"']? *$", regex.MULTILINE | regex.IGNORECASE
+_ELEMENTS = BLOCKS | frozenset(
+    """a abbr audio b big br button cite code del em font form i iframe img input ins kbd label link
+    mark path picture q rp rt ruby s script small source span strike strong style sub sup svg tbody
+    td th thead time tt u video wbr""".split()
 )
-_HEADING = regex.compile(r"(#{1,6}) +(.*?)(?: #+)?")
-_UNDERLINE = regex.compile(r"(=|-)\1{2,}")
-_FENCE = regex.compile(r"(?:```|~~~)\w*")
-_PAGE_BREAK = regex.compile(r"\\(?:newpage|pagebreak)|<div [^>]*page-break[^>]*></div>")
-_LINE = regex.compile(r"(?:[>|](?: |$))?((?:[ \t\u00a0]|&nbsp;|&e[mn]sp;)*+)(.*?)(?:\\|<br ?/?>)?")
-_SPACES = {"&nbsp;": " ", "\u00a0": " ", "&ensp;": " ", "&emsp;": "  "}
+_TAG = regex.compile(r"</?([A-Za-z][\w:-]*)[^<>]*>")
+_BREAK = regex.compile(r"<br ?/?>", regex.IGNORECASE)
+_BARE_LINE_END = regex.compile(r"(?<=[^>\s]) *+\n(?=\s*+[^<\s])")
+_HAS_OWN_LINES = regex.compile(r"<(?:br|p|pre|li|style|script)\b", regex.IGNORECASE)
+_PAGE_BREAK = regex.compile(r"^\\(?:newpage|pagebreak) *$", regex.MULTILINE)
+_INDENT = regex.compile(r"(?:[ \t]*+> ?)*+([ \t]*+)")
+_BULLET = regex.compile(r"^([ \t]*+)[-*+] (?![-*+] )")
+_BAR = regex.compile(r"^\|(?: |$)")
+# Jekyll's and Hugo's own additions, which no Markdown library reads.
+_STEP = regex.compile(r"\{: ?\.indent-(\d\d?) ?\} ?|\{\{[<%] ?indent \"?(\d\d?)\"? ?[>%]\}\}")
+_STYLE_LINE = regex.compile(r"^ *\{(?::[^{}\n]*|[.#][\w .#-]+)\} *$", regex.MULTILINE)
+_STYLE = regex.compile(r"\{:[ .#][^{}\n]*\}")
+_SITE_ROOT = regex.compile(r"\{\{ *site\.(?:base)?url *\}\}")
+_FILTERED = regex.compile(r"\{\{ *[\"']([^\"'{}]*)[\"'] *\|[^{}]*\}\}")
+_FIGURE = regex.compile(r"\{\{[<%] *figure ([^{}]*?)/?[>%]\}\}")
+_SETTING = regex.compile(r'\b(\w+)="([^"]*)"')
+_TEMPLATE = r"(?:\{\{[<%][^{}]*\}\}|\{%[^{}]*%\}|\{\{-? *(?:site|page|post|include)\.[^{}]*\}\})"
+_TEMPLATE_TAG = regex.compile(rf"^ *{_TEMPLATE} *\n|{_TEMPLATE}", regex.MULTILINE)
 
 
-def read_markdown(text: str) -> list[Paragraph]:
-    """`text` must already be normalised."""
-    paragraphs = []
-    if front := _FRONT_MATTER.match(text):
-        fields = {name.lower(): value for name, value in _FIELD.findall(front[1])}
-        text = text[front.end() :]
-        if title := fields.get("title"):
-            text = regex.sub(rf"\A\s*# {regex.escape(title)}\n", "", text)
-            paragraphs = [Paragraph([title], heading=0)]
-            if author := fields.get("author"):
-                paragraphs += [Paragraph([f"by {author}"]), Paragraph([""])]
-    return paragraphs + list(_blocks(text.split("\n")))
+def without_templates(text: str) -> tuple[str, list[LeftOut]]:
+    """Take out Liquid tags and Hugo's shortcodes, after reading those for indents and pictures."""
+    if "{" not in text:
+        return text, []
+    text = _STEP.sub(lambda step: "&ensp;" * 2 * int(step[1] or step[2]), text)
+    text = _STYLE.sub("", _STYLE_LINE.sub("", text))
+    text = _FIGURE.sub(_figure, _FILTERED.sub(r"\1", _SITE_ROOT.sub("", text)))
+    left_out = [LeftOut("Template tags", each.strip()) for each in _TEMPLATE_TAG.findall(text)]
+    return _TEMPLATE_TAG.sub("", text), left_out
 
 
-def _blocks(lines: list[str]) -> Iterator[Paragraph]:
-    stanza: list[str] = []
-    fenced = False
-    for line in [*lines, ""]:
-        heading, underline = _HEADING.fullmatch(line), _UNDERLINE.fullmatch(line)
-        is_fence, new_page = bool(_FENCE.fullmatch(line)), bool(_PAGE_BREAK.fullmatch(line))
-        if fenced and not is_fence:
-            yield Paragraph(marked_lines([(line, False)]))
-        elif underline and len(stanza) == 1:
-            yield Paragraph(_verse(stanza).lines, heading=1 if underline[1] == "=" else 2)
-            stanza = []
-        elif (
-            heading or underline or is_fence or new_page or line.strip() in ("", ">", "|", "&nbsp;")
-        ):
-            if stanza:
-                yield _verse(stanza)
-            stanza, fenced = [], fenced ^ is_fence
-            if heading:
-                yield Paragraph(_verse([heading[2]]).lines, heading=len(heading[1]))
-            elif not is_fence:
-                yield Paragraph([""], new_page=new_page)
-        else:
-            stanza.append(line)
+def _figure(shortcode: regex.Match[str]) -> str:
+    said = {name: escape(value) for name, value in _SETTING.findall(shortcode[1])}
+    caption = " ".join(said[name] for name in ("title", "caption", "attr") if name in said)
+    image = f'<img src="{said.get("src", "")}" alt="{said.get("alt", "")}">'
+    return f"\n<figure>{image}<figcaption>{caption}</figcaption></figure>\n"
 
 
-def _verse(lines: list[str]) -> Paragraph:
-    parts = [found.groups() for line in lines if (found := _LINE.fullmatch(line))]
-    indents = [
-        regex.sub("|".join(_SPACES), lambda space: _SPACES[space[0]], indent) for indent, _ in parts
-    ]
-    runs: list[StyledText] = []
-    depth = {"em": 0, "strong": 0}
-    all_bold = True
-    for token in _INLINE.parseInline("\n".join(words for _, words in parts))[0].children or []:
-        tag = (
-            regex.fullmatch(r"<(/?)(?:i|em)>", token.content)
-            if token.type == "html_inline"
-            else None
-        )
-        if token.tag in depth:
-            depth[token.tag] += token.nesting
-        elif tag:
-            depth["em"] += -1 if tag[1] else 1
-        elif token.type in ("softbreak", "hardbreak"):
-            runs.append(("\n", False))
-        elif token.type == "html_inline" and regex.fullmatch(r"<br ?/?>", token.content):
-            runs.append(("\n", False))
-            indents.insert(sum(text == "\n" for text, _ in runs), "")
-        elif token.content and not token.content.startswith("<!--"):
-            runs.append((token.content, depth["em"] > 0))
-            all_bold &= depth["strong"] > 0
-    written = marked_lines(runs)
-    indents += [""] * (len(written) - len(indents))
-    indented = [indent + line for indent, line in zip(indents, written, strict=False)]
-    return Paragraph(indented, heading=BOLD if all_bold else None)
+def _as_typed(state: StateCore) -> None:
+    """Give back to each stanza what Markdown takes from it: indents and blank lines."""
+    lines, tokens, end = state.src.split("\n"), [], 0
+    for at, token in enumerate(state.tokens):
+        start, stop = token.map or (end, end)
+        if token.type == "heading_open" and stop - start > 2:  # A stanza above a rule is no title.
+            token.type, token.tag, state.tokens[at + 2].tag = "paragraph_open", "p", "p"
+        if token.type == "paragraph_open":
+            stanza = state.tokens[at + 1]
+            indent = _INDENT.match(lines[start])
+            stanza.content = _indented((indent[1] if indent else "") + stanza.content)
+            token.attrSet("style", "white-space: pre-wrap")
+            blanks = 0 if any(each.strip("> \t") for each in lines[end:start]) else start - end
+            if end and blanks:
+                tokens.append(Token("html_block", "", 0, content="<p></p>" * blanks))
+        elif token.type == "blockquote_open":
+            token.attrSet("style", "margin: 0")
+        elif token.type == "hr" and token.markup.startswith("*"):  # Asterisks are the poet's.
+            token.type, token.content = "html_block", f"<p>{escape(lines[start].strip())}</p>"
+        elif token.type == "html_block" and not _HAS_OWN_LINES.search(token.content):
+            token.content = _BARE_LINE_END.sub("<br>", token.content)
+        if token.nesting == 0:
+            end = stop
+        tokens.append(token)
+    state.tokens = tokens
+
+
+def _indented(stanza: str) -> str:
+    """Without the marks that make a stanza a list or a block of lines, and with its indents."""
+    lines = stanza.split("\n")
+    if len(lines) > 1 and all(map(_BULLET.match, lines)):
+        lines = [_BULLET.sub(r"\1", line) for line in lines]
+    written = []
+    for line in lines:
+        line = _BAR.sub("", line)
+        words = line.lstrip(" \t")
+        indent = line[: len(line) - len(words)]
+        written.append(indent.replace(" ", "&#32;").replace("\t", "&#9;") + words)
+    return "\n".join(written).removesuffix("\\")
+
+
+def _line_end(_: Any, tokens: list[Token], at: int, *__: Any) -> str:
+    return "" if at and _BREAK.fullmatch(tokens[at - 1].content) else "<br>"
+
+
+def _html(_: Any, tokens: list[Token], at: int, *__: Any) -> str:
+    """A word in angle brackets that is no HTML element is the writer's text."""
+    return _TAG.sub(
+        lambda tag: tag[0] if tag[1].lower() in _ELEMENTS else escape(tag[0]), tokens[at].content
+    )
+
+
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").use(footnote_plugin, inline=False)
+    parser.use(container_plugin, "wrapper", validate=lambda *_: True)
+    parser.use(attrs_plugin, spans=True, after=("image", "span_close"), allowed=["class"])
+    for kind in ("html_inline", "html_block"):
+        parser.add_render_rule(kind, _html)
+    return parser
+
+
+_PROSE = _parser().enable("table")
+_VERSE = _parser().disable(["code", "list", "reference"])
+_VERSE.core.ruler.after("block", "as_typed", _as_typed)
+for _kind in ("softbreak", "hardbreak"):
+    _VERSE.add_render_rule(_kind, _line_end)
+
+
+def prose_html(text: str) -> str:
+    return str(_PROSE.render(text))
+
+
+def read_markdown(text: str) -> Manuscript:
+    check_count(text.count("\n"), MAX_PARAGRAPHS, "lines")
+    text = _PAGE_BREAK.sub('\n<div style="page-break-before: always"></div>\n', text)
+    found: dict[str, Any] = {}
+    manuscript = read_html(_VERSE.render(text, found))
+    # The library drops a note that has no mark.
+    unmarked = (name[1:] for name, n in found.get("footnotes", {}).get("refs", {}).items() if n < 0)
+    for label in unmarked:
+        note = regex.search(rf"\[\^{regex.escape(label)}\]:.*(?:\n+[ \t]+.*|\n[^\[\s].*)*", text)
+        manuscript.left_out.append(LeftOut("Notes and asides", note[0] if note else label))
+    return manuscript

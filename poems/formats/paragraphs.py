@@ -1,21 +1,46 @@
-"""The paragraphs that the Word, HTML and Markdown readers return, and their layout as verse."""
+"""The paragraphs that the readers of documents return, and their layout as verse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import pairwise
+
+import regex
+
+from poems.formats.imported import LeftOut
+from poems.variorum.edition import Particulars
 
 POINTS_A_SPACE = 9
 """Half an inch of paragraph indent becomes four spaces."""
 
-BOLD = 10
-"""The heading level of a short paragraph in bold, which is how many manuscripts mark a title."""
+POINTS_A_LETTER = 5.5
+
+BOLD = 20
+"""The heading level of a paragraph in bold or large type, as many manuscripts mark a title."""
 
 _PROSE_LINE = 120
 _MORE_SPACE = 3
 _MOST_SPACES = 100
+_LEAST_MEASURE = 50
+_RIGHT_TO_LEFT = regex.compile(r"\P{L}*+[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
-@dataclass
+class Role(Enum):
+    """What a paragraph is, where its file says so."""
+
+    NONE = auto()
+    TITLE = auto()
+    """Of a poem, whatever its heading's level."""
+    SECTION = auto()
+    POET = auto()
+    DEDICATION = auto()
+    EPIGRAPH = auto()
+    """Or a subtitle, for which a poem has no other place."""
+    QUOTATION = auto()
+    PREFORMATTED = auto()
+
+
+@dataclass(eq=False, slots=True)
 class Paragraph:
     """Lengths are in points."""
 
@@ -27,17 +52,44 @@ class Paragraph:
     heading: int | None = None
     """The heading's level: 0 for a document's title, 1 for a top heading, and so on."""
     new_page: bool = False
+    new_poem: bool = False
+    """The file's own structure says that nothing runs on into this paragraph."""
+    align: float = 0
+    """How much of a line's spare room is before it: 0.5 if centred, 1 if set to the right."""
+    size: float = 0
+    """Of its smallest type, if the file says."""
+    role: Role = Role.NONE
 
     @property
     def is_empty(self) -> bool:
-        return not "".join(self.lines).strip()
+        return not any(map(str.strip, self.lines))
+
+    @property
+    def is_verse(self) -> bool:
+        return self.heading in (None, BOLD) and not self.is_empty
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
 
 
-def as_verse(paragraphs: Sequence[Paragraph], margin: float = 0) -> str:
-    """Lines and stanzas, with indents counted from `margin`."""
+@dataclass
+class Manuscript:
+    """A document as it was read, with whatever it says of itself outside its text."""
+
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    book_title: str = ""
+    poet: str = ""
+    about: Particulars = field(default_factory=Particulars)
+
+
+def as_verse(paragraphs: Sequence[Paragraph]) -> str:
+    """Lines and stanzas. Indents and alignment become spaces."""
     written = [number for number, paragraph in enumerate(paragraphs) if not paragraph.is_empty]
     paragraphs = paragraphs[written[0] : written[-1] + 1] if written else []
     stanza_gap = _least_stanza_gap(paragraphs)
+    measure = _measure(paragraphs)
     lines: list[str] = []
     for previous, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
         if paragraph.is_empty:
@@ -45,18 +97,29 @@ def as_verse(paragraphs: Sequence[Paragraph], margin: float = 0) -> str:
         elif paragraph.heading is not None and paragraph.heading != BOLD:
             lines += ["# " + " ".join(" ".join(paragraph.lines).split())]
         else:
-            set_apart = previous and _gap(previous, paragraph) >= stanza_gap
+            set_apart = previous and gap(previous, paragraph) >= stanza_gap
             if set_apart and lines[-1] and paragraph.lines[0].strip():
                 lines.append("")
             for number, line in enumerate(paragraph.lines):
                 extra = paragraph.first_line_indent if number == 0 else 0
-                points = paragraph.indent - margin + extra
+                points = paragraph.indent + extra
+                if paragraph.align and not (paragraph.align == 1 and _RIGHT_TO_LEFT.match(line)):
+                    line = line.strip()
+                    points = (measure - len(line)) * paragraph.align * POINTS_A_LETTER
                 spaces = min(_MOST_SPACES, round(points / POINTS_A_SPACE))
                 lines.append(" " * spaces + line if line.strip() else "")
     return "\n".join(lines)
 
 
-def _gap(above: Paragraph, below: Paragraph) -> float:
+def _measure(paragraphs: Sequence[Paragraph]) -> int:
+    """The width, in letters, within which lines are centred or set to the right."""
+    verse = [each for each in paragraphs if each.is_verse]
+    longest = max((len(line.strip()) for each in verse for line in each.lines), default=0)
+    longest = min(longest, _PROSE_LINE)
+    return longest if all(each.align for each in verse) else max(longest, _LEAST_MEASURE)
+
+
+def gap(above: Paragraph, below: Paragraph) -> float:
     return max(above.after, below.before)
 
 
@@ -66,7 +129,7 @@ def _least_stanza_gap(paragraphs: Sequence[Paragraph]) -> float:
     Word puts space after every paragraph. If each paragraph is one line, only a larger gap than the
     smallest is a stanza break. If the paragraphs are stanzas or prose, every gap is one.
     """
-    verse = [each for each in paragraphs if not each.is_empty and each.heading in (None, BOLD)]
+    verse = [each for each in paragraphs if each.is_verse]
     lines = [line for paragraph in verse for line in paragraph.lines]
     in_stanzas = sum(len(paragraph.lines) for paragraph in verse if len(paragraph.lines) > 1)
     has_blank_lines = any(paragraph.is_empty for paragraph in paragraphs)
@@ -77,4 +140,4 @@ def _least_stanza_gap(paragraphs: Sequence[Paragraph]) -> float:
         not has_blank_lines and (is_prose or 3 * in_stanzas >= len(lines))
     ):
         return _MORE_SPACE
-    return min((_gap(*pair) for pair in pairwise(verse)), default=0) + _MORE_SPACE
+    return min((gap(*pair) for pair in pairwise(verse)), default=0) + _MORE_SPACE

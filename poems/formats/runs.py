@@ -5,6 +5,8 @@ from itertools import groupby
 
 import regex
 
+from poems.formats.imported import check_marks
+
 StyledText = tuple[str, bool]
 """Text, in which a line feed is a line break, and whether it is italic."""
 
@@ -25,9 +27,10 @@ def marked_lines(runs: Iterable[StyledText]) -> list[str]:
 
 def _marked(runs: list[StyledText]) -> str:
     text = "".join(part for part, _ in runs)
-    italic = [slanted for part, slanted in runs for _ in part]
-    if not any(italic):
+    check_marks(text)
+    if not any(slanted and part for part, slanted in runs):
         return _escaped(text)
+    italic = [slanted for part, slanted in runs for _ in part]
     # An asterisk works only at a word's edge, so a partly italic word becomes wholly italic.
     for word in _WORD.finditer(text):
         start, end = word.span()
@@ -54,4 +57,4 @@ def _marked(runs: list[StyledText]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _WOULD_BE_A_MARK.sub(r"\\\g<0>", text)
+    return _WOULD_BE_A_MARK.sub(r"\\\g<0>", text) if "*" in text or "#" in text else text

@@ -1,0 +1,108 @@
+"""What an HTML element is for, by its tag, its class, its ARIA role and its `epub:type`."""
+
+from typing import Any
+
+import regex
+
+from poems.formats.paragraphs import Role
+
+UNSEEN = frozenset("head script style template".split())
+"""These hold no words that a reader of the page sees."""
+
+_FURNITURE = "Menus, headers and footers"
+_BY_TAG = {
+    **dict.fromkeys("nav footer noscript select button textarea".split(), _FURNITURE),
+    **dict.fromkeys("svg iframe video audio object".split(), "Pictures and recordings"),
+    **dict.fromkeys(("rt", "rp"), "Ruby readings"),
+    "aside": "Notes and asides",
+    "del": "Deleted text",
+    "figcaption": "Captions",
+}
+_BY_NAME = {
+    **dict.fromkeys(
+        "pagebreak pagenum pagenumber page-number page-num pageno".split(), "Page numbers"
+    ),
+    **dict.fromkeys("linenum lnum line-number linenumber lineno".split(), "Line numbers"),
+    **dict.fromkeys("noteref fnanchor footnote-ref footnote-reference".split(), "Note marks"),
+    **dict.fromkeys(
+        "footnote footnotes endnote endnotes rearnote rearnotes sidenote transnote tnote".split(),
+        "Notes and asides",
+    ),
+    "toc": "Contents",
+    "caption": "Captions",
+    "pg-boilerplate": "Project Gutenberg’s header and licence",
+}
+# As class names these words mean too many things, so only `epub:type` and `role` count.
+_BOOK_MATTER = frozenset(
+    """titlepage halftitlepage imprint copyright-page colophon acknowledgments foreword preface
+    afterword index loi landmarks cover bibliography glossary contributors other-credits""".split()
+)
+_ROLES = {
+    "dedication": Role.DEDICATION,
+    **dict.fromkeys(("epigraph", "subtitle", "msosubtitle", "bridgehead"), Role.EPIGRAPH),
+    **dict.fromkeys(("author", "byline", "poet"), Role.POET),
+}
+_TITLE_CLASS = regex.compile(r"(?:poem|chapter|chap)[-_]?(?:title|head|heading)")
+_NOTE_MARK = regex.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡])[\])]?\s*")
+
+
+def kinds_of(element: Any) -> set[str]:
+    """Its `epub:type` and role, without their prefixes."""
+    named = f"{element.get('epub:type', '')} {element.get('role', '')}".split()
+    return {each.rpartition(":")[2].removeprefix("doc-") for each in named}
+
+
+def _classes(element: Any) -> list[str]:
+    return list(element.get("class", "").lower().split())
+
+
+def why_left_out(element: Any) -> str:
+    """The kind of thing that an element is, if it is no part of a poem."""
+    if element.tag in _BY_TAG:
+        return _BY_TAG[element.tag]
+    if not element.attrib or element.tag == "html":
+        return ""
+    kinds = kinds_of(element)
+    if not kinds.isdisjoint(_BOOK_MATTER):
+        return "Front and back matter"
+    names = sorted(kinds) + ([] if element.tag == "body" else _classes(element))
+    return next((_BY_NAME[name] for name in names if name in _BY_NAME), "") or (
+        "Note marks" if _is_note_link(element) else ""
+    )
+
+
+def _is_note_link(element: Any) -> bool:
+    if element.tag != "a" or "#" not in element.get("href", ""):
+        return False
+    text = "".join(element.itertext())
+    is_raised = element.getparent().tag == "sup" or element.find("sup") is not None or "[" in text
+    return is_raised and bool(_NOTE_MARK.fullmatch(text))
+
+
+def role_of(element: Any) -> Role | None:
+    if element.tag in ("html", "body"):
+        return None
+    names = [*sorted(kinds_of(element)), *_classes(element)] if element.attrib else []
+    if role := next((_ROLES[name] for name in names if name in _ROLES), None):
+        return role
+    if element.tag == "p" and element.getparent().tag == "hgroup":
+        return Role.EPIGRAPH
+    return {"blockquote": Role.QUOTATION, "pre": Role.PREFORMATTED}.get(element.tag)
+
+
+def heading_of(element: Any) -> int | None:
+    if element.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
+        return int(element.tag[1])
+    classes = _classes(element) if element.tag in ("p", "div") else []
+    if element.tag == "p" and {"title", "msotitle"} & set(classes):
+        return 0
+    return 2 if any(map(_TITLE_CLASS.fullmatch, classes)) else None
+
+
+def is_one_poem(element: Any) -> bool:
+    """Whether the file marks this as a poem, and not as a sequence of them."""
+
+    def is_poem(each: Any) -> bool:
+        return each.tag in ("article", "section") and "poem" in kinds_of(each)
+
+    return is_poem(element) and not any(map(is_poem, element.iterdescendants("article")))

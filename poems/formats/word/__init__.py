@@ -1,0 +1,1 @@
+"""Word documents, read from their XML: python-docx drops inserted text and resolves no style."""

@@ -1,0 +1,277 @@
+"""A Word document's paragraphs, read as if every tracked change had been accepted."""
+
+from collections.abc import Iterator
+
+import regex
+
+from poems.formats.archives import Unpacker, read_xml
+from poems.formats.imported import MAX_PARAGRAPHS, FormatError, LeftOut, check_count
+from poems.formats.paragraphs import (
+    BOLD,
+    POINTS_A_LETTER,
+    POINTS_A_SPACE,
+    Manuscript,
+    Paragraph,
+    Role,
+)
+from poems.formats.runs import StyledText, marked_lines
+from poems.formats.word import symbols
+from poems.formats.word.numbering import Numbering
+from poems.formats.word.styles import (
+    Element,
+    Properties,
+    Styles,
+    attributes_of,
+    is_on,
+    name_of,
+    points,
+    properties_of,
+    to_points,
+    whole_number,
+)
+
+Run = tuple[str, Properties]
+
+MAX_TAGS = 1_000_000
+
+_DELETED = ("del", "moveFrom")
+_UNREAD = {*_DELETED, "Fallback", "pPr", "rPr", "txbxContent"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+_AUTOMATIC_SPACING = 14
+_USUAL_TAB = 36
+_ALIGNMENTS = {"center": 0.5, "right": 1, "end": 1}
+_OTHER_PARTS = {
+    "Footnotes": r"word/footnotes\d*\.xml",
+    "Endnotes": r"word/endnotes\d*\.xml",
+    "Comments": r"word/comments\d*\.xml",
+    "Headers and footers": r"word/(?:header|footer)\d*\.xml",
+}
+_ROLES = {
+    "subtitle": Role.EPIGRAPH,
+    "epigraph": Role.EPIGRAPH,
+    "dedication": Role.DEDICATION,
+    "author": Role.POET,
+    "byline": Role.POET,
+}
+_HEADING_STYLE = regex.compile(r"heading ([1-9])")
+_TITLE_STYLE = regex.compile(r"poem[ _-]?(?:title|head(?:ing)?)")
+
+
+def read_docx(data: bytes, unpacker: Unpacker) -> Manuscript:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise FormatError("It is an old Word file, or has a password. Save it as a plain .docx.")
+    files = unpacker.open(data)
+
+    def parts(pattern: str) -> Iterator[Element]:
+        for name in filter(regex.compile(pattern).fullmatch, files):
+            xml = files[name]()
+            check_count(xml.count(b"<"), MAX_TAGS, "tags")
+            lines = sum(map(xml.count, (b"<w:p>", b"<w:p ", b"<w:p/", b"<w:br")))
+            check_count(lines, MAX_PARAGRAPHS, "paragraphs and line breaks")
+            try:
+                yield read_xml(xml)
+            except FormatError as error:
+                raise FormatError(
+                    "This Word file is damaged. Open it in Word and save it again."
+                ) from error
+
+    document, styles, numbering, settings = (
+        next(parts(rf"word/{name}\d*\.xml"), None)
+        for name in ("document", "styles", "numbering", "settings")
+    )
+    if document is None:
+        raise FormatError("This is not a Word document. Save it as .docx and try again.")
+    tab = points(properties_of(settings), "defaultTabStop/val") or _USUAL_TAB
+    reader = _Reader(Styles(styles), Numbering(numbering), max(tab, 1))
+    manuscript = Manuscript(list(reader.paragraphs(document)), reader.left_out)
+    for kind, pattern in _OTHER_PARTS.items():
+        texts = (_words(each) for part in parts(pattern) for each in part.iter("{*}p"))
+        manuscript.left_out += [LeftOut(kind, text) for text in dict.fromkeys(texts) if text]
+    for deletion in document.iter("{*}del"):
+        if text := _words(deletion):
+            manuscript.left_out.append(LeftOut("Tracked deletions", text))
+    for picture in document.iterfind(".//{*}docPr"):
+        if picture.getparent().find(".//{*}blip") is not None:
+            named = picture.get("descr") or picture.get("name", "")
+            manuscript.left_out.append(LeftOut("Pictures", named))
+    return manuscript
+
+
+def _words(element: Element) -> str:
+    pieces = element.iter("{*}t", "{*}delText", "{*}br", "{*}tab")
+    return "".join(each.text or " " for each in pieces).strip()
+
+
+class _Reader:
+    def __init__(self, styles: Styles, numbering: Numbering, tab: float) -> None:
+        self._styles, self._numbering, self._tab = styles, numbering, tab
+        self.left_out: list[LeftOut] = []
+        self._hidden = ""
+
+    def paragraphs(self, document: Element) -> Iterator[Paragraph]:
+        # Word records how a section starts (new page or not) at the end of that section.
+        starts = (properties_of(each).get("type/val") for each in document.iter("{*}sectPr"))
+        next(starts, None)
+        unread = document.iter("{*}del", "{*}moveFrom", "{*}Fallback")
+        skipped = {each for holder in unread for each in holder.iter("{*}p")}
+        runs: list[Run] = []
+        new_page = False
+        previous: tuple[Paragraph, str] | None = None
+        for element in document.iter("{*}p"):
+            if element in skipped:
+                continue
+            holder = element.find("{*}pPr")
+            own = properties_of(holder)
+            mark = properties_of(holder.find("{*}rPr")) if "rPr/val" in own else {}
+            style = own.get("pStyle/val", self._styles.usual)
+            inherited = self._styles.defaults | self._styles.resolved(style)
+            properties = inherited | own
+            runs += self._runs(element, inherited)
+            hidden, self._hidden = self._hidden.strip(), ""
+            if hidden:
+                self.left_out.append(LeftOut("Hidden text", hidden))
+            is_blank = not any(text.strip(" ") for text, _ in runs)
+            if is_blank and (hidden or is_on(inherited | mark, "vanish/val")):
+                continue
+            is_drop_cap = properties.get("framePr/dropCap", "none") != "none"
+            if is_drop_cap or any(key.partition("/")[0] in _DELETED for key in mark):
+                continue  # It has no end of its own, and so joins the next paragraph.
+            new_page |= is_on(properties, "pageBreakBefore/val")
+            if properties.get("name/val", "").lower().startswith("toc"):
+                self.left_out.append(LeftOut("Contents", _words(element)))
+                runs = []
+                continue
+            label = self._numbering.next_label(properties)
+            if label and runs:
+                runs.insert(0, (label, runs[0][1] | {"i/val": "0"}))
+            for number, page in enumerate(_by_page(runs)):
+                paragraph = _paragraph(self._with_tab_stops(page, properties), properties)
+                paragraph.new_page, new_page = new_page or number > 0, False
+                if previous and previous[1] == style and is_on(properties, "contextualSpacing/val"):
+                    previous[0].after = paragraph.before = 0
+                previous = paragraph, style
+                yield paragraph
+            runs = []
+            if holder is not None and holder.find("{*}sectPr") is not None:
+                new_page = next(starts, None) not in ("continuous", "nextColumn")
+
+    def _runs(self, element: Element, inherited: Properties) -> Iterator[Run]:
+        for child in element:
+            tag = name_of(child.tag)
+            if tag == "r":
+                own = properties_of(child.find("{*}rPr"))
+                style = self._styles.resolved(own.get("rStyle/val", ""))
+                properties = inherited | style | own if own else inherited
+                if is_on(properties, "vanish/val"):
+                    self._hidden += "".join(text for text, _ in self._pieces(child, properties))
+                else:
+                    yield from self._pieces(child, properties)
+            elif tag == "AlternateContent" and child.find("{*}Fallback/{*}r") is not None:
+                yield from self._runs(child.find("{*}Fallback"), inherited)
+            elif tag not in _UNREAD:
+                yield from self._runs(child, inherited)
+
+    def _pieces(self, run: Element, properties: Properties) -> Iterator[Run]:
+        for piece in run:
+            tag = name_of(piece.tag)
+            if tag == "t":
+                text, font = (piece.text or "").replace("\n", " "), properties.get("rFonts/ascii")
+                if font and symbols.is_symbol_font(font):
+                    text = "".join(self._symbol(font, ord(each)) for each in text)
+                yield text, properties
+            elif tag == "sym":
+                said = attributes_of(piece)
+                code = regex.fullmatch("[0-9A-Fa-f]{1,4}", said.get("char", ""))
+                yield self._symbol(said.get("font", ""), int(code[0] if code else "0", 16)), properties
+            elif tag == "ruby":
+                self.left_out += [LeftOut("Ruby readings", _words(e)) for e in piece.iter("{*}rt")]
+                for base in piece.iterfind("{*}rubyBase"):
+                    yield from self._runs(base, properties)
+            elif tag == "AlternateContent":  # An emoji is plain text in the form for old programs.
+                for fallback in piece.iterfind("{*}Fallback"):
+                    yield from self._pieces(fallback, properties)
+            elif tag in _CHARACTERS:
+                yield "\f" if "page" in piece.attrib.values() else _CHARACTERS[tag], properties
+
+    def _symbol(self, font: str, code: int) -> str:
+        found = symbols.symbol(font, code)
+        if found == symbols.UNKNOWN:
+            kind = f"Symbols that have no letter, and are shown as {found}"
+            self.left_out.append(LeftOut(kind, f"{font} {code:04X}"))
+        return found
+
+    def _with_tab_stops(self, runs: list[Run], properties: Properties) -> list[Run]:
+        """Turn each tab into the spaces that reach its stop, unless the stops are Word's usual."""
+        if not any(text == "\t" for text, _ in runs):
+            return runs
+        named = ((key[4:], kind) for key, kind in properties.items() if key.startswith("tab/"))
+        stops = sorted((to_points(at), kind) for at, kind in named if kind not in ("clear", "bar"))
+        if not stops and self._tab == _USUAL_TAB:
+            return runs
+        left, first = _indents(properties)
+        spaced, at = [], left + first
+        for number, (text, style) in enumerate(runs):
+            if text == "\t":
+                usual = (at // self._tab + 1) * self._tab, "left"
+                stop, kind = next((each for each in stops if each[0] > at), usual)
+                stop -= _ALIGNMENTS.get(kind, 0) * _width_to_next_tab(runs[number + 1 : number + 50])
+                text, at = " " * min(99, max(1, round((stop - at) / POINTS_A_SPACE))), max(at, stop)
+            else:
+                at = left if text == "\n" else at + len(text) * POINTS_A_LETTER
+            spaced.append((text, style))
+        return spaced
+
+
+def _width_to_next_tab(runs: list[Run]) -> float:
+    return len(regex.split("[\t\n]", "".join(text for text, _ in runs))[0]) * POINTS_A_LETTER
+
+
+def _by_page(runs: list[Run]) -> list[list[Run]]:
+    pages: list[list[Run]] = [[]]
+    for run in runs:
+        if run[0] == "\f":
+            pages.append([])
+        else:
+            pages[-1].append(run)
+    return pages
+
+
+def _indents(properties: Properties) -> tuple[float, float]:
+    """The paragraph's, and how much more its first line has."""
+    first = -points(properties, "ind/hanging") or points(properties, "ind/firstLine")
+    return points(properties, "ind/left", "ind/start"), first
+
+
+def _heading(written: list[Properties], properties: Properties) -> int | None:
+    style = properties.get("name/val", "").lower()
+    if style == "title":
+        return 0
+    if named := _HEADING_STYLE.fullmatch(style):
+        return int(named[1])
+    if (outline := whole_number(properties, "outlineLvl/val", 9)) < 9:
+        return outline + 1
+    if _TITLE_STYLE.fullmatch(style):
+        return 9
+    return BOLD if written and all(is_on(each, "b/val") for each in written) else None
+
+
+def _paragraph(runs: list[Run], properties: Properties) -> Paragraph:
+    # Word often leaves a title's last stop or quotation mark out of the bold.
+    written = [each for text, each in runs if any(map(str.isalnum, text))]
+    slanted: list[StyledText] = [(text, is_on(each, "i/val")) for text, each in runs]
+    before, after = (
+        _AUTOMATIC_SPACING
+        if is_on(properties, f"spacing/{side}Autospacing")
+        else points(properties, f"spacing/{side}")
+        for side in ("before", "after")
+    )
+    return Paragraph(
+        marked_lines(slanted),
+        *_indents(properties),
+        before,
+        after,
+        _heading(written, properties),
+        align=_ALIGNMENTS.get(properties.get("jc/val", ""), 0),
+        size=min((whole_number(each, "sz/val", 20) / 2 for each in written), default=0),
+        role=_ROLES.get(properties.get("name/val", "").lower(), Role.NONE),
+    )
