@@ -6,7 +6,7 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constrain
 .PHONY: run test lint
 
 run: .venv/installed
-	@exec $(BIN)/python manage.py serve --port $(PORT)
+	@exec $(BIN)/python manage.py serve --port $(PORT) $(OPTIONS)
 
 test: .venv/installed-test node_modules/installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --maxschedchunk 2

@@ -12,11 +12,12 @@ from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
 from wagtail.signals import page_published, post_page_move
 
+from poems.actions.change_model_use import change_model_use
 from poems.actions.publish_together import publish_companions
 from poems.actions.record_consent import record_consent
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
 from poems.actions.withdraw_words import inherit_withdrawals
-from poems.models import PoemPage, PoetPage
+from poems.models import PoemPage, PoetPage, SiteSettings
 from poems.serving.cache import announce_change
 
 
@@ -50,6 +51,13 @@ def score_on_save(
 @receiver(post_delete, sender=PoemPage)
 def forget_on_delete(**_: Any) -> None:
     drop_unwanted_jobs()
+
+
+@receiver(pre_save, sender=SiteSettings)
+def follow_model_use(instance: SiteSettings, raw: bool, **_: Any) -> None:
+    stored = SiteSettings.objects.filter(pk=instance.pk).exclude(model_use=instance.model_use)
+    if not raw and stored.update(model_use=instance.model_use):
+        change_model_use(instance)
 
 
 @receiver(page_published, sender=PoemPage)

@@ -12,11 +12,13 @@ from wagtail.log_actions import LogFormatter
 from poems.actions.steer import STEERED
 from poems.admin.access import edits_pages
 from poems.admin.comparison import VerseComparison
+from poems.admin.dashboard import DeskPanel
 from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
 from poems.admin.issues import CollectionViewSet
 from poems.admin.rescore import RescoreBulkAction
 from poems.models import CollectionPage, PoemPage
+from poems.models.consent import models_are_on
 from poems.models.fields import VerseField
 from poems.models.media import recording_type
 
@@ -33,6 +35,16 @@ class GuardedMenuItem(MenuItem):
 
     def is_shown(self, request: HttpRequest) -> bool:
         return self._allows(request.user)
+
+
+def uses_models(user: Any) -> bool:
+    return edits_pages(user) and models_are_on()
+
+
+@hooks.register("construct_homepage_panels")
+def desk_panel(request: HttpRequest, panels: list[Any]) -> None:
+    if edits_pages(request.user):
+        panels.append(DeskPanel())
 
 
 @hooks.register("register_admin_urls")
@@ -59,12 +71,12 @@ def import_item() -> MenuItem:
 
 @hooks.register("register_admin_menu_item")
 def text_maps_item() -> MenuItem:
-    return GuardedMenuItem("Stall maps", "text_maps", edits_pages, icon_name="view", order=160)
+    return GuardedMenuItem("Stall maps", "text_maps", uses_models, icon_name="view", order=160)
 
 
 @hooks.register("register_reports_menu_item")
 def scoring_report_item() -> MenuItem:
-    return GuardedMenuItem("Scoring", "scoring_report", edits_pages, icon_name="list-ul", order=100)
+    return GuardedMenuItem("Scoring", "scoring_report", uses_models, icon_name="list-ul", order=100)
 
 
 @hooks.register("register_reports_menu_item")

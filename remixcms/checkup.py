@@ -6,10 +6,11 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from poems.models import Job, Worker
+from poems.models.consent import MODELS_ARE_OFF, models_are_on
 from poems.worker.loading import load_models
 from remixcms.celery import app
 
@@ -63,6 +64,13 @@ def workers() -> str:
     return finding
 
 
+def _models_are_off() -> bool:
+    try:
+        return not models_are_on()
+    except DatabaseError:  # The check of the database has reported it.
+        return False
+
+
 def device() -> str:
     from scoring.engine.core.devices import find_device, find_dtype
 
@@ -72,6 +80,8 @@ def device() -> str:
 
 def models() -> str:
     """Load both models, which runs their self-check. A missing model is downloaded."""
+    if _models_are_off():
+        return f"{MODELS_ARE_OFF} None was loaded."
     loaded = load_models(lambda *_: None)
     return f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
 

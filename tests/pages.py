@@ -19,6 +19,7 @@ from poems.models import (
     PoemPage,
     PoetIndexPage,
     PoetPage,
+    SiteSettings,
 )
 from poems.worker.results import store_proposal
 
@@ -117,3 +118,10 @@ def run_jobs(runner):
     Job.objects.update(not_before=timezone.now())
     while runner.run_slice():
         pass
+
+
+def set_site(**fields):
+    site = SiteSettings.load()
+    for name, value in fields.items():
+        setattr(site, name, value)
+    site.save()

@@ -1,6 +1,7 @@
 """A poet's consent. It is kept in the page's row, and no revision brings an older one back."""
 
 from typing import Any
+from uuid import uuid4
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -52,11 +53,12 @@ def _store(pages: list[PoemPage], consent: str, note: str, user: Any = None) -> 
         consent=consent, consent_note=note
     )
     for page in pages:
-        before, page.consent, page.consent_note = (page.consent, page.consent_note), consent, note
+        before = (page.consent, page.consent_note)
+        page.consent, page.consent_note = consent, note
         if before[0] != consent:
             said = f"Changed consent from {_told(*before)} to {_told(consent, note)}"
-            log(page, STEERED, user=user, data={"said": said})
-        if Consent.REFUSED in (before[0], consent):
+            # Wagtail's history shows only the last of the entries that share a request's uuid.
+            log(page, STEERED, user=user, uuid=uuid4(), data={"said": said})
             request_scoring(page.get_latest_revision_as_object(), draft=True)
             if page.live:
                 request_scoring(page)

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from poems.models import Job, ModelProposal, PoemPage, StallMap, TextMap
+from poems.models.consent import MODELS_ARE_OFF, models_are_on
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
 from poems.models.versions import version_from
 from poems.worker.waking import wake_worker
@@ -22,6 +23,8 @@ MOST_WAITING = 20
 @transaction.atomic
 def request_map(text: str) -> None:
     """With the worker's present models, even if other models have mapped the text."""
+    if not models_are_on():
+        raise ValidationError(MODELS_ARE_OFF)
     priority = STAGE_PRIORITY[Job.Stage.READING] if len(text) <= SHORT_TEXT else BULK_PRIORITY
     fields = {"kind": Job.MAPPING, "request": {"text": text}, "priority": priority}
     job, _ = Job.objects.get_or_create(

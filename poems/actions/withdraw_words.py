@@ -4,6 +4,7 @@ from typing import Any
 
 from poems.models import ClosedWord, PoemPage, Withdrawal
 from poems.models.copies import with_copies, with_same_text
+from poems.models.steering import Steering, offsets, vetoes
 from scoring.anchors import Anchor, locate
 from scoring.masks import Veto
 
@@ -35,3 +36,16 @@ def inherit_withdrawals(copy: PoemPage) -> None:
         Withdrawal.objects.get_or_create(page=copy, word=withdrawal.word, option=withdrawal.option)
     for word in ClosedWord.objects.filter(page__lineage=copy.lineage):
         ClosedWord.objects.get_or_create(page=copy, anchor=word.anchor)
+
+
+def with_withdrawals(version: PoemPage) -> Steering:
+    """Its steering, with what has been withdrawn since, so that those words are replaced."""
+    steering: Steering = version.steering
+    withdrawn = set(Withdrawal.objects.filter(page=version.pk).values_list("word", "option"))
+    if not withdrawn <= set(vetoes(steering)):
+        steering = {**steering, "vetoes": sorted(map(list, {*vetoes(steering), *withdrawn}))}
+    for word in ClosedWord.objects.filter(page=version.pk):
+        closed = steering.get("closed", [])
+        if locate(word.anchor, version.text) not in (None, *offsets(closed, version.text)):
+            steering = {**steering, "closed": [*closed, word.anchor]}
+    return steering

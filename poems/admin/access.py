@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from wagtail.permissions import page_permission_policy
 
 from poems.models import PoemPage
+from poems.models.copies import with_copies
 
 
 def editable_poem(request: HttpRequest, page_id: int) -> PoemPage:
@@ -34,3 +35,8 @@ def editable_poems(user: Any) -> Any:
 
 def edits_pages(user: Any) -> bool:
     return bool(page_permission_policy.user_has_any_permission(user, ["add", "change"]))
+
+
+def may_show_again(request: HttpRequest, page: PoemPage) -> bool:
+    """Lifting a veto or reopening a word is a kind of publishing, if any copy is live."""
+    return may_publish(request, page) or not any(each.live for each in with_copies(page))

@@ -11,6 +11,7 @@ from django.db.models import Case, Count, TextField, Value, When
 from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.models import ModelProposal, PoemPage, ReaderSelection, SiteSettings
+from poems.models.consent import Consent
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
 from poems.serving.masks import masks_of
@@ -33,6 +34,13 @@ class ChoiceRow:
     readers: int
     readers_share: float
     model_share: float | None
+    start: int
+    saves: int
+    slug: str
+
+    @property
+    def result(self) -> tuple[int, str, int]:
+        return self.page_id, self.fingerprint, self.saves
 
 
 class ChoicesReport(PoemReport):
@@ -42,6 +50,7 @@ class ChoicesReport(PoemReport):
     export_filename = "readers-choices"
     index_url_name = "poems_admin:choices_report"
     index_results_url_name = "poems_admin:choices_report_results"
+    results_template_name = "poems/admin/choices.html"
     paginate_by = 10
     no_results_message = "No reader has saved a remix yet."
     headings: ClassVar = {
@@ -57,14 +66,13 @@ class ChoicesReport(PoemReport):
     }
 
     def get_queryset(self) -> Any:
-        selections = ReaderSelection.objects.filter(page__in=editable_poems(self.request.user))
-        results = selections.values("page_id", "page__title", "proposal_id").annotate(
-            saves=Count("id")
-        )
+        poems = editable_poems(self.request.user).exclude(consent=Consent.REFUSED)
+        selections = ReaderSelection.objects.filter(page__in=poems)
+        results = selections.values("page_id", "proposal_id").annotate(saves=Count("id"))
         return results.order_by("page__title", "page_id", "-proposal_id")
 
     def rows_of(self, listed: Any) -> list[ChoiceRow]:
-        results = {(each["page_id"], each["proposal_id"]): each["page__title"] for each in listed}
+        results = [(each["page_id"], each["proposal_id"]) for each in listed]
         proposals = ModelProposal.objects.in_bulk([pk for _, pk in results if pk])
         selections = ReaderSelection.objects.filter(page__in={page for page, _ in results})
         saved: dict[Any, dict[str, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
@@ -78,20 +86,19 @@ class ChoicesReport(PoemReport):
             "page", "proposal", text, "choices"
         ):
             saved[page, proposal][source].append(choices)
-        pages = PoemPage.objects.filter(pk__in={page for page, _ in results})
-        masks = masks_of(list(pages), SiteSettings.load(self.request))
+        pages = PoemPage.objects.in_bulk({page for page, _ in results})
+        masks = masks_of(pages.values(), SiteSettings.load(self.request))
         rows: list[ChoiceRow] = []
-        for (page, pk), title in results.items():
+        for page, pk in results:
             for source, all_choices in saved[page, pk].items():
                 name = proposals[pk].fingerprint if pk else "none"
                 document = proposals[pk].document if pk else unscored_document(parse(source).text)
-                rows += _choice_rows(page, title, name, document, masks[page], all_choices)
+                rows += _choice_rows(pages[page], name, document, masks[page], all_choices)
         return rows
 
 
 def _choice_rows(
-    page_id: int,
-    title: str,
+    page: PoemPage,
     fingerprint: str,
     document: Document,
     mask: Mask,
@@ -107,8 +114,8 @@ def _choice_rows(
             is_withdrawn = "withdrawn" in shown["options"][at]
             is_weighed = start in weights and not is_withdrawn
             yield ChoiceRow(
-                page_id,
-                title,
+                page.pk,
+                page.title,
                 fingerprint,
                 verse_line(text, start),
                 text[start : menu["end"]],
@@ -117,4 +124,7 @@ def _choice_rows(
                 counts[at],
                 round(100 * counts[at] / len(saved), 1),
                 round(100 * weights[start][at].share, 1) if is_weighed else None,
+                start,
+                len(saved),
+                page.slug,
             )

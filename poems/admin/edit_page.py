@@ -4,26 +4,44 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
+from wagtail.admin.views.pages.create import CreateView
 from wagtail.admin.views.pages.edit import EditView
 from wagtail.admin.views.pages.revisions import RevisionsRevertView
 from wagtail.admin.viewsets.pages import PageViewSet
 
 from poems.actions.record_consent import lift_refusal
+from poems.actions.withdraw_words import with_withdrawals
 from poems.admin.messages import refusal_lifted, refusal_recorded
+from poems.admin.poem_list import COLUMNS, PoemFilters, PoemListView
 from poems.admin.scoring_panel import ScoringSidePanel
 from poems.models import PoemPage
-from poems.models.consent import Consent
+from poems.models.consent import Bar, Consent, models_are_on
+
+
+class PoemCreateView(CreateView):
+    def get_side_panels(self) -> Any:
+        """The first autosave fills the scoring panel in."""
+        panels = super().get_side_panels()
+        if models_are_on(self.request):
+            panels.append(ScoringSidePanel(self.page, self.request))
+        return panels
 
 
 class PoemEditView(EditView):
     def get_side_panels(self) -> Any:
         panels = super().get_side_panels()
         # An autosave's reply redraws the panels that it lists; this one keeps itself up to date.
-        if not self.expects_json_response and not self.page.alias_of_id:
+        if (
+            not self.expects_json_response
+            and not self.page.alias_of_id
+            and models_are_on(self.request)
+        ):
             panels.append(ScoringSidePanel(self.page, self.request))
         return panels
 
     def form_valid(self, form: Any) -> HttpResponse:
+        self._keep_consent_to_publishers()
+        self.page.steering = with_withdrawals(self.page)
         page, was_refused = self.page, form.initial["consent"] == Consent.REFUSED
         would_lift = was_refused and page.consent != Consent.REFUSED
         obstacle = self._obstacle_to_lifting(form) if would_lift else ""
@@ -38,6 +56,20 @@ class PoemEditView(EditView):
         elif not was_refused and page.consent == Consent.REFUSED:
             messages.success(self.request, refusal_recorded(page))
         return response
+
+    def _keep_consent_to_publishers(self) -> None:
+        """Where a live poem waits for consent, recording it is a kind of publishing."""
+        if self.page_perms.can_publish():
+            return
+        stored = PoemPage.objects.get(pk=self.page.pk)
+        would_open = self.page.consent in (Consent.GIVEN, Consent.NOT_NEEDED)
+        if stored.live and stored.bar is Bar.NO_CONSENT and would_open:
+            self.page.consent = stored.consent
+            messages.warning(
+                self.request,
+                "The consent is not recorded yet. It would open the published poem to a model, so "
+                "someone who may publish the poem must record it.",
+            )
 
     def _obstacle_to_lifting(self, form: Any) -> str:
         if not self.page_perms.can_publish():
@@ -55,5 +87,9 @@ class PoemRevertView(PoemEditView, RevisionsRevertView):
 
 class PoemViewSet(PageViewSet):
     model = PoemPage
+    add_view_class = PoemCreateView
+    index_view_class = PoemListView
+    columns = COLUMNS
+    filterset_class = PoemFilters
     edit_view_class = PoemEditView
     revisions_revert_view_class = PoemRevertView

@@ -51,7 +51,10 @@ class PublishesWhole:
 
 
 class CollectionCreateView(PublishesWhole, CreateView):
-    pass
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        self.page.is_issue = "issue" in request.GET
+        response: HttpResponse = super().get(request, *args, **kwargs)
+        return response
 
 
 class CollectionEditView(PublishesWhole, EditView):

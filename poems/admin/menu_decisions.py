@@ -9,7 +9,7 @@ from poems.actions import steer
 from poems.actions.approve_proposal import approve_proposal
 from poems.actions.record_consent import refuse
 from poems.actions.share_proof import revoke_proof, share_proof
-from poems.admin.access import is_locked, may_publish
+from poems.admin.access import is_locked, may_publish, may_show_again
 from poems.admin.messages import moment, refusal_recorded
 from poems.admin.state import scoring_state
 from poems.models import PoemPage
@@ -42,9 +42,9 @@ class Decision:
         if action == "refuse":
             refuse(self.page, request.POST.get("note", "").replace("\0", "").strip()[:255], user)
             return refusal_recorded(self.page)
-        # Lifting a veto shows the word to readers at once, so it is a kind of publishing.
-        is_publishing = action in ("approve", "publish") or (action == "lift" and self.page.live)
-        if is_publishing and not may_publish(request, self.page):
+        if action in ("approve", "publish") and not may_publish(request, self.page):
+            raise PermissionDenied
+        if action == "lift" and not may_show_again(request, self.page):
             raise PermissionDenied
         if action == "approve":
             approve_proposal(self.page, request.POST.get("table", ""), user)
@@ -90,7 +90,7 @@ class Decision:
     def _place(self, placing: steer.Placing | None) -> str:
         start, draft = self._start(), self.draft
         reopens = placing != "closed" and start in ServedPoem(draft).mask.closed_in(draft.text)
-        if reopens and self.page.live and not may_publish(self.request, self.page):
+        if reopens and not may_show_again(self.request, self.page):
             raise ValidationError("Only someone who may publish the poem can reopen a closed word.")
         before = self._public_menus()
         steer.place_word(draft, start, placing, self.request.user)

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from wagtail.admin import messages
 
 from poems.actions import steer
-from poems.admin.access import editable_poem, is_locked, may_publish
+from poems.admin.access import editable_poem, is_locked, may_publish, may_show_again
 from poems.admin.base import AdminPage
 from poems.admin.menu_decisions import Decision
 from poems.admin.scoring_panel import STATUS_MEDIA, version_of
@@ -79,6 +79,7 @@ class MenusView(AdminPage):
             "budgets": PoemPage.Budget.choices,
             "locked": is_locked(self.request, self.page),
             "may_publish": may_publish(self.request, self.page),
+            "may_show_again": may_show_again(self.request, self.page),
             "proof": link and self.request.build_absolute_uri(link.get_absolute_url()),
             "media": STATUS_MEDIA,
         }

@@ -29,7 +29,9 @@ def refusal_lifted(page: PoemPage) -> str:
 
 def _refused_copies(page: PoemPage) -> str:
     copies = [each for each in with_copies(page) if each.pk != page.pk]
-    titles = [f"“{each.draft_title}”" for each in copies if each.consent == Consent.REFUSED]
+    titles = [
+        f"“{each.draft_title}” ({each.slug})" for each in copies if each.consent == Consent.REFUSED
+    ]
     return (
         f"its cop{pluralize(titles, 'y,ies')} {get_text_list([*titles], 'and')}" if titles else ""
     )

@@ -9,7 +9,7 @@ from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.admin.state import Standings, scoring_state
 from poems.models import Contributor, PoemPage, PoetPage
-from poems.models.versions import version_from
+from poems.models.versions import latest_draft
 
 _BATCH = 100
 
@@ -51,16 +51,16 @@ class ScoringReport(PoemReport):
         pages = listed.iterator(_BATCH) if self.is_export else iter(listed)
         rows: list[ScoringRow] = []
         while batch := list(islice(pages, _BATCH)):
-            rows += _scoring_rows(batch)
+            rows += scoring_rows(batch)
         return rows
 
 
-def _scoring_rows(pages: list[PoemPage]) -> Iterator[ScoringRow]:
+def scoring_rows(pages: list[PoemPage]) -> Iterator[ScoringRow]:
     drafts, credits = [], []
     for page in pages:
         revised = page.has_unpublished_changes and page.latest_revision
         content = revised.content if revised else None
-        drafts.append(version_from(content, page) if content else page)
+        drafts.append(latest_draft(page))
         stored = [{"person": each.person_id, "role": each.role} for each in page.contributors.all()]
         credits.append(content.get("contributors", []) if content else stored)
     people = PoetPage.objects.in_bulk(

@@ -1,33 +1,59 @@
 """Where a poem's scoring stands, in an editor's words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
 
+from django.db.models import TextChoices
 from django.template.defaultfilters import pluralize
 
 from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Worker
-from poems.models.consent import Bar
+from poems.models.consent import MODELS_ARE_OFF, Bar
 from poems.models.proposals import best_result
+from poems.models.versions import latest_draft
 from poems.rendering.wording import duration
 from poems.serving.approval import Approvals
 from scoring.document import Menu, all_menus
 
+_BATCH = 200
 _NO_WORKER = (
     "No worker is running, so nothing is being scored. Ask whoever runs the site to start one."
 )
 
 
+class Standing(TextChoices):
+    OFF = "off", "Not scored"
+    QUEUED = "queued", "Queued"
+    RUNNING = "running", "Scoring"
+    HELD = "held", "Done, awaiting approval"
+    DONE = "done", "Done"
+    FAILED = "failed", "Failed"
+    CANCELLED = "cancelled", "Cancelled"
+
+
 @dataclass(frozen=True)
 class ScoringState:
-    name: str
-    label: str
+    standing: Standing
     detail: str = ""
     fraction: float | None = None
     warning: str = ""
     menus: list[Menu] = field(default_factory=list)
     proposal: ModelProposal | None = None
     """The finished result for exactly this version, if there is one."""
-    awaits_approval: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(Standing.DONE if self.awaits_approval else self.standing)
+
+    @property
+    def label(self) -> str:
+        return str(self.standing.label)
+
+    @property
+    def awaits_approval(self) -> bool:
+        return self.standing is Standing.HELD
 
     @property
     def can_cancel(self) -> bool:
@@ -42,56 +68,75 @@ class Standings:
     """What is stored about some versions of poems, fetched in a fixed number of queries."""
 
     def __init__(self, versions: Sequence[PoemPage]) -> None:
+        site = SiteSettings.load()
+        for version in versions:
+            version.site_settings = site
         requests = [each for version in versions if (each := version.scoring_request)]
         keys = [each.key for each in requests]
         self.jobs = Job.objects.defer("request").in_bulk(keys, field_name="request_key")
         stored = ModelProposal.objects.filter(checksum__in=[each.checksum for each in requests])
-        outlines = stored.outlines()
-        best = {each.key: best_result(each, outlines) for each in requests}
-        proposals = ModelProposal.objects.in_bulk([pk for pk in best.values() if pk])
-        self.best = {key: proposals.get(pk) for key, pk in best.items()}
+        outlines = {each.pk: each for each in stored.outlines()}
+        self.best = {each.key: best_result(each, outlines.values()) for each in requests}
+        self._answers = {pk: each.request_key for pk, each in outlines.items()}
         self.has_worker = Worker.objects.running().exists()
-        self.approvals = Approvals(versions, SiteSettings.load())
+        self._approvals = Approvals(versions, site)
+
+    @cached_property
+    def proposals(self) -> dict[int | None, ModelProposal]:
+        return {**ModelProposal.objects.in_bulk(list(filter(None, self.best.values())))}
+
+    def standing_of(self, version: PoemPage) -> Standing:
+        request = version.scoring_request
+        if request is None:
+            return Standing.OFF
+        job, best = self.jobs.get(request.key), self.best[request.key]
+        if job and job.is_active:
+            is_waiting = job.state == Job.State.QUEUED and not job.total
+            return Standing.QUEUED if is_waiting else Standing.RUNNING
+        if job and job.state == Job.State.FAILED:
+            return Standing.FAILED
+        if best is None or self._answers[best] != request.key:
+            return Standing.CANCELLED
+        return Standing.DONE if self._approvals.releases(version, best) else Standing.HELD
+
+
+def poems_with_standing(poems: Any, wanted: Collection[str]) -> list[int]:
+    """The ids of those whose latest draft or published text stands so."""
+    rows = poems.select_related("latest_revision").prefetch_related("witnesses").iterator(_BATCH)
+    found: dict[int, None] = {}
+    while batch := list(islice(rows, _BATCH)):
+        versions = [*map(latest_draft, batch), *(page for page in batch if page.live)]
+        standings = Standings(versions)
+        found |= {each.pk: None for each in versions if standings.standing_of(each) in wanted}
+    return list(found)
 
 
 def scoring_state(
     version: PoemPage, page: PoemPage, standings: Standings | None = None
 ) -> ScoringState:
     """`version` is a draft of `page`, whose row holds what is published."""
-    request = version.scoring_request
-    if request is None:
-        return ScoringState("off", "Not scored", _why_off(version, page))
     standings = standings or Standings([version])
-    job, best = standings.jobs.get(request.key), standings.best[request.key]
+    standing, request = standings.standing_of(version), version.scoring_request
+    if request is None:
+        return ScoringState(standing, _why_off(version, page))
+    job = standings.jobs.get(request.key)
+    best = standings.proposals.get(standings.best[request.key])
     # Until new menus are chosen, the last ones for this text are the best there is to show.
     menus = (job and job.is_active and job.menus) or (all_menus(best.document) if best else [])
-    if job and job.is_active:
-        warning = "" if standings.has_worker else _NO_WORKER
-        if job.state == Job.State.QUEUED and not job.total:
-            return ScoringState(
-                Job.State.QUEUED, "Queued", "Waiting for its turn.", warning=warning, menus=menus
-            )
+    warning = "" if standings.has_worker else _NO_WORKER
+    if standing is Standing.QUEUED:
+        return ScoringState(standing, "Waiting for its turn.", warning=warning, menus=menus)
+    if job and standing is Standing.RUNNING:
         left = f", {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
-        return ScoringState(
-            Job.State.RUNNING, "Scoring", f"{job.activity}{left}.", job.fraction, warning, menus
-        )
-    if job and job.state == Job.State.FAILED:
-        return ScoringState(job.state, "Failed", job.error, menus=menus)
-    if best is None or best.request_key != request.key:
-        return ScoringState(
-            Job.State.CANCELLED, "Cancelled", "Retry goes on from where it stopped.", menus=menus
-        )
-    is_shown = standings.approvals.releases(version, best.pk)
+        return ScoringState(standing, f"{job.activity}{left}.", job.fraction, warning, menus)
+    if job and standing is Standing.FAILED:
+        return ScoringState(standing, job.error, menus=menus)
+    if best is None or standing is Standing.CANCELLED:
+        return ScoringState(standing, "Retry goes on from where it stopped.", menus=menus)
     model = best.document["recipe"]["model"]
     opened = f"{len(menus)} open word{pluralize(menus)}, scored by {model}."
-    return ScoringState(
-        Job.State.DONE,
-        "Done" if is_shown else "Done, awaiting approval",
-        opened if menus else f"No word is open. {best.document['passages'][0].get('reason', '')}",
-        menus=menus,
-        proposal=best,
-        awaits_approval=not is_shown,
-    )
+    closed = f"No word is open. {best.document['passages'][0].get('reason', '')}"
+    return ScoringState(standing, opened if menus else closed, menus=menus, proposal=best)
 
 
 def _why_off(version: PoemPage, page: PoemPage) -> str:
@@ -101,6 +146,10 @@ def _why_off(version: PoemPage, page: PoemPage) -> str:
         return "Remix Mode is off in this draft. It stays on for readers until you publish it."
     if version.bar is Bar.SWITCHED_OFF:
         return "Remix Mode is off, so no model sees this poem."
+    if version.bar is Bar.NO_CONSENT:
+        return "This site scores a poem only once its poet’s consent is recorded, or not needed."
+    if version.bar is Bar.SITE_OFF:
+        return MODELS_ARE_OFF
     if version.bar is Bar.LANGUAGE:
         return f"{version.why_unscored} To score it all the same, tick “Score it in any language”."
     return "There is no text yet."

@@ -17,6 +17,7 @@ from poems.admin.map_pages import state_of, waiting_page
 from poems.formats.imported import MAX_FILE_BYTES, FormatError
 from poems.formats.whole_text import read_whole
 from poems.models import Job, SiteSettings, StallMap, TextMap
+from poems.models.consent import models_are_on
 from poems.models.listing import paginate
 from poems.rendering.stall_maps.one_map import Mapped, map_response
 from scoring.markup import Body, parse
@@ -99,10 +100,10 @@ def text_map(request: HttpRequest, pk: int) -> HttpResponse:
     if request.POST.get("action") == "delete":
         delete_text_map(found)
         return redirect(listing)
-    if request.POST.get("action") == "retry":
+    if request.POST.get("action") == "retry" and models_are_on(request):
         request_map(found.text)
         return redirect(found)
-    context = {"back": (listing, "Stall maps"), "can_retry": True}
+    context = {"back": (listing, "Stall maps"), "can_retry": models_are_on(request)}
     if stall_map := StallMap.objects.complete().filter(checksum=found.checksum).first():
         mask = Mask(blocked=SiteSettings.load().blocked)
         return map_response(

@@ -14,6 +14,8 @@ from poems.loom.tools import TOOLS
 from poems.loom.tree import Node, Tree
 from poems.loom.walking import walk
 from poems.models import PoemPage
+from poems.models.consent import MODELS_ARE_OFF, Bar, models_are_on
+from poems.models.copies import with_copies
 from poems.models.fields import VerseField
 from poems.models.languages import validate_tag
 from poems.models.listing import ListingPage
@@ -79,6 +81,8 @@ class Loom(models.Model):
         return lets_model_in(self.source) if self.source else not self.source_was_barred
 
     def require_model(self) -> None:
+        if not models_are_on():
+            raise LoomError(f"{MODELS_ARE_OFF} You can still write and shape by hand.")
         if not self.admits_model:
             raise LoomError(
                 "No model may see the poem that this loom started from: Remix Mode is now off for "
@@ -88,14 +92,19 @@ class Loom(models.Model):
 
 def lets_model_in(page: PoemPage) -> bool:
     """A loom may hold the draft's text, so the draft's Remix Mode switch counts too."""
-    return page.admits_model and bool(page.get_latest_revision_as_object().admits_model)
+    versions = (page, page.get_latest_revision_as_object())
+    return all(each.admits_model or each.bar is Bar.SITE_OFF for each in versions)
 
 
 @receiver(pre_delete, sender=PoemPage)
 def keep_bar_of_deleted_source(instance: PoemPage, **_: Any) -> None:
     looms = Loom.objects.filter(source=instance)
-    if looms.exists() and not lets_model_in(instance):
-        looms.update(source_was_barred=True)
+    if looms.exists():
+        looms.update(source_was_barred=not lets_model_in(instance))
+        # A copy goes on holding the poet's consent, but not this page's Remix Mode switch.
+        if instance.remix_enabled and instance.get_latest_revision_as_object().remix_enabled:
+            copies = (each for each in with_copies(instance) if each.pk != instance.pk)
+            looms.update(source=next(copies, None))
 
 
 class StoredNode(models.Model):

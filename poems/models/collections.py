@@ -82,7 +82,8 @@ class CollectionPage(RoutedPageMixin, FinishedToPublish, ListingPage):
     def dateline(self) -> str:
         """Such as "Issue 7 · March 2027"."""
         number = f"Issue {self.number}" if self.number[:1].isdigit() else self.number
-        return " · ".join(filter(None, [number, self.date and date_format(self.date, "F Y")]))
+        month = date_format(self.date, "F Y") if self.date else ""
+        return " · ".join(filter(None, [number, month]))
 
     def listed(self) -> Any:
         """The ids of the public poems and essays, in order."""

@@ -4,8 +4,10 @@ from enum import Enum, auto
 from typing import Protocol
 
 from django.db import models
+from django.http import HttpRequest
 
 from poems.models.languages import model_is_set_up_for
+from poems.models.site import SiteSettings
 
 
 class Consent(models.TextChoices):
@@ -20,6 +22,9 @@ class Bar(Enum):
 
     REFUSED = auto()
     SWITCHED_OFF = auto()
+    NO_CONSENT = auto()
+    """The site wants consent on record, and there is none."""
+    SITE_OFF = auto()
     LANGUAGE = auto()
     """The poem is not scored, but nobody objects to a model: saved remixes and looms go on."""
 
@@ -36,11 +41,24 @@ class Wishes(Protocol):
 WISHES = tuple(Wishes.__annotations__)
 
 
-def bar_to_models(poem: Wishes) -> Bar | None:
+def bar_to_models(poem: Wishes, model_use: str) -> Bar | None:
+    """`model_use` is the site's choice, a `SiteSettings.ModelUse`."""
     if poem.consent == Consent.REFUSED:
         return Bar.REFUSED
     if not poem.remix_enabled:
         return Bar.SWITCHED_OFF
+    if model_use == SiteSettings.ModelUse.WITH_CONSENT and poem.consent == Consent.UNRECORDED:
+        return Bar.NO_CONSENT
+    if model_use == SiteSettings.ModelUse.OFF:
+        return Bar.SITE_OFF
     if not (poem.score_any_language or model_is_set_up_for(poem.language)):
         return Bar.LANGUAGE
     return None
+
+
+MODELS_ARE_OFF = "Model features are switched off in the site’s settings."
+
+
+def models_are_on(request: HttpRequest | None = None) -> bool:
+    """For texts that are no poem of the site, such as a loom's or a pasted one."""
+    return bool(SiteSettings.load(request).model_use != SiteSettings.ModelUse.OFF)

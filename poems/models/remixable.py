@@ -1,6 +1,7 @@
 """The half of a poem's page that decides what a model is asked, and finds what it answered."""
 
 import uuid
+from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,6 +14,7 @@ from poems.models.fields import VerseField
 from poems.models.languages import language_name, validate_tag
 from poems.models.maps import StallMap
 from poems.models.proposals import ModelProposal, ProposalQuerySet, best_result
+from poems.models.site import SiteSettings
 from poems.variorum.attestation import readings_for
 from poems.variorum.edition import Witness
 from scoring.composed import Resolution, check_brackets
@@ -111,9 +113,15 @@ class RemixablePage(Page):
     def checksum(self) -> str:
         return checksum(self.text)
 
+    @cached_property
+    def site_settings(self) -> SiteSettings:
+        """Code that has them at hand sets this, to save a query for each poem."""
+        site: SiteSettings = SiteSettings.load()
+        return site
+
     @property
     def bar(self) -> Bar | None:
-        return bar_to_models(self)
+        return bar_to_models(self, self.site_settings.model_use)
 
     @property
     def admits_model(self) -> bool:

@@ -20,3 +20,9 @@ def version_from(content: dict[str, Any], page: PoemPage | None = None) -> PoemP
         for each in content.get("witnesses", [])
     ]
     return version
+
+
+def latest_draft(page: PoemPage) -> PoemPage:
+    """The page itself, unless a later revision has changed it."""
+    revision = page.latest_revision if page.has_unpublished_changes else None
+    return version_from(revision.content, page) if revision else page

@@ -70,7 +70,8 @@ def _stanzas(
     is_prose = widest > PROSE_LINE and not in_verse
     kind = "prose" if is_prose else "fitted" if widest <= FITTED_COLUMNS else "long"
     setter, headings = _Setter(body, marks, authorship), list(reversed(body.headings))
-    stanzas, numbers, above = [], count(1), ""
+    stanzas: list[str] = []
+    numbers, above = count(1), ""
     for is_written, group in groupby(lines, lambda line: bool(line.text.strip())):
         run = list(group)
         if not is_written:  # The first blank line after a stanza only ends it.

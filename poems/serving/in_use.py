@@ -1,5 +1,7 @@
 """Every result that a poem's readers see, or would see once it is approved or published."""
 
+from collections.abc import Iterable
+
 from poems.models import CitedVersion, ModelProposal, PoemPage, ReaderSelection
 from poems.models.consent import Bar
 from poems.models.copies import with_aliases
@@ -15,7 +17,7 @@ def results_in_use(page: PoemPage) -> dict[ModelProposal, str]:
     stored = ModelProposal.objects.all()
     saved = stored.filter(pk__in=ReaderSelection.objects.filter(page__in=pages).values("proposal"))
     cited = stored.filter(pk__in=CitedVersion.objects.filter(page__in=pages).values("proposal"))
-    uses = {
+    uses: dict[str, Iterable[ModelProposal | None]] = {
         "the published version": [page.current_proposal] if page.live else [],
         "the published version, as last approved": [ServedPoem(page).remix.proposal]
         if page.live

@@ -7,8 +7,11 @@ from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from wagtail.models import Page
 
-from poems.models import EssayPage, PoemPage, PoetPage
+from poems.models import EssayPage, PoemPage, PoetPage, SiteSettings, StallMap
+from poems.models.consent import bar_to_models
 from poems.models.public import only_public
+from poems.serving.approval import Approvals
+from scoring.text import checksum
 
 _RELATED = {PoemPage: "contributors__person", EssayPage: "author", PoetPage: "portrait"}
 
@@ -35,3 +38,15 @@ def people_of(request: HttpRequest, pieces: Iterable[Any]) -> list[PoetPage]:
     """The writers and translators of some poems and essays who have a biography or a portrait."""
     people = shown_versions(request, (person.pk for piece in pieces for person in piece.people))
     return [person for person in people.values() if person.introduction or person.portrait_id]
+
+
+def links_to_stall_maps(request: HttpRequest | None, pieces: Iterable[Any]) -> bool:
+    """Whether a list of these pieces should link to their stall maps: some poem has one to show."""
+    site = SiteSettings.load(request)
+    poems = [each for each in pieces if isinstance(each, PoemPage) and each.stall_map_is_public]
+    poems = [each for each in poems if not bar_to_models(each, site.model_use)]
+    if not (site.links_to_stall_maps and poems):
+        return False
+    approvals = Approvals(poems, site)
+    texts = [checksum(each.mapped_text) for each in poems if approvals.releases_map(each)]
+    return StallMap.objects.complete().filter(checksum__in=texts).exists()

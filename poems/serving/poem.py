@@ -46,6 +46,7 @@ class ServedPoem:
         """A draft, such as a preview or a proof, shows proposals that await approval."""
         self.page, self.is_draft = page, is_draft
         self.site: SiteSettings = SiteSettings.load(request)
+        page.site_settings = self.site
 
     @cached_property
     def approvals(self) -> Approvals:
@@ -60,6 +61,17 @@ class ServedPoem:
         """None if it is private, or while the poem's proposals await approval."""
         is_public = self.page.stall_map_is_public and self.approvals.releases_map(self.page)
         return self.page.stall_map if is_public else None
+
+    @property
+    def links_to_stall_map(self) -> bool:
+        return self.site.links_to_stall_maps and self.stall_map is not None
+
+    @property
+    def links_to_variorum(self) -> bool:
+        page = self.page
+        return self.site.links_to_variorum and bool(
+            self.remix.menus or page.transcribed_witnesses or page.annotations.exists()
+        )
 
     @cached_property
     def remix(self) -> Remix:

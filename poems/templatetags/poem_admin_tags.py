@@ -11,10 +11,17 @@ register = template.Library()
 @register.simple_tag
 def lost_with(page: Page) -> dict[str, int]:
     """What readers and scholars have kept of the poems at or under `page`."""
-    kept = {"remixes": ReaderSelection.objects, "versions": CitedVersion.objects}
+    kept: dict[str, Any] = {"remixes": ReaderSelection.objects, "versions": CitedVersion.objects}
     return {
         name: rows.filter(page__path__startswith=page.path).count() for name, rows in kept.items()
     }
+
+
+@register.simple_tag
+def aliases_of(page: Page) -> int:
+    """Wagtail unpublishes a page's aliases when it deletes the page."""
+    aliases = Page.objects.live().filter(alias_of__path__startswith=page.path)
+    return int(aliases.exclude(path__startswith=page.path).count())
 
 
 @register.simple_tag(takes_context=True)

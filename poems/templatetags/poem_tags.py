@@ -11,6 +11,7 @@ from poems.models import PoemPage
 from poems.rendering.variorum import nodes_html
 from poems.rendering.verse import inline
 from poems.rendering.wording import disclosure, percent
+from poems.serving.pieces import links_to_stall_maps
 from poems.serving.poem import READY, ServedPoem
 from poems.views import routes
 from scoring.markup import parse
@@ -23,6 +24,11 @@ register.filter("percent", percent)
 @register.filter
 def tabs(served: ServedPoem) -> list[routes.Route]:
     return [route for route in routes.POEM if route.tab and route.is_shown(served)]
+
+
+@register.simple_tag(takes_context=True)
+def have_stall_maps(context: Any, pieces: Any) -> bool:
+    return links_to_stall_maps(context.get("request"), pieces)
 
 
 @register.filter

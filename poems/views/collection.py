@@ -7,7 +7,7 @@ from django.template.response import TemplateResponse
 
 from poems.models import CollectionPage
 from poems.models.collections import public_collections
-from poems.serving.pieces import people_of, shown_versions
+from poems.serving.pieces import links_to_stall_maps, people_of, shown_versions
 
 Sections = list[tuple[str, list[Any]]]
 
@@ -15,9 +15,13 @@ Sections = list[tuple[str, list[Any]]]
 def collection(request: HttpRequest, page: CollectionPage) -> HttpResponse:
     """An issue, or a collection with sections, is on one page. Any other is paginated."""
     if page.is_issue or page.entries.exclude(section="").exists():
-        return TemplateResponse(request, page.template, _whole_context(request, page))
-    context = page.get_context(request)
-    context["sections"] = [("", list(shown_versions(request, context["batch"]).values()))]
+        context = _whole_context(request, page)
+    else:
+        context = page.get_context(request)
+        context["sections"] = [("", list(shown_versions(request, context["batch"]).values()))]
+    pieces = [piece for _, listed in context["sections"] for piece in listed]
+    context["has_stall_maps"] = links_to_stall_maps(request, pieces)
+    context["has_tei"] = any(getattr(piece, "allow_downloads", False) for piece in pieces)
     return TemplateResponse(request, page.template, context)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -31,8 +32,8 @@ class Route:
 
 POEM = (
     Route("poem", "", poem.poem, tab="Poem"),
-    Route("variorum", "variorum/", variorum.variorum, tab="Variorum"),
-    Route("stalls", "stalls/", stalls.stalls, "Stall map", lambda served: served.stall_map),
+    Route("variorum", "variorum/", variorum.variorum, "Variorum", attrgetter("links_to_variorum")),
+    Route("stalls", "stalls/", stalls.stalls, "Stall map", attrgetter("links_to_stall_map")),
     Route("remix", "remix/", poem.remix),
     Route("status", "status/", poem.status),
     Route("save", "save/", poem.save),

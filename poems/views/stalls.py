@@ -33,10 +33,13 @@ def side_by_side(request: HttpRequest, page: CollectionPage | PoetPage) -> HttpR
     )
     rows = listed.filter(stall_map_is_public=True).prefetch_related(None)
     rows = rows.values_list("pk", "date", "first_published_at", *WISHES, named=True)
-    dates = [row[:3] for row in rows if not bar_to_models(row)]
+    site = SiteSettings.load(request)
+    dates = [row[:3] for row in rows if not bar_to_models(row, site.model_use)]
     batch = paginate(request, sorted(dates, key=_publication), SIDE_BY_SIDE)
     poems = PoemPage.objects.in_bulk([pk for pk, *_ in batch])
-    approvals = Approvals(poems.values(), SiteSettings.load(request))
+    for poem in poems.values():
+        poem.site_settings = site
+    approvals = Approvals(poems.values(), site)
     entries = [
         Entry(
             poems[pk],

@@ -73,7 +73,8 @@ def start_from_file(owner: Any, name: str, incoming: Incoming) -> Loom:
 def refuse_if_barred(page: PoemPage) -> None:
     if not lets_model_in(page):
         raise LoomError(
-            f"No model may see “{page.title}”: Remix Mode is off for it, or its poet has declined."
+            f"No model may see “{page.title}”: Remix Mode is off for it, its poet has declined, or "
+            "the site asks for a consent that is not recorded."
         )
 
 

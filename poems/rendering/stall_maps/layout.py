@@ -52,9 +52,9 @@ class MapLine:
             f"{letter}{step_of(name, piece.figure(name))}" for name, letter in _CLASSES.items()
         )
         slant = " italic" if bisect_right(self.italics, piece.start) % 2 else ""
-        said = f"draft {piece.draft:.1f}, target {piece.target:.1f} nats"
+        said = f"surprise: small model {piece.draft:.1f}, large {piece.target:.1f}"
         if piece.acceptance is not None:
-            said += f"; acceptance {piece.acceptance:.0%}"
+            said += f"; overlap {piece.acceptance:.0%}"
         return (
             f'<span class="piece is-{piece.kind} {" ".join(steps)}{slant}" data-at="{piece.start}" '
             f'title="{said}">{escape(text)}</span>'
@@ -110,10 +110,10 @@ def csv_rows(text: str, lines: Iterable[MapLine]) -> Iterator[list[object]]:
 
 def legends(has_acceptance: bool) -> list[dict[str, object]]:
     names = {
-        "draft": ("Draft model", "Surprisal under the draft model, in nats"),
-        "target": ("Target model", "Surprisal under the target model, in nats"),
-        DIFFERENCE: ("Difference", "By how many nats the target foresaw it better than the draft"),
-        ACCEPTANCE: ("Acceptance", "How often the target would accept the draft’s guesses here"),
+        "draft": ("Small model", "How much each word surprised the small model, in points"),
+        "target": ("Large model", "How much each word surprised the large model, in points"),
+        DIFFERENCE: ("Difference", "By how many points the large model foresaw it better"),
+        ACCEPTANCE: ("Overlap", "How far the two models expected the same words here"),
     }
     found: list[dict[str, object]] = []
     for measure, edges in STEPS.items():

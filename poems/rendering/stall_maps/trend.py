@@ -34,14 +34,13 @@ def charts_of(texts: Sequence[tuple[str, Summary]]) -> list[Chart]:
         "target": [each.target_stalls for each in summaries],
     }
     top = next(each for each in (0.1, 0.2, 0.4, 0.6, 1.0) if each >= max(map(max, stalls.values())))
-    series = [
-        _series(kind, f"{kind.title()} model", titles, each, top) for kind, each in stalls.items()
-    ]
+    names = {"draft": "Small model", "target": "Large model"}
+    series = [_series(kind, names[kind], titles, each, top) for kind, each in stalls.items()]
     charts = [Chart("Words that are stalls", f"{top:.0%}", series)]
     accepted = [each.acceptance for each in summaries if each.acceptance is not None]
     if len(accepted) == len(texts):
-        series = [_series("acceptance", "Acceptance", titles, accepted, 1)]
-        charts.append(Chart("The draft’s guesses that the target accepts", "100%", series))
+        series = [_series("acceptance", "Overlap", titles, accepted, 1)]
+        charts.append(Chart("How far the two models expect the same", "100%", series))
     return charts
 
 

@@ -38,10 +38,10 @@ export class RejectedWords {
     if (!piece) return;
     const name = piece.kind === "break" ? "A line break" : piece.text;
     find("#rejected-word").replaceChildren(element("bdi", {}, name));
-    const accepted = piece.acceptance === null ? "" : ` Acceptance ${Math.round(100 * piece.acceptance)}%.`;
+    const accepted = piece.acceptance === null ? "" : ` They overlap by ${Math.round(100 * piece.acceptance)}%.`;
     find("#word-figures").replaceChildren(
       element("span", { class: "unseen" }, `${name}: `),
-      `${piece.draft.toFixed(1)} nats under the draft model, ${piece.target.toFixed(1)} under the target.${accepted}`,
+      `${piece.draft.toFixed(1)} points of surprise for the small model, ${piece.target.toFixed(1)} for the large.${accepted}`,
     );
     this.#draw();
   }

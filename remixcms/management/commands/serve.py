@@ -10,6 +10,7 @@ from poems.actions.add_samples import add_samples
 from poems.management.base import SiteCommand
 from poems.management.job_watch import JobWatch
 from poems.management.terminal import ProgressDisplay
+from poems.models import SiteSettings
 from remixcms.first_run import create_first_admin, record_address
 from remixcms.supervisor import ChildWorker
 from remixcms.wsgi import application
@@ -24,11 +25,19 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
         parser.add_argument("--no-samples", action="store_true", help="start a new site empty")
         parser.add_argument("--no-worker", action="store_true", help="run the web server alone")
+        parser.add_argument(
+            "--no-models", action="store_true", help="switch model features off in the settings"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         server = _listen(options["port"])
         local = f"http://{HOST}:{server.effective_port}"
         record_address(settings.REMIXCMS_URL or local, public=bool(settings.REMIXCMS_URL))
+
+        if options["no_models"]:
+            site = SiteSettings.load()
+            site.model_use = SiteSettings.ModelUse.OFF
+            site.save()
 
         stop = threading.Event()
         for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -47,7 +47,7 @@ def test_a_refusal_in_an_editors_draft_holds_at_once_for_every_copy(page, log_in
     copy = page.copy(update_attrs={"slug": "copy", "title": "Copy", "consent": "given"})
     alias = copy.create_alias(update_slug="alias")
     submit(editor, page, TEXT, consent="refused", consent_note="By letter")
-    assert "It also covers its copies “Copy” and “Copy”" in told(editor)
+    assert "It also covers its copies “Copy” (copy) and “Copy” (alias)" in told(editor)
     for each in (
         page,
         copy,
@@ -249,3 +249,47 @@ def test_readers_choices_marks_a_withdrawn_word_and_shares_out_the_rest(page, mo
         None,
     )
     assert sum(row.model_share for row in others) == pytest.approx(100, abs=0.2)
+
+
+def test_each_copys_history_shows_a_change_of_consent(page, moderator):
+    copy = page.copy(update_attrs={"slug": "copy"})
+    act(moderator, page, "refuse", note="By letter")
+    for each in (page, copy):
+        assert "By letter" in moderator.get(f"/admin/pages/{each.pk}/history/").text
+
+
+def test_a_loom_follows_the_consent_of_a_copy_once_its_poem_is_deleted(page, moderator):
+    loom, copy = start_from_poem(moderator.user, "", page), page.copy(update_attrs={"slug": "copy"})
+    page.delete()
+    assert Loom.objects.get(pk=loom.pk).admits_model
+    edit(copy, consent="refused")
+    assert not Loom.objects.get(pk=loom.pk).admits_model
+
+
+def test_a_draft_copy_is_no_way_round_a_live_poems_veto(page, log_in):
+    editor = log_in("Editors")
+    act(editor, page, "veto", word="rain", option="snow")
+    copy = page.copy(update_attrs={"slug": "copy"}, keep_live=False, user=editor.user)
+    act(editor, copy, "lift", word="rain", option="snow")
+    assert copy.withdrawals.count() == 1
+
+
+def test_after_a_revert_vetoed_and_closed_words_are_still_replaced(page, moderator):
+    revert = reverse("wagtailadmin_pages:revisions_revert", args=[page.pk, page.live_revision_id])
+    act(moderator, page, "veto", word="rain", option="snow")
+    act(moderator, page, "close", start=page.text.index("calls"))
+    moderator.post(revert, form_for(page, TEXT) | {"action-publish": "1"})
+    request = PoemPage.objects.get().scoring_request
+    assert (request.vetoes, request.closed) == ((("rain", "snow"),), (page.text.index("calls"),))
+
+
+def test_deleting_a_poem_warns_of_its_live_aliases(page, moderator):
+    page.create_alias(update_slug="alias")
+    assert "unpublishes 1 alias" in moderator.get(f"/admin/pages/{page.pk}/delete/").text
+
+
+def test_readers_choices_leaves_out_a_refused_poem(page, moderator):
+    save_selection(page, page.current_proposal.fingerprint, "1.1.1")
+    assert "sings" in moderator.get(reverse("poems_admin:choices_report")).text
+    edit(page, consent="refused")
+    assert "sings" not in moderator.get(reverse("poems_admin:choices_report")).text

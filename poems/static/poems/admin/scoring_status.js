@@ -11,10 +11,13 @@ import { askAdmin } from "./requests.js";
 
 const PAUSE = 1500;
 
-const panel = find(".scoring-status");
-const address = panel.dataset.address ?? "";
+/** @param {number} milliseconds */
+const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+// Both pages have their panel replaced: a new poem's by its first autosave.
+const PANEL = ".scoring-status";
 /** @param {string} name */
-const part = (name) => find(`.scoring-status [data-part="${name}"]`);
+const part = (name) => find(`${PANEL} [data-part="${name}"]`);
 let shownVersion = "";
 let shownMap = "";
 
@@ -25,7 +28,8 @@ function say(name, text) {
 }
 
 /** @param {State} state */
-function show(state) {
+async function show(state) {
+  const panel = find(PANEL);
   panel.dataset.state = state.name;
   say("label", state.label);
   say("detail", state.detail);
@@ -40,11 +44,18 @@ function show(state) {
   // The page of menus is drawn by the server; the side panel lists them itself.
   if (panel.dataset.version) {
     const choosing = document.querySelector(".steering input:checked");
-    if (panel.dataset.version !== state.version && !choosing) location.reload();
+    if (panel.dataset.version !== state.version && !choosing) await redrawMenus();
   } else if (shownVersion !== state.version) {
     shownVersion = state.version;
     part("menus").replaceChildren(...state.menus.map(menuItem));
   }
+}
+
+/** Without a reload, which would take away the message about the editor's last decision. */
+async function redrawMenus() {
+  const fresh = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const menus = fresh.querySelector(".steering");
+  if (menus) find(".steering").replaceWith(menus);
 }
 
 /** @param {State["map"]} lines */
@@ -70,14 +81,17 @@ function menuItem(options) {
 /** @param {string} [action] */
 async function refresh(action) {
   try {
-    show(await askAdmin(address, action && new URLSearchParams({ action })));
+    await show(await askAdmin(find(PANEL).dataset.address ?? "", action && new URLSearchParams({ action })));
   } catch {
     say("warning", "The site is not answering, so this may be out of date.");
   }
 }
 
-for (const action of ["retry", "cancel"]) part(action).addEventListener("click", () => refresh(action));
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.matches(`${PANEL} button`)) refresh(target.dataset.part);
+});
 for (;;) {
-  if (!document.hidden && panel.offsetParent) await refresh();
-  await new Promise((resume) => setTimeout(resume, panel.offsetParent ? PAUSE : 200));
+  const isShown = document.querySelector(PANEL)?.checkVisibility();
+  if (isShown && !document.hidden) await refresh();
+  await pause(isShown ? PAUSE : 200);
 }

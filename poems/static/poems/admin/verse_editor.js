@@ -71,6 +71,12 @@ function handlePaste(area) {
   });
 }
 
-for (const area of document.querySelectorAll("textarea[data-verse-editor]")) {
-  if (area instanceof HTMLTextAreaElement) for (const add of [numberLines, handleKeys, handlePaste]) add(area);
+function setUpNewAreas() {
+  for (const area of document.querySelectorAll(":not(.verse-editor) > textarea[data-verse-editor]")) {
+    if (area instanceof HTMLTextAreaElement) for (const add of [numberLines, handleKeys, handlePaste]) add(area);
+  }
 }
+
+// Wagtail adds a block of verse, or a witness, after the page has loaded.
+new MutationObserver(setUpNewAreas).observe(document.body, { childList: true, subtree: true });
+setUpNewAreas();

@@ -1,0 +1,93 @@
+"""The editor's desk: what to start, the next issue, and the poems that wait for something."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.db.models import F
+from django.urls import reverse
+from wagtail.admin.ui.components import Component
+from wagtail.models import Page
+
+from poems.actions.publish_together import Publisher, companions
+from poems.admin.access import editable_poems
+from poems.admin.import_page import may_import
+from poems.admin.messages import moment
+from poems.admin.scoring_report import scoring_rows
+from poems.admin.state import Standing, poems_with_standing
+from poems.models import (
+    CollectionIndexPage,
+    CollectionPage,
+    EssayIndexPage,
+    EssayPage,
+    HomePage,
+    Job,
+    PoemIndexPage,
+    PoemPage,
+    SiteSettings,
+)
+
+MOST_LISTED = 5
+
+
+class DeskPanel(Component):
+    order = 10
+    template_name = "poems/admin/desk.html"
+    media = forms.Media(css={"all": ["poems/admin/admin.css"]})
+
+    def get_context_data(self, parent_context: Any = None) -> dict[str, Any]:
+        user = parent_context["request"].user
+        site = SiteSettings.load(parent_context["request"])
+        poems = editable_poems(user).filter(alias_of=None).order_by("-latest_revision_created_at")
+        held = poems_with_standing(poems, [Standing.HELD]) if site.hold_for_approval else []
+        active = poems.filter(pk__in=Job.objects.active().values("pages"))
+        running = Job.objects.active().filter(total__gt=0).values("pages")
+        first = [*active.filter(pk__in=running)[:MOST_LISTED], *active[:MOST_LISTED]]
+        return {
+            "starts": list(_starts(user)),
+            "issue": _next_issue(user),
+            "new_issue": _adding(user, CollectionIndexPage, CollectionPage),
+            "poems": PoemIndexPage.objects.first(),
+            "holds": site.hold_for_approval,
+            "held": poems.filter(pk__in=held[:MOST_LISTED]),
+            "held_count": len(held),
+            "scores": site.model_use != SiteSettings.ModelUse.OFF,
+            "scoring": list(scoring_rows(list(dict.fromkeys(first))[:MOST_LISTED])),
+            "scoring_count": active.count(),
+        }
+
+
+def _starts(user: Any) -> Iterator[tuple[str, str]]:
+    if address := _adding(user, PoemIndexPage, PoemPage):
+        yield "New poem", address
+    if may_import(user):
+        yield "Import", reverse("poems_admin:import")
+    if address := _adding(user, EssayIndexPage, EssayPage):
+        yield "New essay", address
+    elif address := _adding(user, HomePage, EssayIndexPage):
+        yield "Add a section for essays", address
+    if address := _adding(user, CollectionIndexPage, CollectionPage):
+        yield "New issue", f"{address}?issue"
+
+
+def _adding(user: Any, section: type[Page], kind: type[Page]) -> str:
+    parent = section.objects.first()
+    may_add = parent and parent.permissions_for_user(user).can_add_subpage()
+    if not (may_add and kind.can_create_at(parent)):
+        return ""
+    return reverse("wagtailadmin_pages:add", args=["poems", kind._meta.model_name, parent.pk])
+
+
+def _next_issue(user: Any) -> dict[str, Any] | None:
+    """The earliest that has not come out yet."""
+    coming = CollectionPage.objects.filter(is_issue=True, live=False, first_published_at=None)
+    for page in coming.order_by(F("date").asc(nulls_last=True), "id"):
+        if page.permissions_for_user(user).can_edit():
+            draft, revision = page.get_latest_revision_as_object(), page.scheduled_revision
+            return {
+                "draft": draft,
+                "count": len(draft.entries.all()),
+                "scheduled": revision and moment(revision.approved_go_live_at),
+                "unfinished": [each for each in companions(draft, Publisher(user)) if each.fault],
+            }
+    return None

@@ -1,0 +1,85 @@
+"""The list of poems in the admin, with each one's poet, issue, consent and scoring."""
+
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+from django.db.models import prefetch_related_objects
+from django.db.models.functions import Lower
+from django_filters import ChoiceFilter, ModelChoiceFilter, MultipleChoiceFilter
+from wagtail.admin.ui.tables import Column
+from wagtail.admin.views.pages.listing import ExplorableIndexView, IndexView, PageFilterSet
+
+from poems.admin.scoring_report import scoring_rows
+from poems.admin.state import Standing, poems_with_standing
+from poems.models import CollectionEntry, CollectionPage, PoemPage, PoetPage
+from poems.models.consent import Consent
+
+_SHORT_CONSENT = {
+    Consent.UNRECORDED: "Not recorded",
+    Consent.GIVEN: "Given",
+    Consent.NOT_NEEDED: "Not needed",
+    Consent.REFUSED: "Declined",
+}
+_WAGTAILS = {column.name: column for column in IndexView.base_columns}
+
+COLUMNS = [
+    _WAGTAILS["bulk_actions"],
+    _WAGTAILS["title"],
+    Column("poet", accessor="listed.poet"),
+    Column("issue", accessor="listed.issue"),
+    Column("consent", accessor="listed.consent", sort_key="consent"),
+    Column("scoring", accessor="listed.scoring"),
+    _WAGTAILS["latest_revision_created_at"],
+    _WAGTAILS["status"],
+]
+
+
+class PoemFilters(PageFilterSet):
+    poet = ModelChoiceFilter(
+        "contributors__person",
+        label="Poet",
+        queryset=PoetPage.objects.order_by(Lower("title")),
+        method="having",
+    )
+    issue = ModelChoiceFilter(
+        "collection_entries__collection",
+        label="Issue or collection",
+        queryset=CollectionPage.objects.order_by("-path"),
+        null_label="None yet",
+        method="having",
+    )
+    consent = ChoiceFilter(label="Consent", choices=list(_SHORT_CONSENT.items()), method="having")
+    scoring = MultipleChoiceFilter(
+        label="Scoring",
+        choices=Standing.choices,
+        widget=forms.CheckboxSelectMultiple,
+        method="standing_so",
+    )
+    site = has_child_pages = None
+
+    # Wagtail can search within a list only if that is filtered by id.
+    def having(self, poems: Any, name: str, value: Any) -> Any:
+        found = PoemPage.objects.filter(**{name: None if value == "null" else value})
+        return poems.filter(pk__in=found.values("pk"))
+
+    def standing_so(self, poems: Any, name: str, value: list[str]) -> Any:
+        return poems.filter(pk__in=poems_with_standing(PoemPage.objects.all(), value))
+
+
+class PoemListView(ExplorableIndexView):
+    def get_table(self, object_list: Any) -> Any:
+        pages = list(object_list)
+        prefetch_related_objects(pages, "latest_revision", "witnesses", "contributors")
+        issues = defaultdict(list)
+        entries = CollectionEntry.objects.filter(poem__in=[page.pk for page in pages])
+        for pk, title in entries.values_list("poem", "collection__draft_title").distinct():
+            issues[pk].append(title)
+        for page, row in zip(pages, scoring_rows(pages), strict=True):
+            page.listed = {
+                "poet": row.poet,
+                "issue": ", ".join(dict.fromkeys(issues[page.pk])),
+                "consent": _SHORT_CONSENT.get(page.consent, ""),
+                "scoring": row.state,
+            }
+        return super().get_table(pages)
