@@ -15,7 +15,7 @@ from wagtail.models import Page
 from poems.actions.import_poem import add_draft, import_poem
 from poems.actions.request_scoring import treat_as_bulk
 from poems.actions.set_up_site import publish_under, section
-from poems.formats.text import read_text
+from poems.formats.books.splitting import read_text
 from poems.models import (
     CollectionEntry,
     CollectionIndexPage,

@@ -41,7 +41,7 @@ _DEFAULTS: dict[str, Style] = {
     **{f"h{level}": {"font-weight": "bold", **_SPACED} for level in range(1, 7)},
     **{tag: {"font-style": "italic"} for tag in ("i", "em", "cite", "dfn", "var")},
     **{tag: {"font-weight": "bold"} for tag in ("b", "strong")},
-    **{tag: _SPACED for tag in ("p", "ul", "ol")},
+    **dict.fromkeys(("p", "ul", "ol"), _SPACED),
     "pre": {"white-space": "pre", **_SPACED},
     "blockquote": {"margin-left": "36pt", **_SPACED},
     "dd": {"margin-left": "36pt"},
@@ -50,7 +50,7 @@ _DEFAULTS: dict[str, Style] = {
 # What the usual class names mean, for a page that has come without its style sheet.
 _INDENT_CLASS = regex.compile(r"(?:i|indent-?)([1-9][0-9]?)|indent(?:ed)?")
 _CLASSES: dict[str, Style] = {
-    **{name: _SPACED for name in ("stanza", "linegroup", "lg")},
+    **dict.fromkeys(("stanza", "linegroup", "lg"), _SPACED),
     **{f"has-text-align-{side}": {"text-align": side} for side in ("center", "right")},
 }
 

@@ -1,51 +1,76 @@
 """From a file's name and bytes to its poems. One bad poem or member never stops the rest."""
 
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from io import SEEK_END, BytesIO
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 import regex
 
-from poems.formats.archives import TooLargeError, Unpacker
+from poems.formats.archives import PICTURES, Folder, TooLargeError, Unpacker
 from poems.formats.base_witness import possible_bases, with_base
+from poems.formats.books.splitting import find_poems
 from poems.formats.decoding import decode
-from poems.formats.docx import read_docx
-from poems.formats.html import read_html
-from poems.formats.imported import MAX_FILE_BYTES, MAX_POEMS_IN_A_FILE, FormatError, ImportedPoem
-from poems.formats.manuscript import split_manuscript
-from poems.formats.markdown import read_markdown
-from poems.formats.paragraphs import Paragraph
+from poems.formats.documents import EPUB, HTML, MARKDOWN, TEXT, WORD, read_document, suffix_of
+from poems.formats.epub import read_epub
+from poems.formats.imported import (
+    MAX_ARCHIVE_MEMBERS,
+    MAX_DOCUMENTS_IN_A_ZIP,
+    MAX_FILE_BYTES,
+    MAX_ZIP_BYTES,
+    FormatError,
+    ImportedPoem,
+    LeftOut,
+    check_count,
+)
+from poems.formats.paragraphs import Manuscript
+from poems.formats.sites.pictures import Pictures
+from poems.formats.sites.posts import Site
+from poems.formats.sites.static import read_static_site
+from poems.formats.sites.wordpress import is_wordpress_export, read_wordpress
 from poems.formats.tei.reader import read_tei
-from poems.formats.text import poem, read_text
-from scoring.text import normalise
+from poems.formats.text import poem
 
-TEXT, MARKDOWN, HTML = (".txt", ".text", ""), (".md", ".markdown"), (".html", ".htm", ".xhtml")
-TEI = (".xml", ".tei")
-SUFFIXES = (*TEXT, *MARKDOWN, *HTML, *TEI, ".docx", ".zip")
+TEI, ZIP = (".xml", ".tei"), ".zip"
+SUFFIXES = (*TEXT, *MARKDOWN, *HTML, *TEI, WORD, EPUB, ZIP, *PICTURES)
 
 # Files that operating systems and Word add to a folder. They are skipped in a zip.
 _LITTER = regex.compile(
-    r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)|\.fld/|_files/|/$"
+    r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)|\.fld/|_files/"
 )
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise FormatError(f"It cannot be opened ({error.strerror}).") from error
+    with _opened(path) as file:
+        data = file.read(MAX_FILE_BYTES + 1)
     check_size(len(data))
     return data
 
 
-def check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise FormatError(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise FormatError(f"It cannot be opened ({error.strerror}).") from error
+    with file:
+        yield file
+
+
+def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise FormatError(f"It is larger than the limit of {limit // 10**6} MB.")
 
 
 @dataclass
-class Intake:
-    """Collects the poems of several files, with a message for each failure or omission."""
+class Intake(ExitStack):
+    """Collects the poems of several files, with a message for each failure or omission.
+
+    Pictures are read only when they are wanted, so a zip stays open until the intake is closed.
+    """
 
     body_only: bool = False
     """Take a text file whole, titled by its name."""
@@ -53,78 +78,137 @@ class Intake:
     """Look for several poems in a file."""
     base_witness: str = ""
     """The witness to publish, from a TEI file that does not say."""
-    poems: list[tuple[str, ImportedPoem]] = field(default_factory=list)
-    """Each with the name of its file."""
+    pieces: list[tuple[str, ImportedPoem]] = field(default_factory=list)
+    """Each with the name of its file. Those that are set aside are among them."""
     problems: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    """Besides what a post leaves out, which depends on whether it is taken for a poem."""
+    pictures: Pictures = field(default_factory=Pictures)
+    book_titles: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        super().__init__()
+
+    @property
+    def poems(self) -> list[tuple[str, ImportedPoem]]:
+        return [(name, each) for name, each in self.pieces if not each.set_aside]
 
     def add_path(self, path: Path) -> None:
-        try:
-            self.add(str(path), read_bytes(path))
-        except FormatError as error:
-            self.problems.append(f"{path}: {error}")
-
-    def add(self, name: str, data: bytes) -> None:
-        before = len(self.poems)
-        try:
-            check_size(len(data))
-            if _suffix(name) == ".zip":
-                self._add_archive(name, data, Unpacker())
+        """A folder is read as its zip would be."""
+        with self._whole(str(path)):
+            if path.is_dir():
+                files = {str(each.relative_to(path)): each for each in path.rglob("*")}
+                read = {n: partial(read_bytes, each) for n, each in files.items() if each.is_file()}
+                self._add_folder(str(path), read, Unpacker())
+            elif suffix_of(path.name) in (ZIP, EPUB):
+                self.add(str(path), self.enter_context(_opened(path)))
             else:
-                self._add_document(name, data, Unpacker())
+                self.add(str(path), read_bytes(path))
+
+    def add(self, name: str, content: bytes | IO[bytes]) -> None:
+        file = BytesIO(content) if isinstance(content, bytes) else content
+        suffix, unpacker = suffix_of(name), Unpacker()
+
+        def read() -> bytes:
+            file.seek(0)
+            return file.read()
+
+        with self._whole(name):
+            check_size(
+                file.seek(0, SEEK_END), MAX_ZIP_BYTES if suffix in (ZIP, EPUB) else MAX_FILE_BYTES
+            )
+            if suffix == ZIP:
+                self._add_folder(name, unpacker.open(file), unpacker)
+            elif suffix == EPUB:
+                self._add_manuscript(name, read_epub(unpacker.open(file)))
+            else:
+                self._add_document(name, read, unpacker)
+
+    def finish(self) -> None:
+        """Call this once every file is in, as a post's pictures may come before it or after."""
+        posts = [each.post for _, each in self.pieces if each.post]
+        blocks = (each for post in posts for each in post.blocks if each["type"] == "picture")
+        used = {self.pictures.find(each["value"]["source"]) for each in blocks}
+        unused = [path for path in self.pictures.files if path not in used]
+        self.left_out += [LeftOut("Pictures that no post shows", path) for path in unused]
+        if unused and not self.pieces and not self.problems:
+            self.problems.append(
+                f"{unused[0]}: A picture is imported only with the WordPress export or the site "
+                "that shows it."
+            )
+
+    @contextmanager
+    def _whole(self, name: str) -> Iterator[None]:
+        """Keep nothing of a file that fails."""
+        pieces, left_out = len(self.pieces), len(self.left_out)
+        try:
+            yield
         except FormatError as error:
-            del self.poems[before:]
+            del self.pieces[pieces:], self.left_out[left_out:]
             self.problems.append(f"{name}: {error}")
 
-    def _add_archive(self, name: str, data: bytes, unpacker: Unpacker) -> None:
-        archive = unpacker.open(data)
-        members = [each for each in archive.infolist() if not _LITTER.search(each.filename)]
-        if not members:
+    def _add_folder(self, name: str, files: Folder, unpacker: Unpacker) -> None:
+        files = {path: read for path, read in files.items() if not _LITTER.search(path)}
+        if not files:
             raise FormatError("There is no file in it.")
-        for member in sorted(members, key=lambda each: _in_counting_order(each.filename)):
-            inner = f"{name}/{member.filename}"
+        check_count(len(files), MAX_ARCHIVE_MEMBERS, "files")
+        if "META-INF/container.xml" in files:
+            self._add_manuscript(name, read_epub(files))
+            return
+        pictures = {path: read for path, read in files.items() if suffix_of(path) in PICTURES}
+        self.pictures.add({f"{name}/{path}": read for path, read in pictures.items()})
+        if site := read_static_site(files):
+            self._add_site(name, site)
+            return
+        documents = sorted(files.keys() - pictures.keys(), key=_in_counting_order)
+        check_count(len(documents), MAX_DOCUMENTS_IN_A_ZIP, "files")
+        for path in documents:
             try:
-                if _suffix(inner) == ".zip":
+                if suffix_of(path) == ZIP:
                     raise FormatError("A zip inside a zip is not opened. Import it by itself.")
-                self._add_document(inner, unpacker.read(archive, member), unpacker)
+                self._add_document(f"{name}/{path}", files[path], unpacker)
             except TooLargeError:
                 raise
             except FormatError as error:
-                self.problems.append(f"{inner}: {error}")
+                self.problems.append(f"{name}/{path}: {error}")
 
-    def _add_document(self, name: str, data: bytes, unpacker: Unpacker) -> None:
-        suffix = _suffix(name)
+    def _add_document(self, name: str, read: Callable[[], bytes], unpacker: Unpacker) -> None:
+        suffix = suffix_of(name)
         if suffix not in SUFFIXES:
             raise FormatError(
-                f"{suffix} files are not read. Save it as .docx, .txt, .md, .html or TEI .xml."
+                f"{suffix} files are not read. Save it as .docx, .txt, .md, .html, .epub or TEI .xml."
             )
-        if suffix == ".docx":
-            if data.startswith(b"\xd0\xcf\x11\xe0"):
-                raise FormatError(
-                    "It is an old Word file, or has a password. Save it as a plain .docx."
-                )
-            paragraphs, left_out = read_docx(data, unpacker)
-            self.remarks += [f"{name}: Its {what} are not imported." for what in left_out]
-            self._add_manuscript(name, paragraphs)
+        if suffix in PICTURES:
+            self.pictures.add({name: read})
+            return
+        data = read()
+        if suffix in TEI and is_wordpress_export(data):
+            self._add_site(name, read_wordpress(data))
         elif suffix in TEI:
             self._add_tei(name, data)
-        elif suffix in HTML:
-            self._add_manuscript(name, read_html(decode(data)))
-        elif self.body_only:
-            self.poems.append((name, poem(PurePosixPath(name).stem, "", decode(data), "editor")))
-        elif suffix in MARKDOWN:
-            self._add_manuscript(name, read_markdown(normalise(decode(data))))
-        elif "\f" in (text := decode(data)) and self.split:
-            pages = text.split("\f", MAX_POEMS_IN_A_FILE)
-            self._add_manuscript(
-                name, [Paragraph(normalise(page).split("\n"), new_page=True) for page in pages]
-            )
+        elif self.body_only and suffix in (*TEXT, *MARKDOWN):
+            self.pieces.append((name, poem(PurePosixPath(name).stem, "", decode(data), "editor")))
         else:
-            self.poems.append((name, read_text(text)))
+            self._add_manuscript(name, read_document(name, data, unpacker))
+
+    def _add_manuscript(self, name: str, manuscript: Manuscript) -> None:
+        contents = find_poems(manuscript, self.split)
+        self.pieces += [(name, each) for each in contents.poems]
+        self.left_out += contents.left_out
+        self.problems += [f"{name}, {problem}" for problem in contents.problems]
+        self.book_titles += [contents.title] if contents.title else []
+
+    def _add_site(self, name: str, site: Site) -> None:
+        if not site.posts and not site.problems:
+            raise FormatError("There is no post in it.")
+        self.pieces += [(name, each) for each in site.posts]
+        self.left_out += site.left_out
+        self.problems += [f"{name}, {problem}" for problem in site.problems]
 
     def _add_tei(self, name: str, data: bytes) -> None:
         found = read_tei(data, self.split, self.base_witness)
-        self.poems += [(name, self._based(name, each)) for each in found.poems]
+        self.pieces += [(name, self._based(name, each)) for each in found.poems]
         self.remarks += [f"{name}: {remark}" for remark in found.remarks]
         self.problems += [f"{name}, {problem}" for problem in found.problems]
 
@@ -149,29 +233,6 @@ class Intake:
             )
             return with_base(found, bases[0])
         return found
-
-    def _add_manuscript(self, name: str, paragraphs: list[Paragraph]) -> None:
-        parts = split_manuscript(paragraphs, self.split)
-        if len(parts) > MAX_POEMS_IN_A_FILE:
-            raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
-        if not any(part.has_verse for part in parts):
-            raise FormatError("There is no poem in it.")
-        poet = ""
-        for number, part in enumerate(parts, 1):
-            if not part.has_verse:
-                # This is a title page. Its byline is the default poet for the poems after it.
-                poet = part.poet or poet
-                if part.title:
-                    self.remarks.append(f"{name}: The heading “{part.title}” has no poem under it.")
-                continue
-            try:
-                self.poems.append((name, part.read(poet)))
-            except FormatError as error:
-                self.problems.append(f"{name}, {part.title or f'poem {number}'}: {error}")
-
-
-def _suffix(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
 
 
 def _in_counting_order(name: str) -> str:

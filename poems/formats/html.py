@@ -10,7 +10,14 @@ from lxml import etree
 
 from poems.formats import html_roles
 from poems.formats.css import EPUB, Style, Stylesheet, imports_of, points, type_size
-from poems.formats.imported import MAX_PARAGRAPHS, MAX_TAGS, FormatError, LeftOut, check_count
+from poems.formats.imported import (
+    MAX_HEADINGS,
+    MAX_PARAGRAPHS,
+    MAX_TAGS,
+    FormatError,
+    LeftOut,
+    check_count,
+)
 from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Manuscript, Paragraph, Role, as_verse
 from poems.formats.runs import StyledText, marked_lines
 from scoring.text import normalise
@@ -22,7 +29,7 @@ BLOCKS = frozenset(
 _COLLAPSING = regex.compile(r"[ \t\n\r\f]+")
 # Editors pad with spaces that HTML does not collapse. A lone no-break space in mid-line is kept.
 _PADDING = regex.compile(r"^[ \u00a0\u2002\u2003]+|[ \u00a0]{2,}")
-_LINE_TAG = regex.compile(r"<(?:p|br|div|li|tr|h[1-6])\b", regex.IGNORECASE)
+_LINE_TAGS = (b"<p>", b"<p ", b"<br", b"<div", b"<li>", b"<li ", b"<tr")
 _ALIGNMENTS = {"center": 0.5, "right": 1, "end": 1}
 
 Sheets = Callable[[str, str], tuple[str, str]]
@@ -44,17 +51,20 @@ class _Context:
     role: Role = Role.NONE
 
 
-def check_html(html: str) -> None:
-    check_count(html.count("<"), MAX_TAGS, "tags")
-    check_count(len(_LINE_TAG.findall(html)), MAX_PARAGRAPHS, "paragraphs and line breaks")
+def check_html(*pages: bytes) -> None:
+    """The pages of one book count together."""
+    html = b"".join(pages).replace(b"\0", b"").lower()  # UTF-16 has a zero beside each letter.
+    check_count(html.count(b"<"), MAX_TAGS, "tags")
+    check_count(sum(html.count(b"<h%d" % level) for level in range(1, 7)), MAX_HEADINGS, "headings")
+    check_count(sum(map(html.count, _LINE_TAGS)), MAX_PARAGRAPHS, "paragraphs and line breaks")
 
 
 def parse_html(html: str) -> Any:
-    check_html(html)
+    check_html(data := html.encode("utf-8", "replace"))
     parser = etree.HTMLParser(
         no_network=True, remove_comments=True, remove_pis=True, encoding="utf-8"
     )
-    root = etree.fromstring(html.encode("utf-8", "replace") or b" ", parser)
+    root = etree.fromstring(data or b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise FormatError("Its HTML is nested more than 250 deep, or has a text of over 10 MB.")
     return etree.HTML("<html>") if root is None else root
@@ -79,6 +89,10 @@ def read_paste(html: str) -> str:
         if paragraph.heading not in (None, BOLD):
             paragraph.heading, paragraph.after, paragraph.align = None, 1000, 0
     return normalise(as_verse(paragraphs))
+
+
+def serialised(element: Any) -> str:
+    return str(etree.tostring(element, method="html", encoding="unicode", with_tail=False))
 
 
 def words_of(element: Any) -> str:
@@ -180,7 +194,7 @@ class _HtmlReader:
             named = (element.get("alt", ""), element.get("src", "")[:200])
             self.left_out.append(LeftOut("Pictures", " ".join(filter(None, named))))
         elif kind and (text := words_of(element)):
-            self.left_out.append(LeftOut(kind, text, may_be_verse="\n" in text))
+            self.left_out.append(LeftOut(kind, text))
         return bool(kind)
 
     def _number(self, element: Any) -> None:

@@ -9,6 +9,8 @@ from poems.formats.paragraphs import Role
 UNSEEN = frozenset("head script style template".split())
 """These hold no words that a reader of the page sees."""
 
+GUTENBERG = "Project Gutenberg’s header and licence"
+
 _FURNITURE = "Menus, headers and footers"
 _BY_TAG = {
     **dict.fromkeys("nav footer noscript select button textarea".split(), _FURNITURE),
@@ -30,7 +32,7 @@ _BY_NAME = {
     ),
     "toc": "Contents",
     "caption": "Captions",
-    "pg-boilerplate": "Project Gutenberg’s header and licence",
+    "pg-boilerplate": GUTENBERG,
 }
 # As class names these words mean too many things, so only `epub:type` and `role` count.
 _BOOK_MATTER = frozenset(
@@ -86,13 +88,15 @@ def role_of(element: Any) -> Role | None:
     if role := next((_ROLES[name] for name in names if name in _ROLES), None):
         return role
     if element.tag == "p" and element.getparent().tag == "hgroup":
-        return Role.EPIGRAPH
-    return {"blockquote": Role.QUOTATION, "pre": Role.PREFORMATTED}.get(element.tag)
+        return None if "title" in names else Role.EPIGRAPH
+    return Role.QUOTATION if element.tag == "blockquote" else None
 
 
 def heading_of(element: Any) -> int | None:
     if element.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
         return int(element.tag[1])
+    if element.tag == "p" and element.getparent().tag == "hgroup" and "title" in kinds_of(element):
+        return 6
     classes = _classes(element) if element.tag in ("p", "div") else []
     if element.tag == "p" and {"title", "msotitle"} & set(classes):
         return 0

@@ -19,6 +19,8 @@ MAX_PARAGRAPHS = 100_000
 """In a text or Markdown file, this many lines."""
 MAX_TAGS = 400_000
 MAX_POEMS_IN_A_FILE = 500
+MAX_POEMS_IN_A_BOOK = 3000
+MAX_HEADINGS = 10_000
 MAX_POSTS = 10_000
 MAX_NAME_LENGTH = 255
 MAX_MARKS_ON_A_LETTER = 255
@@ -50,8 +52,6 @@ class LeftOut:
     kind: str
     """What they are, as the preview heads them: "Page numbers"."""
     text: str
-    may_be_verse: bool = False
-    """A rule of thumb set it aside, so the preview offers to take it back."""
 
 
 @dataclass(frozen=True)
@@ -67,15 +67,26 @@ class Post:
     categories: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     addresses: list[str] = field(default_factory=list)
-    author_addresses: list[str] = field(default_factory=list)
-    tag_addresses: dict[str, str] = field(default_factory=dict)
-    """The tag that each address listed."""
+    listings: dict[str, list[str]] = field(default_factory=dict)
+    """The addresses that listed it, each with what it listed: `["tag", "winter"]`, `["author"]`,
+    `["feed"]` or `["index"]`."""
     blocks: list[dict[str, Any]] = field(default_factory=list)
     """The piece as an essay. A picture's value is `{source, description, caption}`."""
+    not_in_poem: list[list[str]] = field(default_factory=list)
+    not_in_essay: list[list[str]] = field(default_factory=list)
+    """The kind and the text of whatever each reading leaves out."""
 
     @property
     def pictures(self) -> list[dict[str, str]]:
-        return [block["value"] for block in self.blocks if block["type"] == "picture"]
+        """Those that its page will show. A poem has room for one."""
+        found = [block["value"] for block in self.blocks if block["type"] == "picture"]
+        return found[:1] if self.is_poem else found
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [
+            LeftOut(*each) for each in (self.not_in_poem if self.is_poem else self.not_in_essay)
+        ]
 
 
 @dataclass(frozen=True)
@@ -90,10 +101,21 @@ class ImportedPoem:
     """The siglum of the witness that the text follows wherever the file gives no lemma."""
     has_lemma: bool = False
     post: Post | None = None
+    section: str = field(default="", compare=False)
+    """The part of its book that starts with it."""
+    set_aside: str = ""
+    """What it seems to be, if not a poem: "Contents". The preview offers to take it back."""
 
     @property
     def is_essay(self) -> bool:
         return self.post is not None and not self.post.is_poem
+
+    @property
+    def whole_text(self) -> str:
+        about = self.about
+        title = "" if self.title_origin == "first-line" else self.title
+        parts = title, self.poet, *about.translators, about.dedication, about.epigraph, self.text
+        return "\n".join(filter(None, [*parts, about.note]))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -12,8 +12,11 @@ from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from poems.formats.html import BLOCKS, read_html
-from poems.formats.imported import MAX_PARAGRAPHS, LeftOut, check_count
+from poems.formats.imported import MAX_HEADINGS, LeftOut, check_count
 from poems.formats.paragraphs import Manuscript
+
+MAX_CHARACTERS = 2_000_000
+MAX_MARKS = 100_000
 
 _ELEMENTS = BLOCKS | frozenset(
     """a abbr audio b big br button cite code del em font form i iframe img input ins kbd label link
@@ -126,12 +129,20 @@ for _kind in ("softbreak", "hardbreak"):
     _VERSE.add_render_rule(_kind, _line_end)
 
 
+def _check(text: str) -> None:
+    """The library takes a second for each 50,000 marks, so they are counted first."""
+    check_count(len(text), MAX_CHARACTERS, "characters")
+    check_count(text.count("\n#"), MAX_HEADINGS, "headings")
+    check_count(sum(map(text.count, "*_[]<>`&\\")), MAX_MARKS, "marks of Markdown")
+
+
 def prose_html(text: str) -> str:
+    _check(text)
     return str(_PROSE.render(text))
 
 
 def read_markdown(text: str) -> Manuscript:
-    check_count(text.count("\n"), MAX_PARAGRAPHS, "lines")
+    _check(text)
     text = _PAGE_BREAK.sub('\n<div style="page-break-before: always"></div>\n', text)
     found: dict[str, Any] = {}
     manuscript = read_html(_VERSE.render(text, found))

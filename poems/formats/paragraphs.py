@@ -1,9 +1,9 @@
 """The paragraphs that the readers of documents return, and their layout as verse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import regex
 
@@ -16,9 +16,9 @@ POINTS_A_SPACE = 9
 POINTS_A_LETTER = 5.5
 
 BOLD = 20
-"""The heading level of a paragraph in bold or large type, as many manuscripts mark a title."""
+"""The heading level of a title that has no style: it is bold, large, or merely set apart."""
 
-_PROSE_LINE = 120
+PROSE_LINE = 120
 _MORE_SPACE = 3
 _MOST_SPACES = 100
 _LEAST_MEASURE = 50
@@ -37,7 +37,6 @@ class Role(Enum):
     EPIGRAPH = auto()
     """Or a subtitle, for which a poem has no other place."""
     QUOTATION = auto()
-    PREFORMATTED = auto()
 
 
 @dataclass(eq=False, slots=True)
@@ -66,11 +65,16 @@ class Paragraph:
 
     @property
     def is_verse(self) -> bool:
-        return self.heading in (None, BOLD) and not self.is_empty
+        return not self.is_styled and not self.is_empty
 
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+    @property
+    def is_styled(self) -> bool:
+        """Whether it is a heading by its style, and not merely by its look."""
+        return self.heading is not None and self.heading < BOLD
 
 
 @dataclass
@@ -79,7 +83,9 @@ class Manuscript:
 
     paragraphs: list[Paragraph] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
-    book_title: str = ""
+    title: str = ""
+    is_book: bool = False
+    """It is a published book, and so has a title page and may have numbers for titles."""
     poet: str = ""
     about: Particulars = field(default_factory=Particulars)
 
@@ -94,7 +100,7 @@ def as_verse(paragraphs: Sequence[Paragraph]) -> str:
     for previous, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
         if paragraph.is_empty:
             lines += [""] * len(paragraph.lines)
-        elif paragraph.heading is not None and paragraph.heading != BOLD:
+        elif paragraph.is_styled:
             lines += ["# " + " ".join(" ".join(paragraph.lines).split())]
         else:
             set_apart = previous and gap(previous, paragraph) >= stanza_gap
@@ -107,15 +113,62 @@ def as_verse(paragraphs: Sequence[Paragraph]) -> str:
                     line = line.strip()
                     points = (measure - len(line)) * paragraph.align * POINTS_A_LETTER
                 spaces = min(_MOST_SPACES, round(points / POINTS_A_SPACE))
+                if spaces == 1 and not paragraph.align:  # One space would hardly be seen.
+                    spaces = 2
                 lines.append(" " * spaces + line if line.strip() else "")
     return "\n".join(lines)
+
+
+@dataclass(slots=True)
+class Stanza:
+    paragraphs: list[Paragraph]
+    blanks: int
+    """The empty lines above it. Spacing counts as one."""
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for paragraph in self.paragraphs for line in paragraph.lines]
+
+
+def stanzas_of(paragraphs: Sequence[Paragraph]) -> list[Stanza]:
+    """A heading in a heading style, and the top of a page, each start one."""
+    stanza_gap = _least_stanza_gap(paragraphs)
+    stanzas: list[Stanza] = []
+    blanks = 0
+    for above, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
+        if paragraph.is_empty:
+            blanks += len(paragraph.lines)
+        elif (
+            above is None
+            or paragraph.new_page
+            or not (above.is_verse and paragraph.is_verse)
+            or gap(above, paragraph) >= stanza_gap
+        ):
+            stanzas.append(Stanza([paragraph], max(blanks, 1)))
+            blanks = 0
+        else:
+            stanzas[-1].paragraphs.append(paragraph)
+    return stanzas
+
+
+def without_inner_blanks(paragraph: Paragraph) -> list[Paragraph]:
+    """Divide a paragraph that holds empty lines, so that each piece is all words or all blank."""
+    if all(map(str.strip, paragraph.lines)):
+        return [paragraph]
+    if not paragraph.is_verse and not paragraph.is_empty:  # A title stays one title.
+        return [replace(paragraph, lines=list(filter(str.strip, paragraph.lines)))]
+    groups = groupby(paragraph.lines, key=lambda line: not line.strip())
+    first, *rest = (replace(paragraph, lines=list(lines)) for _, lines in groups)
+    for piece in rest:
+        piece.new_page, piece.new_poem, piece.first_line_indent = False, False, 0
+    return [first, *rest]
 
 
 def _measure(paragraphs: Sequence[Paragraph]) -> int:
     """The width, in letters, within which lines are centred or set to the right."""
     verse = [each for each in paragraphs if each.is_verse]
     longest = max((len(line.strip()) for each in verse for line in each.lines), default=0)
-    longest = min(longest, _PROSE_LINE)
+    longest = min(longest, PROSE_LINE)
     return longest if all(each.align for each in verse) else max(longest, _LEAST_MEASURE)
 
 
@@ -133,9 +186,7 @@ def _least_stanza_gap(paragraphs: Sequence[Paragraph]) -> float:
     lines = [line for paragraph in verse for line in paragraph.lines]
     in_stanzas = sum(len(paragraph.lines) for paragraph in verse if len(paragraph.lines) > 1)
     has_blank_lines = any(paragraph.is_empty for paragraph in paragraphs)
-    is_prose = 2 * sum(len(line) for line in lines if len(line) > _PROSE_LINE) > sum(
-        map(len, lines)
-    )
+    is_prose = 2 * sum(len(line) for line in lines if len(line) > PROSE_LINE) > sum(map(len, lines))
     if 2 * in_stanzas >= len(lines) or (
         not has_blank_lines and (is_prose or 3 * in_stanzas >= len(lines))
     ):

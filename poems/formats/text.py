@@ -15,6 +15,17 @@ def one_line(text: str) -> str:
     return " ".join((body.text or " ".join(heading.text for heading in body.headings)).split())
 
 
+def checked_name(text: str) -> str:
+    """A title, a name or a tag that a site gives as plain words."""
+    check_marks(text)
+    name = " ".join(normalise(text).split())
+    try:
+        validate(name)
+    except TextError as error:
+        raise FormatError(str(error)) from error
+    return name[:MAX_NAME_LENGTH]
+
+
 def folded(text: str) -> str:
     """The letters and digits alone, in one case, for telling whether two titles are the same."""
     return "".join(filter(str.isalnum, text.casefold()))

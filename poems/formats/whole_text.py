@@ -1,14 +1,9 @@
 """Reading a whole file as one text without marks, for a stall map."""
 
-from pathlib import PurePosixPath
-
 from poems.formats.archives import Unpacker
-from poems.formats.decoding import decode
-from poems.formats.docx import read_docx
-from poems.formats.files import HTML, MARKDOWN, check_size
-from poems.formats.html import read_html
+from poems.formats.documents import EPUB, HTML, MARKDOWN, WORD, read_document, suffix_of, text_of
+from poems.formats.files import check_size
 from poems.formats.imported import FormatError
-from poems.formats.markdown import read_markdown
 from poems.formats.paragraphs import as_verse
 from scoring.errors import TextError
 from scoring.markup import parse
@@ -18,15 +13,10 @@ from scoring.text import normalise, validate
 
 def read_whole(name: str, data: bytes) -> str:
     check_size(len(data))
-    suffix = PurePosixPath(name).suffix.lower()
-    if suffix == ".docx":
-        source = as_verse(read_docx(data, Unpacker())[0])
-    elif suffix in HTML:
-        source = as_verse(read_html(decode(data)))
-    elif suffix in MARKDOWN:
-        source = as_verse(read_markdown(normalise(decode(data))))
+    if suffix_of(name) in (WORD, EPUB, *HTML, *MARKDOWN):
+        source = as_verse(read_document(name, data, Unpacker()).paragraphs)
     else:
-        source = decode(data)
+        source = text_of(name, data)
     try:
         validate(source := normalise(source), MAX_CHARACTERS)
     except TextError as error:

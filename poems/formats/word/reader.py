@@ -182,7 +182,10 @@ class _Reader:
             elif tag == "sym":
                 said = attributes_of(piece)
                 code = regex.fullmatch("[0-9A-Fa-f]{1,4}", said.get("char", ""))
-                yield self._symbol(said.get("font", ""), int(code[0] if code else "0", 16)), properties
+                yield (
+                    self._symbol(said.get("font", ""), int(code[0] if code else "0", 16)),
+                    properties,
+                )
             elif tag == "ruby":
                 self.left_out += [LeftOut("Ruby readings", _words(e)) for e in piece.iter("{*}rt")]
                 for base in piece.iterfind("{*}rubyBase"):
@@ -214,7 +217,9 @@ class _Reader:
             if text == "\t":
                 usual = (at // self._tab + 1) * self._tab, "left"
                 stop, kind = next((each for each in stops if each[0] > at), usual)
-                stop -= _ALIGNMENTS.get(kind, 0) * _width_to_next_tab(runs[number + 1 : number + 50])
+                stop -= _ALIGNMENTS.get(kind, 0) * _width_to_next_tab(
+                    runs[number + 1 : number + 50]
+                )
                 text, at = " " * min(99, max(1, round((stop - at) / POINTS_A_SPACE))), max(at, stop)
             else:
                 at = left if text == "\n" else at + len(text) * POINTS_A_LETTER

@@ -1,0 +1,56 @@
+"""Telling a line that names a poet, a translator or a dedicatee from a line of verse."""
+
+import regex
+
+_LONGEST = 200
+# "By the river" opens a poem; "by sam sax" names a poet.
+_BYLINE = regex.compile(
+    r"by:?\s+(?!(?-i:the|an?|my|your|his|her|its|our|their|this|that|night|day|now|and)\s(?-i:\p{Ll}))"
+    r"((?:\S+\s+){0,7}\S*[^\s,;:!?—-])",
+    regex.IGNORECASE,
+)
+_NAME = regex.compile(
+    r"(?:(?:\P{Ll}\S*|d[aeiou]s?|de[lnr]|la|le|v[ao]n|al|el|bin|ibn|y|of|and|[dl]['’]\S+)(?: |$))+"
+)
+_LIST = regex.compile(r",(?! *[JS]r\b)")
+_TRANSLATED = regex.compile(
+    r"(?:(?P<before>by .+?)[,;]? +)?\(?(?:(?:translat(?:ed|ion)|english version)"
+    r"(?P<whence> (?:from|into) .{1,60}?)?,? by:?|translator:|tr(?:ans)?\.(?: by)?) +(?P<name>[^()]+)\)?",
+    regex.IGNORECASE,
+)
+_DEDICATION = regex.compile(
+    r"\(?(?:(?P<sure>dedicated to|in memory of|in memoriam|i\.m\.)|for|to|à|pour|para|für) (?P<who>.+?)\)?",
+    regex.IGNORECASE,
+)
+
+
+def is_name(text: str) -> bool:
+    return len(text) < _LONGEST and bool(_NAME.fullmatch(text))
+
+
+def poet_in(line: str) -> str:
+    """The poet that a line such as "by John Clare" names, or nothing."""
+    found = _BYLINE.fullmatch(line) if len(line) < _LONGEST else None
+    if not found:
+        return ""
+    # "By Monday the snow had gone" opens a poem too, and so does "By Severn, Wye and Avon".
+    is_verse = line.startswith("By") and (not is_name(found[1]) or _LIST.search(found[1]))
+    return "" if is_verse else found[1]
+
+
+def translation_in(line: str) -> tuple[str, str, bool] | None:
+    """The poet if the line names one, the translator, and whether it says more than their names."""
+    found = _TRANSLATED.fullmatch(line) if len(line) < _LONGEST else None
+    if not found or not is_name(found["name"]):
+        return None
+    poet = poet_in(found["before"] or "")
+    return poet, found["name"], bool(found["whence"] or (found["before"] and not poet))
+
+
+def is_dedication(line: str, is_marked: bool) -> bool:
+    """`is_marked` says that the line is in italics or otherwise set unlike the verse."""
+    found = _DEDICATION.fullmatch(line) if len(line) < _LONGEST else None
+    if not found or line.endswith((",", ";")):
+        return False
+    is_for = line.lower().startswith("for ") and is_name(found["who"])
+    return bool(found["sure"]) or is_marked or line.startswith("(") or is_for

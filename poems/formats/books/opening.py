@@ -1,0 +1,189 @@
+"""What stands above a poem's first line: its title, subtitle, credits, dedication and epigraph."""
+
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from poems.formats.books.credits import is_dedication, is_name, poet_in, translation_in
+from poems.formats.books.titles import is_in_capitals, is_numeral, looks_like_a_title
+from poems.formats.imported import MAX_NAME_LENGTH
+from poems.formats.paragraphs import BOLD, Paragraph, Role, stanzas_of
+from poems.formats.text import MAX_TITLE_LENGTH, one_line
+
+_MOST_LINES = 40
+
+
+@dataclass(frozen=True)
+class _Line:
+    marked: str
+    text: str
+    paragraph: Paragraph
+    ends_stanza: bool
+
+    @property
+    def is_italic(self) -> bool:
+        return self.marked.strip("()").startswith("*") and self.marked.strip("().").endswith("*")
+
+    @property
+    def is_credit(self) -> bool:
+        return bool(poet_in(self.text) or translation_in(self.text))
+
+
+@dataclass
+class Opening:
+    title: str = ""
+    poet: str = ""
+    translators: list[str] = field(default_factory=list)
+    dedication: list[str] = field(default_factory=list)
+    epigraph: list[str] = field(default_factory=list)
+    note: list[str] = field(default_factory=list)
+    verse: list[Paragraph] = field(default_factory=list)
+
+
+def read_opening(title: str, paragraphs: list[Paragraph]) -> Opening:
+    lines = _first_lines(paragraphs)
+    opening, at = Opening(title), 0
+    if not title and _starts_with_title(lines):
+        opening.title, at = lines[0].text, 1
+    if is_numeral(opening.title) and len(lines) > at + 1 and _completes_number(lines[at]):
+        opening.title, at = f"{opening.title} {lines[at].text}", at + 1
+    headings = sum(each.is_styled for each in paragraphs if not each.is_empty)
+    while at < len(lines) and (taken := _take(opening, lines, at, headings)):
+        at += taken
+    opening.verse = _without_lines(paragraphs, at)
+    return opening
+
+
+def _first_lines(paragraphs: list[Paragraph]) -> list[_Line]:
+    lines: list[_Line] = []
+    for stanza in stanzas_of(paragraphs)[:_MOST_LINES]:
+        held = [(line, each) for each in stanza.paragraphs for line in each.lines]
+        for number, (line, paragraph) in enumerate(held[: _MOST_LINES - len(lines)], 1):
+            text = one_line(line[: 4 * MAX_NAME_LENGTH])
+            lines.append(_Line(line.strip(), text, paragraph, number == len(held)))
+    return lines
+
+
+def _stanza(lines: list[_Line], at: int) -> list[_Line]:
+    """From this line to the end of its stanza."""
+    end = next((n for n in range(at, len(lines)) if lines[n].ends_stanza), len(lines))
+    return lines[at : end + 1]
+
+
+def _starts_with_title(lines: list[_Line]) -> bool:
+    """A short first line is the title if it stands alone, or over credits or a subtitle."""
+    head = _stanza(lines, 0)
+    if len(lines) <= len(head) or len(head) > 5 or head[0].paragraph.role in _FIELDS:
+        return False
+    if len(head[0].text) > MAX_TITLE_LENGTH or head[0].text.endswith((",", ";")):
+        return False
+    if head[0].marked.startswith("# ") and any(each.marked.startswith("# ") for each in lines[1:]):
+        return False
+    return len(head) == 1 or _is_heading_block(head[1:], lines[len(head) :], head[0])
+
+
+def _is_heading_block(block: list[_Line], verse: list[_Line], title: _Line) -> bool:
+    """Whether the lines typed close under a title all belong with it."""
+    others = [each for each in block if not (each.is_credit or is_dedication(each.text, False))]
+    if any(each.is_credit for each in block):
+        return len(others) <= 1 and not any(each.text.endswith((",", ";")) for each in others)
+    is_like_verse = all(looks_like_a_title(each.text) for each in verse[:3])
+    titled = (looks_like_a_title(e.text) and " " in e.text for e in others)
+    return len(block) == 1 and looks_like_a_title(title.text) and all(titled) and not is_like_verse
+
+
+def _completes_number(line: _Line) -> bool:
+    is_title = line.paragraph.heading is not None or is_in_capitals(line.text)
+    is_short = len(line.text) <= MAX_TITLE_LENGTH and not is_numeral(line.text)
+    return is_title and is_short and line.ends_stanza
+
+
+_FIELDS = (Role.POET, Role.DEDICATION, Role.EPIGRAPH)
+
+
+def _take(opening: Opening, lines: list[_Line], at: int, headings: int) -> int:
+    """Move what starts at this line to its field, and return how many lines that was."""
+    line, rest = lines[at], lines[at + 1 :]
+    role = line.paragraph.role
+    if role == Role.DEDICATION:
+        opening.dedication.append(line.text)
+    elif (translation := translation_in(line.text)) and opening.title:
+        poet, translator, says_more = translation
+        opening.poet = opening.poet or poet
+        opening.translators.append(translator)
+        opening.note += [line.text] if says_more else []
+    elif not opening.poet and (poet := _poet(lines, at)) and (opening.title or role == Role.POET):
+        opening.poet = poet
+    elif role == Role.EPIGRAPH:
+        is_dedicated = is_dedication(line.text, True) and not opening.epigraph
+        (opening.dedication if is_dedicated else opening.epigraph).append(
+            line.text if is_dedicated else line.marked
+        )
+    elif not opening.title or not rest:
+        return 0
+    elif role == Role.QUOTATION:
+        quoted = list(takewhile(lambda each: each.paragraph.role == role, lines[at:]))
+        if 2 * len(quoted) > len(lines) - at:
+            return 0
+        opening.epigraph += [each.marked for each in quoted]
+        return len(quoted)
+    elif _stands_alone(lines, at) and is_dedication(line.text, _is_marked(line, rest)):
+        opening.dedication.append(line.text)
+    elif not opening.epigraph and _is_subtitle(lines, at, headings):
+        opening.epigraph.append(line.marked)
+    else:
+        return 0
+    return 1
+
+
+def _stands_alone(lines: list[_Line], at: int) -> bool:
+    """Whether no verse follows the line in its stanza."""
+    line, *below = _stanza(lines, at)
+    if not below or len(below[0].paragraph.lines) > 1 == len(line.paragraph.lines):
+        return True
+    return all(each.is_credit or is_dedication(each.text, each.is_italic) for each in below)
+
+
+def _is_marked(line: _Line, rest: list[_Line]) -> bool:
+    """Whether it is set unlike the lines below it."""
+    own, verse = line.paragraph, rest[-1].paragraph if rest else line.paragraph
+    is_italic = line.is_italic and not any(each.marked.startswith("*") for each in rest[1:3])
+    return is_italic or own.align != verse.align or (own.heading == BOLD != verse.heading)
+
+
+def _poet(lines: list[_Line], at: int) -> str:
+    line, rest = lines[at], lines[at + 1 :]
+    name = poet_in(line.text)
+    if line.paragraph.role == Role.POET and len(line.text) <= MAX_NAME_LENGTH:
+        return name or line.text
+    if not name or _stands_alone(lines, at) or _is_marked(line, rest):
+        return name
+    # With verse close under it, "By Severn and Wye" may well be the poem's first line.
+    runs_on = line.text.startswith("By") and (" and " in name or rest[0].text[:1].islower())
+    return name if is_name(name) and "," not in name and not runs_on else ""
+
+
+def _is_subtitle(lines: list[_Line], at: int, headings: int) -> bool:
+    line, rest = lines[at], lines[at + 1 :]
+    if is_numeral(line.text) or line.text.endswith((",", ";")) or line.marked.startswith("# "):
+        return False
+    if line.paragraph.is_styled:
+        return headings == 1
+    is_in_title_block = at > 0 and not lines[at - 1].ends_stanza
+    is_first = all(not each.is_credit for each in lines[:at])
+    is_marked = _is_marked(line, rest) and len(line.text) <= MAX_TITLE_LENGTH
+    return _stands_alone(lines, at) and (
+        is_marked or (is_first and (is_in_title_block or rest[0].is_credit))
+    )
+
+
+def _without_lines(paragraphs: list[Paragraph], count: int) -> list[Paragraph]:
+    for at, paragraph in enumerate(paragraphs):
+        if paragraph.is_empty:
+            continue
+        if count == 0:
+            return paragraphs[at:]
+        if count < len(paragraph.lines):
+            rest = replace(paragraph, lines=paragraph.lines[count:], first_line_indent=0)
+            return [rest, *paragraphs[at + 1 :]]
+        count -= len(paragraph.lines)
+    return []

@@ -1,0 +1,178 @@
+"""Dividing a manuscript into poems, at its titles and page breaks."""
+
+from dataclasses import dataclass, field, replace
+from textwrap import dedent
+
+from poems.formats.books.gutenberg import take_out_boilerplate
+from poems.formats.books.matter import set_matter_aside, without_the_end
+from poems.formats.books.opening import Opening, read_opening
+from poems.formats.books.titles import is_numeral, looks_like_a_title, mark_titles, words
+from poems.formats.imported import (
+    MAX_POEMS_IN_A_BOOK,
+    MAX_POEMS_IN_A_FILE,
+    FormatError,
+    ImportedPoem,
+    LeftOut,
+    check_count,
+)
+from poems.formats.paragraphs import Manuscript, Paragraph, Role, as_verse, without_inner_blanks
+from poems.formats.plain_text import read_plain_text
+from poems.formats.text import folded, poem
+from poems.variorum.edition import Particulars
+from scoring.text import normalise
+
+
+@dataclass
+class Contents:
+    poems: list[ImportedPoem] = field(default_factory=list)
+    """With those that are set aside, each in its place."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    title: str = ""
+    """Of the book."""
+
+
+@dataclass
+class _Part:
+    """The paragraphs from one title or page break to the next: a poem, or a title page."""
+
+    heading: Paragraph | None = None
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    has_words: bool = False
+
+
+def read_text(text: str) -> ImportedPoem:
+    """One poem, perhaps under its title and its poet's name."""
+    return one_poem(read_plain_text(text))[0]
+
+
+def one_poem(manuscript: Manuscript) -> tuple[ImportedPoem, list[LeftOut]]:
+    contents = find_poems(manuscript, split=False)
+    if contents.problems:
+        raise FormatError(contents.problems[0])
+    return contents.poems[0], contents.left_out
+
+
+def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
+    """Without `split` there is one poem, and only a heading at its top is a title."""
+    manuscript.paragraphs = [
+        piece for each in manuscript.paragraphs for piece in without_inner_blanks(each)
+    ]
+    take_out_boilerplate(manuscript)
+    if manuscript.title and not manuscript.is_book:
+        _put_title_on_top(manuscript)
+    mark_titles(manuscript)
+    parts = _divide(manuscript.paragraphs, split)
+    most = MAX_POEMS_IN_A_BOOK if manuscript.is_book else MAX_POEMS_IN_A_FILE
+    check_count(sum(each.has_words for each in parts), most, "poems")
+
+    contents = Contents(left_out=manuscript.left_out)
+    poet, about, section = manuscript.poet, manuscript.about, ""
+    for number, part in enumerate(parts, 1):
+        opening = read_opening(words(part.heading) if part.heading else "", part.paragraphs)
+        if not any(each.is_verse for each in opening.verse):
+            # A title page, or the heading of a part. Its credits hold for the poems after it.
+            poet = manuscript.poet or opening.poet or poet
+            about = replace(about, translators=tuple(opening.translators) or about.translators)
+            section = opening.title if number > 1 or is_numeral(opening.title) else ""
+            contents.title = contents.title or (opening.title if number == 1 else "")
+            written = (each.text for each in (part.heading, *part.paragraphs) if each)
+            if text := normalise("\n".join(written)):
+                contents.left_out.append(LeftOut("Headings with no poem under them", text))
+            continue
+        try:
+            contents.poems.append(replace(_poem_of(opening, poet, about), section=section))
+        except FormatError as error:
+            name = opening.title or f"Poem {number}"
+            if len(parts) == 1:
+                raise
+            contents.problems.append(f"{name}: {error}")
+        section = ""
+    if not contents.poems and not contents.problems:
+        raise FormatError("There is no poem in it.")
+    if split and contents.poems:
+        _tidy_book(contents, manuscript)
+    return contents
+
+
+def _put_title_on_top(manuscript: Manuscript) -> None:
+    """Front matter gave the title, which a heading may repeat."""
+    first = next((each for each in manuscript.paragraphs if not each.is_empty), None)
+    if first and first.is_styled and folded(words(first)) == folded(manuscript.title):
+        manuscript.paragraphs.remove(first)
+    manuscript.paragraphs.insert(0, Paragraph([manuscript.title.replace("*", "\\*")], heading=0))
+
+
+def _divide(paragraphs: list[Paragraph], split: bool) -> list[_Part]:
+    parts, is_new_page = [_Part()], False
+    for at, paragraph in enumerate(paragraphs):
+        part = parts[-1]
+        is_new_page |= paragraph.new_page
+        if paragraph.is_empty and not paragraph.new_poem:
+            if not is_new_page or not part.paragraphs[-1:] or not part.paragraphs[-1].is_empty:
+                part.paragraphs.append(paragraph)
+            continue
+        is_title = paragraph.role == Role.TITLE and not paragraph.is_empty
+        turns_page = is_new_page and _page_starts_poem(part, paragraphs[at : at + 2])
+        if (
+            split
+            and (is_title or paragraph.new_poem or turns_page)
+            and (part.heading or part.has_words)
+        ):
+            parts.append(part := _Part())
+        if is_title and not (part.heading or part.has_words):
+            part.heading = paragraph
+        else:
+            part.paragraphs.append(paragraph)
+            part.has_words |= not paragraph.is_empty
+        is_new_page = False
+    return parts
+
+
+def _page_starts_poem(part: _Part, top: list[Paragraph]) -> bool:
+    """Under a heading, a poem runs over the page unless the next page has a title of its own."""
+    if part.heading is None or part.heading.heading == 0:
+        return True
+    stands_alone = len(top[0].lines) == 1 and top[-1].is_empty
+    return stands_alone and looks_like_a_title(words(top[0])) and not is_numeral(words(top[0]))
+
+
+def _poem_of(opening: Opening, poet: str, about: Particulars) -> ImportedPoem:
+    found = poem(opening.title, opening.poet or poet, _at_the_margin(opening.verse))
+    about = replace(
+        about,
+        poets=() if opening.poet else about.poets,
+        translators=tuple(opening.translators) or about.translators,
+        dedication=" ".join(filter(None, [about.dedication, *opening.dedication])),
+        epigraph=normalise("\n".join([about.epigraph, *opening.epigraph])),
+        note=normalise("\n".join([about.note, *opening.note])),
+    )
+    return replace(found, about=about)
+
+
+def _at_the_margin(paragraphs: list[Paragraph]) -> str:
+    """An indent that all the verse shares is page layout, and is removed."""
+    verse = [each for each in paragraphs if each.is_verse]
+    if sum(len(each.lines) for each in verse) < 2:
+        return as_verse(paragraphs)
+    flush = [each for each in verse if not each.align]
+    margin = min((each.indent + min(0, each.first_line_indent) for each in flush), default=0)
+    for paragraph in flush:
+        paragraph.indent -= margin
+    lines = as_verse(paragraphs).split("\n")
+    moved = dedent("\n".join("" if line.startswith("# ") else line for line in lines)).split("\n")
+    kept = zip(lines, moved, strict=True)
+    # At the margin, a number sign would make a heading of a line.
+    return "\n".join(("\\" + new if new[:2] == "# " else new) or old for old, new in kept)
+
+
+def _tidy_book(contents: Contents, manuscript: Manuscript) -> None:
+    contents.title = manuscript.title if manuscript.is_book else contents.title
+    contents.poems = set_matter_aside(contents.poems, contents.title, manuscript.is_book)
+    poet = next((each.poet for each in contents.poems if each.set_aside and each.poet), "")
+    for at, each in enumerate(contents.poems):
+        text, end = without_the_end(each.text) if manuscript.is_book else (each.text, "")
+        contents.left_out += [LeftOut("Headings with no poem under them", end)] if end else []
+        is_own = folded(each.section) != folded(contents.title)
+        section = each.section if is_own else ""
+        contents.poems[at] = replace(each, text=text, poet=each.poet or poet, section=section)

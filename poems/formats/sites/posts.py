@@ -1,0 +1,116 @@
+"""One post of any site, read both ways, so that the editor can say which it is."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+import regex
+from dateutil.parser import parse as parse_date
+
+from poems.formats.books.splitting import one_poem
+from poems.formats.html import parse_html, words_of
+from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem, LeftOut, Post
+from poems.formats.paragraphs import PROSE_LINE, Manuscript
+from poems.formats.sites.prose import Block, read_prose
+from poems.formats.text import checked_name
+
+NO_CATEGORY = "No category"
+
+_OF_POEMS = regex.compile(
+    r"\b(?:poems?|poetry|verses?|haikus?|sonnets?|po[eè]m[ae]s?|po[eé]s[ií][ae]s?|gedichte?|lyrik)\b",
+    regex.IGNORECASE,
+)
+_OF_PROSE = regex.compile(r"\b(?:reviews?|essays?|news|interviews?|pages|criticism)\b", regex.I)
+_A_YEAR = regex.compile(r"\b[12]\d{3}")
+
+
+@dataclass
+class Site:
+    posts: list[ImportedPoem] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def moment(written: str) -> datetime | None:
+    """A time with no zone is taken as UTC."""
+    if len(written) < 60 and _A_YEAR.search(written):
+        with suppress(ValueError, OverflowError):
+            found = parse_date(written, default=datetime(2000, 1, 1), tzinfos=lambda _, at: at or 0)
+            found.astimezone(UTC)
+            return found
+    return None
+
+
+def picture_block(source: str, description: str = "") -> Block:
+    return {
+        "type": "picture",
+        "value": {"source": source, "description": description, "caption": ""},
+    }
+
+
+def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "") -> ImportedPoem:
+    """`verse` has the post's title and credits. `post.blocks` has its featured picture, if any.
+
+    `hint` is anything else that may say what kind of piece it is, such as the name of its layout.
+    """
+    title, author, about = checked_name(verse.title), checked_name(verse.poet), verse.about
+    blocks, not_in_essay = read_prose(html, host)
+    shown = {each["value"]["source"] for each in blocks if each["type"] == "picture"}
+    blocks = [each for each in post.blocks if each["value"]["source"] not in shown] + blocks
+    pictures = [each["value"] for each in blocks if each["type"] == "picture"]
+    try:
+        found, not_in_poem = one_poem(verse)
+    except FormatError:  # It has no text, or too much for a poem.
+        if not blocks:
+            raise FormatError("It has no text and no picture.") from None
+        found, not_in_poem = ImportedPoem(title or "Untitled", author, "", about=about), []
+
+    not_in_poem = [each for each in not_in_poem if each.kind not in ("Pictures", "Captions")]
+    for number, picture in enumerate(pictures):
+        caption = words_of(parse_html(picture["caption"]))
+        if number or len(caption) > MAX_NAME_LENGTH:
+            said = " ".join(filter(None, [picture["source"], picture["description"], caption]))
+            not_in_poem.append(LeftOut("Pictures of a poem after its first", said))
+    fields = [*about.poets[1:], *about.translators, about.dedication, about.epigraph, about.note]
+    not_in_essay += [LeftOut("Tags of essays", ", ".join(post.tags))]
+    not_in_essay += [LeftOut("Fields that an essay lacks", each) for each in fields]
+    not_in_essay += [LeftOut("Fields that an essay lacks", e) for e in (about.source, about.rights)]
+
+    categories = list(dict.fromkeys(map(checked_name, post.categories))) or [NO_CATEGORY]
+    post = replace(
+        post,
+        is_poem=bool(found.text) and _seems_a_poem(found.text, " ".join([*categories, hint])),
+        categories=categories,
+        tags=list(dict.fromkeys(map(checked_name, post.tags))),
+        blocks=blocks,
+        not_in_poem=[[each.kind, each.text] for each in not_in_poem if each.text],
+        not_in_essay=[[each.kind, each.text] for each in not_in_essay if each.text],
+    )
+    return replace(found, post=post)
+
+
+def _seems_a_poem(text: str, named: str) -> bool:
+    if _OF_PROSE.search(named):
+        return False
+    if _OF_POEMS.search(named):
+        return True
+    stanzas = [each.split("\n") for each in text.split("\n\n")]
+    in_verse = (
+        each for each in stanzas if len(each) > 1 and max(map(len, each)) < PROSE_LINE / 2 + 10
+    )
+    return 3 * sum(len(line) for each in in_verse for line in each) > 2 * len(text)
+
+
+def with_poems_in(found: ImportedPoem, categories: set[str]) -> ImportedPoem:
+    """The piece as a poem if it is in one of these categories, and else as an essay."""
+    if found.post is None:
+        return found
+    is_poem = any(each.casefold() in categories for each in found.post.categories)
+    return as_kind(found, is_poem)
+
+
+def as_kind(found: ImportedPoem, is_poem: bool) -> ImportedPoem:
+    if found.post is None:
+        return found
+    can_be_poem = bool(found.text) or all(each["type"] == "picture" for each in found.post.blocks)
+    return replace(found, post=replace(found.post, is_poem=is_poem and can_be_poem))

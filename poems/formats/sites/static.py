@@ -1,0 +1,119 @@
+"""The source folder of a Jekyll or Hugo site."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from posixpath import dirname, join, normpath
+
+import regex
+
+from poems.formats.archives import PICTURES, Folder, TooLargeError
+from poems.formats.decoding import decode
+from poems.formats.documents import HTML, MARKDOWN, body_of, suffix_of, text_of
+from poems.formats.front_matter import Fields, credits_of, read_settings, split_front_matter
+from poems.formats.html import read_html
+from poems.formats.imported import MAX_POSTS, FormatError, ImportedPoem, LeftOut, check_count
+from poems.formats.markdown import prose_html, read_markdown, without_templates
+from poems.formats.sites import hugo, jekyll
+from poems.formats.sites.posts import Site, moment, picture_block, read_post
+
+_HOST = regex.compile(r"//([^/]*)")
+_LOOP = regex.compile(r"\{%-? *for \w+ in (?:site|paginator)\.")
+_COVERS = ("image", "featured_image", "featuredimage", "cover", "images")
+_AUTHORS = ("_data/authors.yml", "data/authors.yml", "data/authors.yaml", "data/authors.toml")
+
+
+def read_static_site(files: Folder) -> Site | None:
+    """None if the files are not those of a site."""
+    for root in sorted(
+        {_root_of(path) for path in files} - {None}, key=lambda each: len(each or "")
+    ):
+        inside = {
+            p.removeprefix(root or ""): r for p, r in files.items() if p.startswith(root or "")
+        }
+        has_content = any(path.startswith(hugo.CONTENT) for path in inside)
+        if has_content and any(name in inside for name in hugo.CONFIGS):
+            return _Source(inside, hugo.Hugo(_settings(inside, hugo.CONFIGS))).read()
+        if any(path in jekyll.CONFIGS or path.startswith("_posts/") for path in inside):
+            return _Source(inside, jekyll.Jekyll(_settings(inside, jekyll.CONFIGS))).read()
+    return None
+
+
+def _root_of(path: str) -> str | None:
+    for name in (*jekyll.CONFIGS, *sorted(hugo.CONFIGS, key=len, reverse=True)):
+        if path == name or path.endswith(f"/{name}"):
+            return path.removesuffix(name)
+    return path.partition("_posts/")[0] if "/_posts/" in f"/{path}" else None
+
+
+def _settings(files: Folder, names: tuple[str, ...]) -> Fields:
+    name = next((each for each in names if each in files), None)
+    return read_settings(name, decode(files[name]())) if name else Fields()
+
+
+class _Source:
+    def __init__(self, files: Folder, generator: jekyll.Jekyll | hugo.Hugo) -> None:
+        self._files, self._generator = files, generator
+        self._authors = _settings(files, _AUTHORS)
+        self._site = Site()
+
+    def read(self) -> Site:
+        paths = [
+            path
+            for path in sorted(self._files)
+            if suffix_of(path) in (*MARKDOWN, *HTML) and self._generator.may_hold_post(path)
+        ]
+        check_count(len(paths), MAX_POSTS, "posts and pages")
+        unread = {path for path in self._files if suffix_of(path) not in PICTURES}
+        for path in paths:
+            try:
+                fields, body = split_front_matter(text_of(path, self._files[path]()))
+                if fields is None and isinstance(self._generator, jekyll.Jekyll):
+                    continue
+                unread.remove(path)
+                self._add(path, fields or Fields(), body)
+            except TooLargeError:
+                raise
+            except FormatError as error:
+                self._site.problems.append(f"{path}: {error}")
+        self._site.left_out += [LeftOut("Files that are no post", each) for each in sorted(unread)]
+        return self._site
+
+    def _add(self, path: str, own: Fields, body: str) -> None:
+        fields = Fields(self._generator.defaults_for(path) | own.values)
+        text, templates = without_templates(body_of(fields, body))
+        if not text.strip() and not fields.values.keys() & set(_COVERS):
+            said = "\n".join([path, *(each.text for each in (*fields.unused(), *templates))])
+            self._site.left_out.append(LeftOut("Posts with no text", said))
+            return
+        found = self._post(path, fields, text)
+        is_list = _LOOP.search(body) or path.endswith(("_index.md", "404.md", "404.html"))
+        self._site.posts.append(
+            replace(found, set_aside="A list or an error page" if is_list else "")
+        )
+        self._site.left_out += [*templates, *fields.unused()]
+
+    def _post(self, path: str, fields: Fields, text: str) -> ImportedPoem:
+        post = self._generator.describe(path, fields)
+        date = moment(post.published_at)
+        cover = fields.under("cover").first("image") or fields.first(*_COVERS)
+        post = replace(
+            post,
+            is_draft=post.is_draft or bool(date and date > datetime.now(UTC)),
+            summary=" ".join(fields.first("description", "summary", "excerpt").split()),
+            blocks=[picture_block(cover)] if suffix_of(cover) in PICTURES else [],
+        )
+        is_html = suffix_of(path) in HTML
+        verse = read_html(text) if is_html else read_markdown(text)
+        verse.title = " ".join(fields.first("title").split())
+        author, verse.about = credits_of(fields)
+        named = self._authors.under(author.lower()).first("name")
+        verse.poet = named or author or self._generator.author
+        host = _HOST.search(self._generator.address)
+        html = text if is_html else prose_html(text)
+        found = read_post(
+            post, verse, html, host[1] if host else "", fields.first("layout", "type")
+        )
+        for block in found.post.blocks if found.post else ():
+            if block["type"] == "picture" and not regex.match(r"/|\w+:", block["value"]["source"]):
+                block["value"]["source"] = normpath(join(dirname(path), block["value"]["source"]))
+        return found
