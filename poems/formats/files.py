@@ -177,7 +177,7 @@ class Intake(ExitStack):
         suffix = suffix_of(name)
         if suffix not in SUFFIXES:
             raise FormatError(
-                f"{suffix} files are not read. Save it as .docx, .txt, .md, .html, .epub or TEI .xml."
+                f"{suffix} files are not read. Save it as .docx, .txt, .md, .html, .epub or .xml."
             )
         if suffix in PICTURES:
             self.pictures.add({name: read})

@@ -270,12 +270,14 @@ def _as_spaces(padding: regex.Match[str]) -> str:
 
 
 def _mark_poem(paragraphs: list[Paragraph]) -> None:
-    """The first heading of a marked poem is its title, and any other heads a section."""
+    """The first heading of a marked poem is its title if it has no peer. Others head sections."""
     written = [each for each in paragraphs if not each.is_empty]
+    levels = [each.heading for each in written if each.is_styled]
+    has_title = bool(levels) and written[0].is_styled and levels.count(levels[0]) == 1
     for paragraph in written:
         paragraph.new_page, paragraph.new_poem = False, paragraph is written[0]
         if paragraph.heading is not None and paragraph.role in (Role.NONE, Role.TITLE):
-            is_title = paragraph is written[0] and paragraph.heading != BOLD
+            is_title = paragraph is written[0] and has_title
             paragraph.role = Role.TITLE if is_title else Role.SECTION
 
 

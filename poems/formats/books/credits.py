@@ -15,11 +15,13 @@ _NAME = regex.compile(
 _LIST = regex.compile(r",(?! *[JS]r\b)")
 _TRANSLATED = regex.compile(
     r"(?:(?P<before>by .+?)[,;]? +)?\(?(?:(?:translat(?:ed|ion)|english version)"
-    r"(?P<whence> (?:from|into) .{1,60}?)?,? by:?|translator:|tr(?:ans)?\.(?: by)?) +(?P<name>[^()]+)\)?",
+    r"(?P<whence> (?:from|into) .{1,60}?)?,? by:?|translator:|tr(?:ans)?\.(?: by)?)"
+    r" +(?P<name>[^()]+)\)?",
     regex.IGNORECASE,
 )
 _DEDICATION = regex.compile(
-    r"\(?(?:(?P<sure>dedicated to|in memory of|in memoriam|i\.m\.)|for|to|à|pour|para|für) (?P<who>.+?)\)?",
+    r"\(?(?:(?P<sure>dedicated to|in memory of|in memoriam|i\.m\.)|for|to|à|pour|para|für)"
+    r" (?P<who>.+?)\)?",
     regex.IGNORECASE,
 )
 

@@ -14,7 +14,7 @@ _START = regex.compile(
     regex.I | regex.M,
 )
 _END = regex.compile(r"^[\s\\*]*+End of (?:th(?:e|is) )?Project Gutenberg", regex.I | regex.M)
-_FIELD = regex.compile(r"^ *(Title|Author|Translator) ?: +(.+)", regex.MULTILINE)
+_FIELD = regex.compile(r"^[ *]*+(Title|Author|Translator) ?: +([^*\n]+)", regex.MULTILINE)
 _BRACKETED = {
     "Pictures": regex.compile(r"\s*\[(?:Illustration|Picture)\b[^\]]*\]\s*"),
     "Notes and asides": regex.compile(r"\s*\[(?:Footnote|Sidenote|Transcriber).*\]\s*", regex.S),

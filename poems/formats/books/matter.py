@@ -11,11 +11,11 @@ from poems.formats.text import folded
 CONTENTS, MATTER = "Contents", "Front or back matter"
 
 _CONTENTS = regex.compile(
-    r"(?:tableof)?contents|index(?:of(?:firstlines|titles).*)?|listofillustrations"
+    r"(?:tableof|expanded)?contents|index(?:of(?:firstlines|titles).*)?|listofillustrations"
     r"|table(?:desmatières)?|inhalt(?:sverzeichnis)?|[ií]ndice"
 )
 _ALWAYS = regex.compile(
-    r"acknowledge?ments?|abouttheauthor|transcribers?notes?.*|colophon|bibliography|glossary"
+    r"acknowledge?ments?|abouttheauthor|transcriber.*|colophon|bibliography|glossary"
     r"|footnotes|copyright(?:page)?|bythesameauthor|errata"
 )
 _IF_PROSE = regex.compile(
@@ -32,27 +32,36 @@ _FRONT = 12
 _WRAPPED_LINE = 55
 
 
-def set_matter_aside(
-    poems: list[ImportedPoem], book_title: str, is_book: bool
-) -> list[ImportedPoem]:
-    """A file of one or two pieces is taken at its word."""
+def set_matter_aside(poems: list[ImportedPoem], title: str, is_book: bool) -> list[ImportedPoem]:
+    """`title` is the book's. A manuscript of one or two pieces is taken at its word."""
     if len(poems) < 3 and not is_book:
         return poems
     titles = {_name(each.title) for each in poems} - {""}
     kinds = [_kind(each, titles) for each in poems]
-    front = kinds[: min(_FRONT, len(kinds) - 1)]
-    for at, each in enumerate(poems[: len(front)]):
-        is_front = CONTENTS in front[at:] and (is_book or not _is_verse(each.text) or at == 0)
-        is_title_page = is_book and folded(each.title) == folded(book_title) and len(poems) > 1
-        is_doubtful = is_book or each.title_origin == "first-line" or CONTENTS in front
-        if not (
-            kinds[at] or is_front or (is_doubtful and _is_imprint(each, is_book, is_title_page))
+    in_verse = [_is_verse(each.text) for each in poems]
+    is_book_of_verse = is_book and 3 * sum(in_verse) > 2 * len(poems)
+    for at, each in enumerate(poems):
+        is_before_contents = CONTENTS in kinds[at : min(_FRONT, len(kinds) - 1)]
+        if kinds[at] or (in_verse[at] and not (is_book and is_before_contents)):
+            continue
+        is_at_an_end = at == len(poems) - 1 or (at < _FRONT and all(kinds[:at]))
+        may_be_imprint = is_at_an_end and (is_book or each.title_origin == "first-line")
+        if (
+            is_before_contents
+            or (may_be_imprint and _IMPRINT.search(each.whole_text))
+            or (is_book_of_verse and folded(each.title) == folded(title))
+            or (is_book_of_verse and (at == 0 or kinds[at - 1]) and _is_loose_end(each))
         ):
-            if CONTENTS in front[at:]:
-                continue
-            break
-        kinds[at] = kinds[at] or MATTER
+            kinds[at] = MATTER
+    if all(kinds):
+        return poems
     return [replace(each, set_aside=kind) for each, kind in zip(poems, kinds, strict=True)]
+
+
+def _is_loose_end(poem: ImportedPoem) -> bool:
+    """Such as the rest of a preface, after a signature that looked like a title."""
+    is_brief = "\n" not in poem.text or poem.text.isupper()
+    return is_brief or poem.title_origin == "first-line" or _is_prose(poem.text)
 
 
 def without_the_end(text: str) -> tuple[str, str]:
@@ -75,26 +84,20 @@ def _kind(poem: ImportedPoem, titles: set[str]) -> str:
     return MATTER if is_matter else ""
 
 
-def _is_imprint(poem: ImportedPoem, is_book: bool, is_title_page: bool) -> bool:
-    is_brief = poem.text.count("\n") < 40
-    if _IMPRINT.search(poem.whole_text) and is_brief:
-        return True
-    is_named = poem.title_origin != "first-line" and not is_title_page
-    return is_book and not is_named and not _is_verse(poem.text)
-
-
 def _is_prose(text: str) -> bool:
-    """Its lines are very long, or were wrapped at a margin and so start with small letters."""
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    """Its paragraphs are long lines, or were wrapped and so have lines that start in lower case."""
+    stanzas = [[line.strip() for line in each.split("\n")] for each in text.split("\n\n")]
     prose = (
         line
+        for lines in stanzas
         for line in lines
-        if len(line) > PROSE_LINE or (len(line) > _WRAPPED_LINE and line[0].islower())
+        if (len(line) > PROSE_LINE and (len(lines) == 1 or len(line) > 3 * PROSE_LINE))
+        or (_WRAPPED_LINE < len(line) <= PROSE_LINE and line[0].islower())
     )
-    return 5 * sum(map(len, prose)) > 2 * sum(map(len, lines))
+    return 5 * sum(map(len, prose)) > 2 * sum(len(line) for lines in stanzas for line in lines)
 
 
 def _is_verse(text: str) -> bool:
-    stanzas = (each.split("\n") for each in text.split("\n\n"))
-    has_stanza = any(sum(not line.isupper() for line in each) > 2 for each in stanzas)
-    return has_stanza and not _is_prose(text) and not _IMPRINT.search(text)
+    stanzas = (each.split("\n") for each in text.split("\n\n") if not _IMPRINT.search(each))
+    has_stanza = any(sum(not line.isupper() for line in each) > 1 for each in stanzas)
+    return has_stanza and not _is_prose(text)

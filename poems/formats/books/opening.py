@@ -6,7 +6,7 @@ from itertools import takewhile
 from poems.formats.books.credits import is_dedication, is_name, poet_in, translation_in
 from poems.formats.books.titles import is_in_capitals, is_numeral, looks_like_a_title
 from poems.formats.imported import MAX_NAME_LENGTH
-from poems.formats.paragraphs import BOLD, Paragraph, Role, stanzas_of
+from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, Role, stanzas_of
 from poems.formats.text import MAX_TITLE_LENGTH, one_line
 
 _MOST_LINES = 40
@@ -18,6 +18,7 @@ class _Line:
     text: str
     paragraph: Paragraph
     ends_stanza: bool
+    indent: float
 
     @property
     def is_italic(self) -> bool:
@@ -59,7 +60,8 @@ def _first_lines(paragraphs: list[Paragraph]) -> list[_Line]:
         held = [(line, each) for each in stanza.paragraphs for line in each.lines]
         for number, (line, paragraph) in enumerate(held[: _MOST_LINES - len(lines)], 1):
             text = one_line(line[: 4 * MAX_NAME_LENGTH])
-            lines.append(_Line(line.strip(), text, paragraph, number == len(held)))
+            indent = paragraph.indent + POINTS_A_SPACE * (len(line) - len(line.lstrip()))
+            lines.append(_Line(line.strip(), text, paragraph, number == len(held), indent))
     return lines
 
 
@@ -126,6 +128,9 @@ def _take(opening: Opening, lines: list[_Line], at: int, headings: int) -> int:
             return 0
         opening.epigraph += [each.marked for each in quoted]
         return len(quoted)
+    elif not opening.epigraph and (motto := _motto(lines, at)):
+        opening.epigraph += [each.marked for each in motto]
+        return len(motto)
     elif _stands_alone(lines, at) and is_dedication(line.text, _is_marked(line, rest)):
         opening.dedication.append(line.text)
     elif not opening.epigraph and _is_subtitle(lines, at, headings):
@@ -133,6 +138,15 @@ def _take(opening: Opening, lines: list[_Line], at: int, headings: int) -> int:
     else:
         return 0
     return 1
+
+
+def _motto(lines: list[_Line], at: int) -> list[_Line]:
+    """A few lines in italics, set in further than upright verse."""
+    stanza = _stanza(lines, at)
+    verse = lines[at + len(stanza) : at + len(stanza) + 1]
+    is_set_in = verse and all(each.indent > verse[0].indent for each in stanza)
+    is_slanted = verse and all(each.is_italic for each in stanza) and not verse[0].is_italic
+    return stanza if is_set_in and is_slanted and 1 < len(stanza) < 7 else []
 
 
 def _stands_alone(lines: list[_Line], at: int) -> bool:

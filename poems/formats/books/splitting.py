@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
+import regex
+
+from poems.formats.books.credits import poet_in
 from poems.formats.books.gutenberg import take_out_boilerplate
 from poems.formats.books.matter import set_matter_aside, without_the_end
 from poems.formats.books.opening import Opening, read_opening
@@ -20,6 +23,8 @@ from poems.formats.plain_text import read_plain_text
 from poems.formats.text import folded, poem
 from poems.variorum.edition import Particulars
 from scoring.text import normalise
+
+_ALL_ITALIC = regex.compile(r"^(\s*+)\*([^*]++)\*$")
 
 
 @dataclass
@@ -59,6 +64,8 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
         piece for each in manuscript.paragraphs for piece in without_inner_blanks(each)
     ]
     take_out_boilerplate(manuscript)
+    if manuscript.is_book:
+        _straighten(manuscript.paragraphs)
     if manuscript.title and not manuscript.is_book:
         _put_title_on_top(manuscript)
     mark_titles(manuscript)
@@ -74,7 +81,7 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
             # A title page, or the heading of a part. Its credits hold for the poems after it.
             poet = manuscript.poet or opening.poet or poet
             about = replace(about, translators=tuple(opening.translators) or about.translators)
-            section = opening.title if number > 1 or is_numeral(opening.title) else ""
+            section = opening.title if number > 1 and not opening.poet else ""
             contents.title = contents.title or (opening.title if number == 1 else "")
             written = (each.text for each in (part.heading, *part.paragraphs) if each)
             if text := normalise("\n".join(written)):
@@ -93,6 +100,14 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
     if split and contents.poems:
         _tidy_book(contents, manuscript)
     return contents
+
+
+def _straighten(paragraphs: list[Paragraph]) -> None:
+    """Where nearly a whole book is in italics, they are its typeface and stress nothing."""
+    lines = [line for each in paragraphs if each.is_verse for line in each.lines]
+    if 10 * sum(line.lstrip().startswith("*") for line in lines) > 9 * len(lines):
+        for paragraph in paragraphs:
+            paragraph.lines = [_ALL_ITALIC.sub(r"\1\2", line) for line in paragraph.lines]
 
 
 def _put_title_on_top(manuscript: Manuscript) -> None:
@@ -114,11 +129,8 @@ def _divide(paragraphs: list[Paragraph], split: bool) -> list[_Part]:
             continue
         is_title = paragraph.role == Role.TITLE and not paragraph.is_empty
         turns_page = is_new_page and _page_starts_poem(part, paragraphs[at : at + 2])
-        if (
-            split
-            and (is_title or paragraph.new_poem or turns_page)
-            and (part.heading or part.has_words)
-        ):
+        starts_poem = is_title or turns_page or (paragraph.new_poem and part.has_words)
+        if split and starts_poem and (part.heading or part.has_words):
             parts.append(part := _Part())
         if is_title and not (part.heading or part.has_words):
             part.heading = paragraph
@@ -131,10 +143,15 @@ def _divide(paragraphs: list[Paragraph], split: bool) -> list[_Part]:
 
 def _page_starts_poem(part: _Part, top: list[Paragraph]) -> bool:
     """Under a heading, a poem runs over the page unless the next page has a title of its own."""
-    if part.heading is None or part.heading.heading == 0:
+    if part.heading is None or part.heading.heading == 0 or _is_title_page(part):
         return True
     stands_alone = len(top[0].lines) == 1 and top[-1].is_empty
     return stands_alone and looks_like_a_title(words(top[0])) and not is_numeral(words(top[0]))
+
+
+def _is_title_page(part: _Part) -> bool:
+    written = [each for each in part.paragraphs[:6] if not each.is_empty]
+    return len(written) == 1 and bool(poet_in(words(written[0])))
 
 
 def _poem_of(opening: Opening, poet: str, about: Particulars) -> ImportedPoem:

@@ -45,7 +45,7 @@ def mark_titles(manuscript: Manuscript) -> None:
     """Give `Role.TITLE` to each paragraph that heads a poem, a part of the book, or the book."""
     written = [each for each in manuscript.paragraphs if not each.is_empty]
     stanzas = stanzas_of(manuscript.paragraphs)
-    _demote_false_headings(written)
+    _demote_false_headings(written, manuscript.poet)
     _sift_bold(written, stanzas)
     if not any(each.role == Role.TITLE for each in written[1:]):
         for paragraph in _typed_titles(stanzas, manuscript.is_book):
@@ -63,7 +63,7 @@ def _is_credit(paragraph: Paragraph) -> bool:
     return bool(poet_in(text) or translation_in(text))
 
 
-def _demote_false_headings(written: list[Paragraph]) -> None:
+def _demote_false_headings(written: list[Paragraph], poet: str) -> None:
     for paragraph in written:
         is_field = paragraph.role in (Role.POET, Role.DEDICATION, Role.EPIGRAPH)
         if paragraph.heading is not None and (is_field or len(words(paragraph)) > MAX_NAME_LENGTH):
@@ -74,9 +74,10 @@ def _demote_false_headings(written: list[Paragraph]) -> None:
     credits = [each for _, each in headed if _is_credit(each)]
     ranks = Counter(each.heading for each in written) - Counter(each.heading for each in credits)
     for paragraph in credits:
-        is_two_names = len(words(paragraph).split()) > 2 and paragraph in written[1:3]
-        if paragraph.heading == BOLD or not ranks[paragraph.heading] or is_two_names:
-            paragraph.heading = None
+        text = words(paragraph)
+        is_known = text.startswith("by") or folded(text) == folded(f"by {poet}")
+        if paragraph.heading == BOLD or not ranks[paragraph.heading] or is_known:
+            paragraph.heading, paragraph.role = None, Role.POET
 
 
 def _sift_bold(written: list[Paragraph], stanzas: list[Stanza]) -> None:
@@ -137,7 +138,8 @@ def _typed_titles(stanzas: list[Stanza], is_book: bool) -> list[Paragraph]:
 
     def is_set_apart(at: int) -> bool:
         blanks, text = stanzas[at].blanks, names[at]
-        if blanks <= usual or (at - 1 in alone and blanks <= stanzas[at - 1].blanks - 1):
+        is_subtitle = at - 1 in alone and blanks < stanzas[at - 1].blanks
+        if blanks <= usual or (is_subtitle and not (at - 1 in names and text.isupper())):
             return False
         has_room = blanks > max(2, stanzas[at + 1].blanks)
         is_sentence = text.endswith(_RUNS_ON) or (not is_book and text.endswith(_SENTENCE_END))
@@ -186,7 +188,7 @@ def _numbered_poems(
     return [at for at in numerals if stanzas[at].blanks >= least]
 
 
-@dataclass
+@dataclass(eq=False)
 class _Heading:
     paragraph: Paragraph
     level: int
@@ -208,7 +210,10 @@ def _headings(written: list[Paragraph], is_book: bool) -> list[_Heading]:
         peers = [each for each in headings if each.level == level]
         numbers = [words(each.paragraph) for each in peers if not each.is_named]
         is_series = level == BOLD or (len(set(numbers)) == len(numbers) > 3 * named)
-        if 2 * len(numbers) <= len(peers) or (is_book and is_series):
+        are_few = 2 * len(numbers) <= len(peers)
+        if are_few and len(set(numbers)) < len(numbers):  # They start again in each poem.
+            headings = [each for each in headings if each.level != level or each.is_named]
+        elif are_few or (is_book and is_series):
             for each in peers:
                 each.is_named = True
     return headings
@@ -223,10 +228,11 @@ def _holds_poems(level: int, headings: list[_Heading], manuscript: Manuscript) -
     if level == 0 and len(own) == 1:
         return True
     outer = [each for each in headings if each.level <= level or each.is_named]
-    parents = [a for a, b in pairwise(outer) if a.level == level < b.level]
+    parents = {a for a, b in pairwise(outer) if a.level == level < b.level}
+    own = [each for each in own if each.has_verse or each in parents]
     far_outnumber = len(below) >= 3 * len(own)
     if all(each.level == BOLD for each in below):  # Under a heading with verse, bold is emphasis.
-        parents = [each for each in parents if not each.has_verse]
+        parents = {each for each in parents if not each.has_verse}
         far_outnumber &= manuscript.is_book
     are_parts = len(below) > len(own) or all(_PART.fullmatch(words(e.paragraph)) for e in parents)
     return far_outnumber or (2 * len(parents) >= len(own) and are_parts)

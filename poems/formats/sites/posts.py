@@ -10,7 +10,7 @@ from dateutil.parser import parse as parse_date
 from poems.formats.books.splitting import one_poem
 from poems.formats.html import parse_html, words_of
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem, LeftOut, Post
-from poems.formats.paragraphs import PROSE_LINE, Manuscript
+from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.prose import Block, read_prose
 from poems.formats.text import checked_name
 
@@ -21,6 +21,8 @@ _OF_POEMS = regex.compile(
     regex.IGNORECASE,
 )
 _OF_PROSE = regex.compile(r"\b(?:reviews?|essays?|news|interviews?|pages|criticism)\b", regex.I)
+_NOT_IN_POEMS = regex.compile(r"<(?:table|code|li|form|iframe)\b")
+_VERSE_LINE = 80
 _A_YEAR = regex.compile(r"\b[12]\d{3}")
 
 
@@ -79,7 +81,7 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     categories = list(dict.fromkeys(map(checked_name, post.categories))) or [NO_CATEGORY]
     post = replace(
         post,
-        is_poem=bool(found.text) and _seems_a_poem(found.text, " ".join([*categories, hint])),
+        is_poem=bool(found.text) and _seems_a_poem(found.text, html, " ".join([*categories, hint])),
         categories=categories,
         tags=list(dict.fromkeys(map(checked_name, post.tags))),
         blocks=blocks,
@@ -89,16 +91,15 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     return replace(found, post=post)
 
 
-def _seems_a_poem(text: str, named: str) -> bool:
+def _seems_a_poem(text: str, html: str, named: str) -> bool:
     if _OF_PROSE.search(named):
         return False
     if _OF_POEMS.search(named):
         return True
     stanzas = [each.split("\n") for each in text.split("\n\n")]
-    in_verse = (
-        each for each in stanzas if len(each) > 1 and max(map(len, each)) < PROSE_LINE / 2 + 10
-    )
-    return 3 * sum(len(line) for each in in_verse for line in each) > 2 * len(text)
+    in_verse = (each for each in stanzas if len(each) > 1 and max(map(len, each)) < _VERSE_LINE)
+    is_mostly_verse = 3 * sum(len(line) for each in in_verse for line in each) > 2 * len(text)
+    return is_mostly_verse and not _NOT_IN_POEMS.search(html)
 
 
 def with_poems_in(found: ImportedPoem, categories: set[str]) -> ImportedPoem:

@@ -17,7 +17,9 @@ from poems.formats.sites import hugo, jekyll
 from poems.formats.sites.posts import Site, moment, picture_block, read_post
 
 _HOST = regex.compile(r"//([^/]*)")
-_LOOP = regex.compile(r"\{%-? *for \w+ in (?:site|paginator)\.")
+_LOOP = regex.compile(r"\{%-? *for \w+ in ")
+_NO_POST = regex.compile(r"(?:^|/)(?:_index|404)\.[^/]*$")
+_BRIEF = 1000
 _COVERS = ("image", "featured_image", "featuredimage", "cover", "images")
 _AUTHORS = ("_data/authors.yml", "data/authors.yml", "data/authors.yaml", "data/authors.toml")
 
@@ -86,7 +88,7 @@ class _Source:
             self._site.left_out.append(LeftOut("Posts with no text", said))
             return
         found = self._post(path, fields, text)
-        is_list = _LOOP.search(body) or path.endswith(("_index.md", "404.md", "404.html"))
+        is_list = _NO_POST.search(path) or (_LOOP.search(body) and len(found.text) < _BRIEF)
         self._site.posts.append(
             replace(found, set_aside="A list or an error page" if is_list else "")
         )

@@ -144,9 +144,9 @@ class _Reader:
             label = self._numbering.next_label(properties)
             if label and runs:
                 runs.insert(0, (label, runs[0][1] | {"i/val": "0"}))
-            for number, page in enumerate(_by_page(runs)):
-                paragraph = _paragraph(self._with_tab_stops(page, properties), properties)
-                paragraph.new_page, new_page = new_page or number > 0, False
+            for turns_page, piece in _divided(runs):
+                paragraph = _paragraph(self._with_tab_stops(piece, properties), properties)
+                paragraph.new_page, new_page = new_page or turns_page, False
                 if previous and previous[1] == style and is_on(properties, "contextualSpacing/val"):
                     previous[0].after = paragraph.before = 0
                 previous = paragraph, style
@@ -231,14 +231,30 @@ def _width_to_next_tab(runs: list[Run]) -> float:
     return len(regex.split("[\t\n]", "".join(text for text, _ in runs))[0]) * POINTS_A_LETTER
 
 
-def _by_page(runs: list[Run]) -> list[list[Run]]:
+def _divided(runs: list[Run]) -> Iterator[tuple[bool, list[Run]]]:
+    """A paragraph ends at a page break, and after a first line in larger, bold type.
+
+    Each piece comes with whether it starts a page.
+    """
     pages: list[list[Run]] = [[]]
     for run in runs:
         if run[0] == "\f":
             pages.append([])
         else:
             pages[-1].append(run)
-    return pages
+    for number, page in enumerate(pages):
+        written = [at for at, (text, _) in enumerate(page) if text.strip()]
+        plain = next((at for at in written if not is_on(page[at][1], "b/val")), 0)
+        breaks = [at for at in range(plain) if page[at][0] == "\n" and at > written[0]]
+        if breaks and _size(page[written[0]][1]) > _size(page[plain][1]):
+            yield number > 0, page[: breaks[-1]]
+            yield False, page[breaks[-1] + 1 :]
+        else:
+            yield number > 0, page
+
+
+def _size(properties: Properties) -> float:
+    return whole_number(properties, "sz/val", 20) / 2
 
 
 def _indents(properties: Properties) -> tuple[float, float]:
@@ -277,6 +293,6 @@ def _paragraph(runs: list[Run], properties: Properties) -> Paragraph:
         after,
         _heading(written, properties),
         align=_ALIGNMENTS.get(properties.get("jc/val", ""), 0),
-        size=min((whole_number(each, "sz/val", 20) / 2 for each in written), default=0),
+        size=min(map(_size, written), default=0),
         role=_ROLES.get(properties.get("name/val", "").lower(), Role.NONE),
     )

@@ -127,7 +127,7 @@ def test_a_manuscript_splits_at_headings_under_its_title_page():
         ImportedPoem("Ash", "The Poet", "# I\ngrey\n# II\ncold"),
         ImportedPoem("Elm", "Another", "tall"),
     ]
-    assert intake.remarks == ["a.docx: The heading “Winter Issue” has no poem under it."]
+    assert [each.text for each in intake.left_out] == ["Winter Issue\nby The Poet"]
 
 
 def test_a_manuscript_splits_at_every_kind_of_page_break():
