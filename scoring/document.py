@@ -9,6 +9,9 @@ PUBLISHED = "published"
 COMPOSED = "composed"
 WITNESS = "witness"
 MODEL = "model"
+EDITOR = "editor"
+
+RHYME, METRE = "rhyme", "metre"
 
 PROPOSED = "proposed"
 """A menu's kind is this or `COMPOSED`."""
