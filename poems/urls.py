@@ -3,9 +3,11 @@ from django.views.generic import TemplateView
 from wagtail.contrib.sitemaps.views import sitemap
 
 from poems.serving.media import HOLDER_KEY
+from poems.views.cards import card_of_site
+from poems.views.colours import colours
 from poems.views.exports import export_selection, export_version
 from poems.views.feed import PoemFeed
-from poems.views.media import picture, recording
+from poems.views.media import icon, picture, recording
 from poems.views.proof import proof
 from poems.views.saved import saved_remix
 from poems.views.search import search
@@ -34,5 +36,8 @@ urlpatterns = [
         recording,
         name="recording",
     ),
+    re_path(rf"^icons/(?P<image_id>{_ID})-(?P<side>64|180)\.png$", icon, name="icon"),
+    re_path(r"^colours/(?P<key>[0-9a-f]{36})\.css$", colours, name="colours"),
+    path("card.png", card_of_site, name="site_card"),
     re_path(r"^proof/(?P<token>[0-9a-f]{32})/$", proof, name="proof"),
 ]

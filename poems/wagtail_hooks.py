@@ -11,6 +11,7 @@ from wagtail.log_actions import LogFormatter
 
 from poems.actions.steer import STEERED
 from poems.admin.access import edits_pages
+from poems.admin.account import name_the_sites_time_zone
 from poems.admin.comparison import VerseComparison
 from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
@@ -22,6 +23,7 @@ from poems.models.media import recording_type
 
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
+name_the_sites_time_zone()
 
 
 class GuardedMenuItem(MenuItem):

@@ -4,6 +4,7 @@ import os
 import secrets
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from wagtail.models import Site
 
@@ -23,6 +24,7 @@ def create_first_admin() -> str | None:
 
 def record_address(address: str, public: bool) -> None:
     """Tell Wagtail where the site is, unless an admin has given it a public name since."""
+    settings.WAGTAILADMIN_BASE_URL = address  # The start of every link in a mail.
     url = urlsplit(address)
     site = Site.objects.get(is_default_site=True)
     if public or site.hostname in ("localhost", "127.0.0.1"):

@@ -1,4 +1,4 @@
-"""The data folder: database, queue, media and secret key."""
+"""The data folder: database, queue, media, theme and secret key."""
 
 import os
 import secrets

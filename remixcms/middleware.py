@@ -1,13 +1,21 @@
-"""Middleware for running behind a proxy, and for a full disk or an unreachable database."""
+"""Middleware for a proxy, a theme, the admin's time zone, and a full disk or a lost database."""
 
 import errno
 import logging
 from collections.abc import Callable
+from typing import Any
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
+from wagtail.users.models import UserProfile
+from whitenoise import WhiteNoise
+from whitenoise.middleware import WhiteNoiseMiddleware
+
+from poems.models import SiteSettings
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -24,6 +32,35 @@ def assume_https(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
+
+
+def theme_files(get_response: View) -> View:
+    """A theme's static files go before the product's, and are read as they are at each request."""
+    theme = WhiteNoise(None, autorefresh=True, max_age=0)
+    theme.add_files(settings.REMIXCMS_THEME / "static", settings.STATIC_URL)
+
+    def middleware(request: HttpRequest) -> Any:
+        file = theme.find_file(request.path_info)
+        return WhiteNoiseMiddleware.serve(file, request) if file else get_response(request)
+
+    return middleware
+
+
+def admin_time_zone(get_response: View) -> View:
+    """The admin works in the site's zone, for all but an editor who has chosen their own."""
+
+    def middleware(request: Any) -> HttpResponseBase:
+        try:
+            if request.path.startswith(reverse("wagtailadmin_home")) and request.user.pk:
+                # Wagtail asks the profile, which would fall back on a setting that cannot change.
+                profile = request.user.wagtail_userprofile = UserProfile.get_for_user(request.user)
+                zone = profile.current_time_zone or SiteSettings.load(request).time_zone
+                profile.get_current_time_zone = lambda: zone
+        except (OperationalError, InterfaceError) as error:
+            return not_stored(request, error)
         return get_response(request)
 
     return middleware

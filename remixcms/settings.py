@@ -5,9 +5,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
 
 from remixcms.home import CHECKOUT, PACKAGE, open_home, secret_key
+from remixcms.mail_settings import mail_settings
 
 
 def _env(name: str, default: str = "") -> str:
@@ -15,6 +18,7 @@ def _env(name: str, default: str = "") -> str:
 
 
 REMIXCMS_HOME = open_home()
+REMIXCMS_THEME = REMIXCMS_HOME / "theme"
 REMIXCMS_URL = _env("REMIXCMS_URL").rstrip("/")
 REMIXCMS_MODEL = _env("REMIXCMS_MODEL") or None
 REMIXCMS_DRAFT_MODEL = _env("REMIXCMS_DRAFT_MODEL") or None
@@ -71,6 +75,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "remixcms.middleware.theme_files",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -81,6 +86,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "poems.serving.content_policy.content_security_policy",
     "remixcms.middleware.StorageErrors",
+    "remixcms.middleware.admin_time_zone",
     "remixcms.throttle.LoginThrottle",
     "wagtail.contrib.redirects.middleware.RedirectMiddleware",
 ]
@@ -100,8 +106,18 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries a copy of the templates; a checkout's own are preferred.
         "DIRS": [(CHECKOUT or PACKAGE) / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                # A theme's templates are not cached, so that a change needs no restart.
+                ("django.template.loaders.filesystem.Loader", [REMIXCMS_THEME / "templates"]),
+                (
+                    "django.template.loaders.cached.Loader",
+                    [
+                        "django.template.loaders.filesystem.Loader",
+                        "django.template.loaders.app_directories.Loader",
+                    ],
+                ),
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -143,6 +159,13 @@ CACHES = {
         "TIMEOUT": 60,
         "OPTIONS": {"MAX_ENTRIES": 1000},
     },
+    # Found by what they show, so none is ever out of date.
+    "cards": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": REMIXCMS_HOME / "cards",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 3000},
+    },
 }
 
 AUTH_PASSWORD_VALIDATORS = [
@@ -167,7 +190,13 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
 
 # Workflow notices and password resets go to the terminal until there is a mail server to use.
-vars().update(environ.Env.email_url_config(_env("EMAIL_URL", "consolemail://")))
+vars().update(
+    mail_settings(
+        _env("EMAIL_URL", "consolemail://"),
+        _env("EMAIL_FROM", f"noreply@{urlsplit(REMIXCMS_URL).hostname or 'localhost'}"),
+        _env("EMAIL_TIMEOUT", "10"),
+    )
+)
 
 LOGGING = {
     "version": 1,
@@ -181,7 +210,8 @@ LOGGING = {
     },
 }
 
-WAGTAIL_SITE_NAME = "RemixCMS"
+WAGTAIL_SITE_NAME = lazy(lambda: apps.get_model("poems.SiteSettings").load().name, str)()
+# `serve` puts in the port that it gets.
 WAGTAILADMIN_BASE_URL = REMIXCMS_URL or "http://127.0.0.1:8000"
 WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database"}}
 WAGTAIL_PASSWORD_REQUIRED_TEMPLATE = "poems/password_required.html"

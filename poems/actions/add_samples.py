@@ -51,7 +51,19 @@ def add_samples() -> None:
     _compose_home(poems["low-water"])
     site = SiteSettings.load()
     site.tagline, site.footer_text = magazine["tagline"], magazine["footer_text"]
+    site.menu, site.footer_links = _links(magazine["menu"]), _links(magazine["footer_links"])
+    site.logo = pictures["portrait"]
     site.save()
+
+
+def _links(listed: list[dict[str, str]]) -> list[tuple[str, Any]]:
+    links: list[tuple[str, Any]] = []
+    for link in listed:
+        if "address" in link:
+            links.append(("elsewhere", link))
+        elif page := Page.objects.filter(slug=link["page"]).first():
+            links.append(("page", {"page": page, "label": link.get("label", "")}))
+    return links
 
 
 def _file(name: str) -> ContentFile[bytes]:

@@ -1,15 +1,19 @@
 """What an editor sets once for the whole site."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from django.core.validators import RegexValidator
 from django.db import models
+from django.http import HttpRequest
 from wagtail import blocks
 from wagtail.contrib.settings.models import BaseGenericSetting, register_setting
 from wagtail.fields import RichTextField, StreamField
+from wagtail.models import PreviewableMixin, Site
 
+from poems.models.colours import Palette
 from poems.models.media import picture_field
+from poems.models.site_form import COLOURS, SITE_TABS
 from scoring.language.english import NEVER_PROPOSED
 from scoring.language.words import find_words, fold
 from scoring.text import normalise
@@ -58,7 +62,7 @@ def _colour(name: str, default: str) -> Any:
 
 
 @register_setting(icon="cog")
-class SiteSettings(BaseGenericSetting):
+class SiteSettings(PreviewableMixin, BaseGenericSetting):
     class ModelUse(models.TextChoices):
         UNLESS_REFUSED = "unless-refused", "On for every poem, unless its poet declines"
         WITH_CONSENT = "with-consent", "On only where consent is recorded, or not needed"
@@ -114,8 +118,19 @@ class SiteSettings(BaseGenericSetting):
         "They leave every menu and saved remix at once. A poet’s own words are never hidden.",
     )
 
+    edit_handler = SITE_TABS
+    select_related: ClassVar = ["logo"]
+
     class Meta:
         verbose_name = "site settings"
+
+    def serve_preview(self, request: HttpRequest, mode_name: str) -> Any:
+        """The home page, with the settings as they stand in the form."""
+        home = Site.objects.get(is_default_site=True).root_page.specific
+        return home.serve_preview(request, "")
+
+    def palette(self, scheme: str) -> Palette:
+        return Palette(scheme, *(getattr(self, f"{scheme}_{each}").lower() for each in COLOURS))
 
     def pictures(self) -> set[int]:
         return {pk for pk in (self.logo_id, self.favicon_id) if pk}

@@ -65,9 +65,8 @@ def _stanzas(
     body: Body, marks: Sequence[Mark], authorship: Sequence[Span]
 ) -> tuple[str, list[str]]:
     lines = list(_lines(body.text))
-    in_verse = any(one.text.strip() and other.text.strip() for one, other in pairwise(lines))
-    widest = max(_columns(line.text) for line in lines)
-    is_prose = widest > PROSE_LINE and not in_verse
+    widest = max(columns(line.text) for line in lines)
+    is_prose = is_prose_poem(body.text)
     kind = "prose" if is_prose else "fitted" if widest <= FITTED_COLUMNS else "long"
     setter, headings = _Setter(body, marks, authorship), list(reversed(body.headings))
     stanzas, numbers, above = [], count(1), ""
@@ -91,6 +90,12 @@ def _stanzas(
 def inline(body: Body, start: int = 0, end: int | None = None) -> SafeString:
     """A short text, such as an epigraph, with its italics."""
     return mark_safe(_Setter(body, ()).styled(start, len(body.text) if end is None else end))
+
+
+def is_prose_poem(text: str) -> bool:
+    lines = text.split("\n")
+    in_verse = any(one.strip() and other.strip() for one, other in pairwise(lines))
+    return not in_verse and max(map(columns, lines)) > PROSE_LINE
 
 
 def direction_of(text: str) -> str:
@@ -121,7 +126,7 @@ class _Setter:
             html += [self.styled(at, mark.start), self._word(index, mark)]
             at = mark.end
         html.append(self.styled(at, line.end))
-        classes = ["line", "paragraph" if is_prose else "", _length("i", _columns(indent))]
+        classes = ["line", "paragraph" if is_prose else "", _length("i", columns(indent))]
         names = " ".join(filter(None, classes))
         return f'<span class="{names}" data-line="{number}">{"".join(html)}</span>'
 
@@ -154,12 +159,12 @@ def _lines(text: str) -> Iterator[_Line]:
         start += len(line) + 1
 
 
-def _columns(text: str) -> int:
+def columns(text: str) -> int:
     letters = (letter for letter in text.expandtabs(TAB) if not combining(letter))
     return sum(2 if each == "\u2003" or east_asian_width(each) in "WF" else 1 for each in letters)
 
 
-def _length(prefix: str, columns: int) -> str:
+def _length(prefix: str, width: int) -> str:
     """The classes for a length of up to 99 columns: `i20 i3` is an indent of 23."""
-    tens, units = divmod(min(columns, 99), 10)
+    tens, units = divmod(min(width, 99), 10)
     return " ".join(f"{prefix}{part}" for part in (10 * tens, units) if part)

@@ -18,10 +18,10 @@ WIDTHS = (80, 160, 400, 800, 1200, 1600, 2400)
 
 
 def holder_key(request: HttpRequest | None, holder: Page | SiteSettings) -> str:
-    if isinstance(holder, SiteSettings):
-        return SITE
     if getattr(request, "is_preview", False):
         return PREVIEW
+    if isinstance(holder, SiteSettings):
+        return SITE
     return str(getattr(request, "proof_token", holder.pk))
 
 

@@ -5,7 +5,6 @@ from django import template
 from django.urls import reverse
 from django.utils.html import json_script
 from django.utils.safestring import SafeString
-from wagtail.models import Site
 
 from poems.models import PoemPage
 from poems.rendering.variorum import nodes_html
@@ -66,9 +65,3 @@ class _CompactEncoder(JSONEncoder):
 @register.filter
 def compact_json_script(value: Any, element_id: str) -> SafeString:
     return json_script(value, element_id, _CompactEncoder)
-
-
-@register.simple_tag(takes_context=True)
-def menu_pages(context: Any) -> Any:
-    site = Site.find_for_request(context.get("request"))
-    return site.root_page.get_children().live().public().in_menu() if site else []

@@ -12,7 +12,7 @@ from whitenoise.responders import StaticFile
 
 from poems.models.media import recording_type
 from poems.serving import content_policy
-from poems.serving.media import WIDTHS, require_picture, require_recording
+from poems.serving.media import SITE, WIDTHS, require_picture, require_recording
 
 _HEADERS = {
     "Cache-Control": "private, max-age=3600",
@@ -31,6 +31,13 @@ def picture(request: HttpRequest, holder: str, image_id: str, width: str) -> Htt
     return rendition_response(request, image, f"max-{width}x{_TALLEST}", "webp")
 
 
+@require_safe
+def icon(request: HttpRequest, image_id: str, side: str) -> HttpResponseBase:
+    require_picture(request, SITE, int(image_id))
+    image = get_object_or_404(Image, pk=image_id)
+    return rendition_response(request, image, f"fill-{side}x{side}", "png")
+
+
 def rendition_response(
     request: HttpRequest, image: Image, size: str, kind: str
 ) -> HttpResponseBase:
@@ -38,7 +45,7 @@ def rendition_response(
         file = image.get_rendition(f"{size}|format-{kind}").file.open("rb")
     except (SourceImageIOError, FileNotFoundError) as error:
         raise Http404("The image's file is missing.") from error
-    _leave_uncompressed(request)
+    leave_uncompressed(request)
     return FileResponse(file, content_type=f"image/{kind}", headers=_HEADERS)
 
 
@@ -49,12 +56,12 @@ def recording(request: HttpRequest, holder: str, document_id: str, ending: str) 
     media_type, path = recording_type(document.filename), document.file.path
     if not (media_type and Path(path).is_file()):
         raise Http404("The recording's file is missing.")
-    _leave_uncompressed(request)
+    leave_uncompressed(request)
     file = StaticFile(path, [("Content-Type", media_type), *_HEADERS.items()])
     response: HttpResponseBase = WhiteNoiseMiddleware.serve(file, request)  # It answers ranges.
     return response
 
 
-def _leave_uncompressed(request: HttpRequest) -> None:
+def leave_uncompressed(request: HttpRequest) -> None:
     """These files are compressed already, and gzip would put a range of bytes out of step."""
     request.META.pop("HTTP_ACCEPT_ENCODING", None)

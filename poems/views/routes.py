@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 
 from poems.models import CollectionPage, EssayPage, HomePage, PoemPage, PoetPage
 from poems.serving.poem import ServedPoem
-from poems.views import collection, essay, exports, home, poem, stalls, variorum
+from poems.views import cards, collection, essay, exports, home, poem, stalls, variorum
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Route:
         return path(self.address, serve, name=self.name)
 
 
+_CARD = Route("card", "card/", cards.card)
 POEM = (
     Route("poem", "", poem.poem, tab="Poem"),
     Route("variorum", "variorum/", variorum.variorum, tab="Variorum"),
@@ -40,19 +41,21 @@ POEM = (
     Route("download", "download/", poem.download),
     Route("tei", "tei/", exports.export),
     Route("export", "export/", exports.export),
+    _CARD,
 )
 COLLECTION = (
     Route("collection", "", collection.collection),
     Route("whole", "whole/", collection.whole),
     Route("tei", "tei/", exports.export_collection),
     Route("stalls", "stalls/", stalls.side_by_side),
+    _CARD,
 )
 POET = (Route("stalls", "stalls/", stalls.side_by_side),)
 _ROUTES = {
     PoemPage: POEM,
     CollectionPage: COLLECTION,
     PoetPage: POET,
-    EssayPage: (Route("essay", "", essay.essay),),
+    EssayPage: (Route("essay", "", essay.essay), _CARD),
     HomePage: (Route("home", "", home.home),),
 }
 

@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.core.management.color import no_style
@@ -20,9 +19,9 @@ from poems.models import Job
 from remixcms.backups.tables import (
     FORMAT,
     MANIFEST,
-    MEDIA,
     TABLES,
     BackupError,
+    folders,
     from_json,
     models_at,
 )
@@ -39,7 +38,8 @@ def restore_backup(path: Path, say: Callable[[str], object]) -> None:
             say("Preparing the database…")
             kinds = _migrate_to([tuple(each) for each in manifest["migrations"]])
             say("Restoring…")
-            _restore_media(archive)
+            for prefix, folder in folders().items():
+                _restore_folder(archive, prefix, folder)
             _restore_tables(archive, manifest, kinds)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
         raise BackupError(f"{path} is not a whole backup of a RemixCMS site ({error}).") from error
@@ -96,12 +96,12 @@ def _migrate_to(migrations: list[Any]) -> list[Any]:
     return models_at(known)
 
 
-def _restore_media(archive: zipfile.ZipFile) -> None:
+def _restore_folder(archive: zipfile.ZipFile, prefix: str, folder: Path) -> None:
     for name in archive.namelist():
-        if name.startswith(MEDIA) and not name.endswith("/"):
-            file = (settings.MEDIA_ROOT / name.removeprefix(MEDIA)).resolve()
-            if not file.is_relative_to(settings.MEDIA_ROOT.resolve()):
-                raise ValueError(f"{name} lies outside the media folder")
+        if name.startswith(prefix) and not name.endswith("/"):
+            file = (folder / name.removeprefix(prefix)).resolve()
+            if not file.is_relative_to(folder.resolve()):
+                raise ValueError(f"{name} lies outside the {folder.name} folder")
             file.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(name) as source, file.open("wb") as target:
                 shutil.copyfileobj(source, target)

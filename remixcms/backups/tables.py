@@ -1,14 +1,16 @@
-"""Which tables a backup holds, and their values as JSON."""
+"""Which tables and folders a backup holds, and the tables' values as JSON."""
 
 from base64 import b64decode, b64encode
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
 
 FORMAT = 1
-MANIFEST, TABLES, MEDIA = "manifest.json", "tables/", "media/"
+MANIFEST, TABLES = "manifest.json", "tables/"
 
 # The search index differs between databases, and is made anew. The rest is not worth keeping.
 _LEFT_OUT = (
@@ -32,6 +34,11 @@ Migration = tuple[str, str]
 
 class BackupError(Exception):
     """Its message is for whoever ran the command."""
+
+
+def folders() -> dict[str, Path]:
+    """The folders that a backup holds, by their names in it."""
+    return {"media/": settings.MEDIA_ROOT, "theme/": settings.REMIXCMS_THEME}
 
 
 def models_at(migrations: list[Migration]) -> list[Any]:

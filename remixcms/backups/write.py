@@ -8,12 +8,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from remixcms.backups.tables import FORMAT, MANIFEST, MEDIA, TABLES, BackupError, models_at, to_json
+from remixcms.backups.tables import (
+    FORMAT,
+    MANIFEST,
+    TABLES,
+    BackupError,
+    folders,
+    models_at,
+    to_json,
+)
 
 
 def write_backup(path: Path) -> dict[str, int]:
@@ -37,12 +44,8 @@ def write_backup(path: Path) -> dict[str, int]:
             with _one_moment():
                 for model in kinds:
                     tables[model._meta.label] = _write_table(archive, model)
-            for file in sorted(settings.MEDIA_ROOT.rglob("*")):
-                with suppress(FileNotFoundError):  # It was deleted meanwhile.
-                    if file.is_file():
-                        archive.write(
-                            file, MEDIA + file.relative_to(settings.MEDIA_ROOT).as_posix()
-                        )
+            for prefix, kept in folders().items():
+                _write_folder(archive, prefix, kept)
             manifest = {
                 "format": FORMAT,
                 "made": timezone.now(),
@@ -58,6 +61,13 @@ def _is_backup(path: Path) -> bool:
     if path.is_file() and path.stat().st_size == 0:
         return True
     return zipfile.is_zipfile(path) and zipfile.Path(path, MANIFEST).exists()
+
+
+def _write_folder(archive: zipfile.ZipFile, prefix: str, folder: Path) -> None:
+    for file in sorted(folder.rglob("*")):
+        with suppress(FileNotFoundError):  # It was deleted meanwhile.
+            if file.is_file():
+                archive.write(file, prefix + file.relative_to(folder).as_posix())
 
 
 def _write_table(archive: zipfile.ZipFile, model: Any) -> dict[str, Any]:

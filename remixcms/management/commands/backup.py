@@ -9,7 +9,7 @@ from remixcms.backups.write import write_backup
 
 
 class Command(PlainCommand):
-    help = "Write the database and the media to one file. The site may be running."
+    help = "Write the database, the media and the theme to one file. The site may be running."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE.zip")

@@ -1,0 +1,98 @@
+"""The form of the site's settings: its tabs, and its checks."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from wagtail.admin.forms import WagtailAdminModelForm
+from wagtail.admin.panels import (
+    FieldPanel,
+    FieldRowPanel,
+    MultiFieldPanel,
+    ObjectList,
+    TabbedInterface,
+)
+
+from poems.models.colours import LEGIBLE, Palette
+
+SCHEMES, COLOURS = ("light", "dark"), ("paper", "ink", "accent")
+_IN_EVERY_POST = ("name", "hold_for_approval", "blocked_words")
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    """The zones that are named for places. In `Etc/GMT+8`, the sign is the wrong way round."""
+    places = (name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
+    return [(name, name.replace("_", " ")) for name in ["UTC", *sorted(places)]]
+
+
+class SiteForm(WagtailAdminModelForm):
+    time_zone = forms.ChoiceField(choices=_time_zones)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A program that posts only some of the fields leaves the others as they are.
+        if self.is_bound and "menu-count" not in self.data:
+            sent = {*_IN_EVERY_POST, *(key.partition("-")[0] for key in self.data)}
+            self.fields: dict[str, forms.Field] = {
+                name: field for name, field in self.fields.items() if name in sent
+            }
+
+    def clean(self) -> Any:
+        for scheme in SCHEMES:
+            names = [f"{scheme}_{colour}" for colour in COLOURS]
+            if self.errors.keys() & names or not self.fields.keys() & names:
+                continue
+            chosen = (self.cleaned_data.get(name, getattr(self.instance, name)) for name in names)
+            for colour, fault in Palette(scheme, *chosen).faults().items():
+                name = f"{scheme}_{colour}"
+                self.add_error(name if name in self.fields else f"{scheme}_paper", fault)
+        return super().clean()
+
+
+def _colours(scheme: str, heading: str, help_text: str) -> MultiFieldPanel:
+    pickers = [FieldPanel(f"{scheme}_{colour}", widget=forms.ColorInput) for colour in COLOURS]
+    return MultiFieldPanel(pickers, heading=heading, help_text=help_text)
+
+
+_SITE = [
+    "name",
+    "tagline",
+    MultiFieldPanel([FieldRowPanel(["logo", "favicon"])], heading="Pictures"),
+    FieldPanel("time_zone", help_text="Dates are shown, and pages scheduled, in this zone."),
+]
+_LINKS = [
+    "menu",
+    "footer_text",
+    FieldPanel("footer_links", help_text="The footer also links to the home page and the feed."),
+]
+_COLOURS = [
+    _colours(
+        "light",
+        "Light",
+        f"Text and accent each need a contrast of {LEGIBLE} to 1 with the background. The accent "
+        "colours buttons, links and the band at the top.",
+    ),
+    _colours("dark", "Dark", "For readers whose device is set to dark."),
+]
+_MODELS = [
+    "model_use",
+    MultiFieldPanel(["links_to_variorum", "links_to_stall_maps"], heading="Links for readers"),
+    "hold_for_approval",
+    MultiFieldPanel(
+        [FieldPanel("blocked_words", heading="The list, which at first holds slurs")],
+        heading="Words never to propose",
+        classname="collapsed",
+    ),
+]
+
+SITE_TABS = TabbedInterface(
+    [
+        ObjectList(_SITE, heading="Site"),
+        ObjectList(_LINKS, heading="Menu and footer"),
+        ObjectList(_COLOURS, heading="Colours"),
+        ObjectList(_MODELS, heading="Models"),
+    ],
+    base_form_class=SiteForm,
+)

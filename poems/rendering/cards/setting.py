@@ -1,0 +1,112 @@
+"""Text measured and broken into rows, in the letters that the typeface has."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from unicodedata import normalize
+
+import regex
+from font_source_serif_pro import font_files_otf
+from fontTools.ttLib import TTFont
+from PIL import ImageFont
+
+from poems.rendering.cards.content import Run
+from poems.rendering.verse import columns
+
+_FILES = {False: font_files_otf["SourceSerifPro"], True: font_files_otf["SourceSerifProIt"]}
+_COLUMN, _HANG = 0.47, 1.5  # In ems, as in `verse.css`.
+_UNSEEN = regex.compile(r"(?!\s)[\p{Cc}\p{Default_Ignorable_Code_Point}]")
+_EMOJI = regex.compile(r"[\p{So}\p{Emoji_Modifier}]")
+
+
+@cache
+def _letters(is_italic: bool) -> frozenset[str]:
+    return frozenset(map(chr, TTFont(_FILES[is_italic]).getBestCmap()))
+
+
+def _plain(text: str) -> str:
+    """The same text to the eye, without what shows nothing, and with a hyphen that the face has."""
+    return normalize("NFC", _UNSEEN.sub("", text)).replace("\u2011", "-")
+
+
+def can_set(text: str, is_italic: bool = False) -> bool:
+    return _letters(is_italic).issuperset("".join(_plain(text).split()))
+
+
+def label(text: str) -> str:
+    """A title or a name without its emoji, or nothing if the typeface lacks any of its letters."""
+    kept = _EMOJI.sub(lambda sign: sign[0] if can_set(sign[0]) else "", text)
+    return " ".join(_plain(kept).split()) if can_set(kept) else ""
+
+
+@dataclass(frozen=True)
+class Piece:
+    run: Run
+    left: float
+    right: float
+    is_added: bool = False
+    """An ellipsis, which is drawn faint so that it does not pass for the writer's."""
+
+
+Row = list[Piece]
+
+
+class Type:
+    """The typeface in one size."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.fonts = {style: ImageFont.truetype(file, size) for style, file in _FILES.items()}
+
+    def rows(self, runs: Sequence[Run], measure: float, is_verse: bool = False) -> list[Row]:
+        """One line, turned over where it passes `measure`. Verse keeps its indent, and hangs."""
+        rows: list[Row] = [[]]
+        at = margin = 0.0
+        for word in self._words(runs):
+            if word[0].text.isspace():
+                at += self._space("".join(run.text for run in word), is_indent=not rows[-1])
+                if not rows[-1]:
+                    at = min(at, 0.62 * measure)
+                continue
+            if is_verse and rows == [[]]:
+                margin = at + _HANG * self.size
+            # A word that no row could hold is broken between its letters.
+            parts = [word]
+            if sum(map(self._width, word)) > measure - margin:
+                parts = [[replace(r, text=c)] for r in word for c in regex.findall(r"\X", r.text)]
+            for part in parts:
+                if rows[-1] and at + sum(map(self._width, part)) > measure:
+                    rows.append([])
+                    at = margin
+                for run in part:
+                    rows[-1].append(Piece(run, at, at := at + self._width(run)))
+        return rows
+
+    def cut_short(self, row: Row, measure: float) -> Row:
+        """The row with an ellipsis, in place of its last words if there is no room after them."""
+        room = self._width(Run("…")) + self.size / 6
+        kept = [piece for piece in row if piece.right + room <= measure]
+        end = kept[-1].right if kept else 0
+        return [*kept, Piece(Run("…"), end + self.size / 6, end + room, is_added=True)]
+
+    def _words(self, runs: Sequence[Run]) -> Iterator[list[Run]]:
+        """Words and the spaces between them. A word may change its style midway."""
+        word: list[Run] = []
+        for run in runs:
+            # The italic has fewer letters than the roman.
+            is_italic = run.is_italic and can_set(run.text, is_italic=True)
+            for text in regex.findall(r"\s+|\S+", _plain(run.text)):
+                if word and word[0].text.isspace() != text.isspace():
+                    yield word
+                    word = []
+                word.append(Run(text, is_italic, run.is_underlined))
+        if word:
+            yield word
+
+    def _space(self, spaces: str, is_indent: bool) -> float:
+        if is_indent or columns(spaces) > 1:
+            return columns(spaces) * _COLUMN * self.size
+        return self._width(Run(" "))
+
+    def _width(self, run: Run) -> float:
+        return self.fonts[run.is_italic].getlength(run.text)

@@ -1,0 +1,39 @@
+"""The links of the menu and the footer. A page that is not public is never named in them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+from wagtail.models import Page, Site
+
+from poems.models import SiteSettings
+from poems.models.public import only_public
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    address: str
+    is_elsewhere: bool = False
+
+
+def menu(request: HttpRequest, settings: SiteSettings) -> list[Link]:
+    if settings.menu:
+        return links(request, settings.menu)
+    site = Site.find_for_request(request)
+    pages = only_public(site.root_page.get_children()).in_menu() if site else []
+    return [Link(page.title, page.get_url(request)) for page in pages]
+
+
+def links(request: HttpRequest, blocks: Any) -> list[Link]:
+    values = [block.value for block in blocks]
+    named = [value["page"].pk for value in values if value.get("page")]
+    public = only_public(Page.objects).in_bulk(named) if named else {}
+    found = []
+    for value in values:
+        if "address" in value:
+            found.append(Link(value["label"], value["address"], is_elsewhere=True))
+        elif value["page"] and value["page"].pk in public:
+            page = value["page"]
+            found.append(Link(value["label"] or page.title, page.get_url(request)))
+    return [link for link in found if link.address]

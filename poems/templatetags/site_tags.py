@@ -1,0 +1,65 @@
+"""What every page has of the site's own: links, styles, and what other sites are told of it."""
+
+from math import ceil
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import json_script
+from django.utils.safestring import mark_safe
+
+from poems.models import SiteSettings
+from poems.rendering.cards.content import HEIGHT, WIDTH, card_of, site_card
+from poems.rendering.schema import Schema
+from poems.rendering.stylesheet import colours_key
+from poems.serving import links as site_links
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def menu(context: Any, site: SiteSettings) -> list[site_links.Link]:
+    return site_links.menu(context.get("request"), site)
+
+
+@register.simple_tag(takes_context=True)
+def links(context: Any, blocks: Any) -> list[site_links.Link]:
+    return site_links.links(context.get("request"), blocks)
+
+
+@register.filter
+def logo_width(image: Any) -> str:
+    """At the height that `site.css` gives it."""
+    return f"{min(240, ceil(40 * image.width / image.height))}px"
+
+
+@register.simple_tag(takes_context=True)
+def own_styles(context: Any) -> list[str]:
+    """A page that says that the database is away has no request, and asks it for no colours."""
+    sheets, request = [], context.get("request")
+    if request and (key := colours_key(SiteSettings.load(request))):
+        sheets.append(reverse("colours", args=[key]))
+    if (settings.REMIXCMS_THEME / "static" / "theme.css").is_file():
+        sheets.append(static("theme.css"))
+    return sheets
+
+
+@register.simple_tag(takes_context=True)
+def sharing(context: Any, page: Any) -> dict[str, Any]:
+    """A card's address changes with the card, since other sites keep the pictures that they get."""
+    request = context["request"]
+    site = SiteSettings.load(request)
+    own = card_of(page, site)
+    card = own or site_card(site)
+    path = f"{page.get_url(request) or '/'}card/" if own else reverse("site_card")
+    address = request.build_absolute_uri(f"{path}?v={card.version}")
+    schema = ""
+    if own:
+        pieces = [piece for _, listed in context.get("sections", []) for piece in listed]
+        shelves = [collection for collection, *_ in context.get("shelves", [])]
+        script = json_script(Schema(request, site).of(page, address, pieces, shelves))
+        schema = mark_safe(script.replace("application/json", "application/ld+json", 1))
+    alt = " · ".join(filter(None, [card.title, card.byline, card.site_name]))
+    return {"card": address, "width": WIDTH, "height": HEIGHT, "alt": alt, "schema": schema}
