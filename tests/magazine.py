@@ -38,6 +38,11 @@ def make_picture(width=900, height=600):
     return Image.objects.create(title="Teal", file=ContentFile(png(width, height), "teal.png"))
 
 
+def pixels_of(response):
+    assert response.status_code == 200
+    return Pillow.open(io.BytesIO(response.getvalue()))
+
+
 def make_recording():
     return Document.objects.create(title="A hum", file=ContentFile(wav(), "hum.wav"))
 

@@ -32,6 +32,9 @@ class SiteForm(WagtailAdminModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        # Django would check a colour's shape only after `clean` had tried to measure it.
+        for name in (f"{scheme}_{colour}" for scheme in SCHEMES for colour in COLOURS):
+            self.fields[name].validators = self.instance._meta.get_field(name).validators
         # A program that posts only some of the fields leaves the others as they are.
         if self.is_bound and "menu-count" not in self.data:
             sent = {*_IN_EVERY_POST, *(key.partition("-")[0] for key in self.data)}

@@ -91,7 +91,7 @@ def test_a_silent_mail_server_is_given_up_on_and_named(site, settings, caplog):
         context = {"page": AboutPage.objects.get(), "editor": editors[0]}
         send_notification(editors, "updated_comments", context)
     [said] = caplog.messages
-    assert re.fullmatch(r"No mail was sent through 127.0.0.1:\d+ \(.*timed out\)\.", said)
+    assert re.fullmatch(r"No mail was sent: 127.0.0.1:\d+ cannot be used \(.*timed out\)\.", said)
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,8 @@ def _verse(card: Card, measure: float, room: float) -> _Block:
         return _outline(lines, measure, room)
     # Verse takes the largest size at which no line turns over.
     for size in (32,) if card.is_prose else (36, 33, 30, 27):
-        face, rows, turns = Type(size), [], False
+        face, turns = Type(size), False
+        rows: list[Row] = []
         block = _Block(face, rows, "ink", 30, is_verse=True)
         for line in legible:
             set_line = face.rows(line, measure, is_verse=not card.is_prose)

@@ -15,8 +15,8 @@ from wagtail.users.models import UserProfile
 from poems.actions.save_selection import save_selection
 from poems.models import AboutPage, ReaderSelection, SiteSettings
 from poems.models.colours import Palette, contrast
+from tests.magazine import make_picture, pixels_of
 from tests.pages import give_table, make_poem, make_site
-from tests.pictures import make_picture, pixels_of
 
 pytestmark = pytest.mark.usefixtures("site")
 LOS_ANGELES = "America/Los_Angeles"
@@ -103,7 +103,7 @@ def test_the_logo_and_favicon_are_public_only_while_the_settings_use_them(admin_
     assert not save(admin_client, logo=make_picture().pk, favicon=make_picture().pk)
     page = html.fromstring(client.get("/").text)
     [logo], [icon] = page.xpath("//header//img/@src"), page.xpath("//link[@rel='icon']/@href")
-    assert pixels_of(client.get(logo)).size == (300, 200)
+    assert pixels_of(client.get(logo)).size == (800, 533)
     assert pixels_of(client.get(icon)).size == (64, 64)
     assert not save(admin_client)
     assert [client.get(each).status_code for each in (logo, icon)] == [404, 404]

@@ -25,8 +25,8 @@ from poems.models import (
 from poems.rendering.cards.content import Run, card_of
 from poems.rendering.cards.drawing import draw
 from poems.views import cards
+from tests.magazine import make_picture, pixels_of
 from tests.pages import edit, make_poem, make_poet
-from tests.pictures import make_picture, pixels_of
 
 pytestmark = pytest.mark.usefixtures("site")
 
@@ -70,7 +70,7 @@ def test_a_poem_an_issue_and_an_essay_each_have_a_card_and_their_data(client):
     pictures = [pixels_of(client.get(image)) for image, _ in found]
     assert {each.size for each in pictures} == {(1200, 630)}
     assert len({each.tobytes() for each in pictures}) == 4
-    assert pictures[2].getpixel((200, 320)) == pytest.approx((0, 0, 255), abs=3)
+    assert pictures[2].getpixel((200, 320)) == pytest.approx((0, 128, 128), abs=3)
 
     of_poem, of_essay, of_issue, _ = (data for _, data in found)
     assert (of_poem["name"], of_poem["image"]) == (title, found[0][0])
@@ -173,7 +173,7 @@ def test_a_models_words_are_marked_and_said_to_be(monkeypatch):
 
 
 def test_a_visual_poem_has_a_card_even_if_its_file_is_lost(client):
-    picture = make_picture((310, 200))
+    picture = make_picture(310, 200)
     page = make_poem("", picture=picture, picture_description="Blue")
     picture.file.storage.delete(picture.file.name)
     assert pixels_of(client.get(f"{page.url}card/")).size == (1200, 630)
