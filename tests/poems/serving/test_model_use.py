@@ -52,10 +52,8 @@ def test_with_models_off_nothing_is_queued_loaded_or_shown(site, client, log_in,
 def test_the_poets_own_alternatives_need_no_model(site, client):
     set_site(model_use="off")
     page = make_poem("a [salt / snow] wind", composed_alternatives=True)
-    assert client.get(f"{page.url}remix/").json()["passages"][0]["menus"][0]["options"][1] == {
-        "text": "snow",
-        "origins": ["composed"],
-    }
+    [passage] = client.get(f"{page.url}remix/").json()["passages"]
+    assert passage["unscored_menus"][0]["options"][1] == {"text": "snow", "origins": ["composed"]}
 
 
 def test_only_with_consent_follows_what_is_recorded(site, client):
