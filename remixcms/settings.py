@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "remixcms.middleware.StorageErrors",
     "remixcms.middleware.admin_time_zone",
     "remixcms.throttle.LoginThrottle",
+    "poems.serving.old_addresses.redirect_by_query",
     "wagtail.contrib.redirects.middleware.RedirectMiddleware",
 ]
 if REMIXCMS_URL.startswith("https:"):

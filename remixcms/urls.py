@@ -6,7 +6,10 @@ from wagtail.admin import urls as admin_urls
 from wagtail.admin.auth import require_admin_access
 from wagtail.documents import urls as document_urls
 
+from remixcms.bad_request import bad_request
 from remixcms.health import health
+
+handler400 = bad_request
 
 urlpatterns = [
     path("health/", health),

@@ -83,15 +83,10 @@ def _add_poems(magazine: dict[str, Any], pictures: dict[str, Image]) -> dict[str
     poems: dict[str, PoemPage] = {}
     for name in sorted(texts, key=lambda name: len(texts[name].text)):
         fields = {"note": magazine["note"], **magazine["poems"][name], **media.get(name, {})}
-        tags = fields.pop("tags")
         # The shortest goes first and opens few words, so that there is soon something to try.
         budget = PoemPage.Budget.AUTO if poems else PoemPage.Budget.QUICK
         poem = replace(texts[name], poet=magazine["poet"]["title"])
-        page = poems[name] = import_poem(
-            poem, False, budget=budget, consent=Consent.NOT_NEEDED, **fields
-        )
-        page.tags.add(*tags)
-        page.save_revision()
+        poems[name] = import_poem(poem, False, budget=budget, consent=Consent.NOT_NEEDED, **fields)
     return poems
 
 

@@ -1,43 +1,17 @@
-"""The two steps of an import: the files, and then each poem as it was understood."""
+"""The forms of an import: its files, one piece as it was understood, and the last choices."""
 
-from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.core import signing
+from django.conf import settings
 
 from poems.formats.base_witness import possible_bases, with_base
+from poems.formats.corrections import FIELDS, FIRST_LINE, field_of, revised
 from poems.formats.files import SUFFIXES
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
-from poems.formats.text import one_line, poem
-from poems.formats.transcriptions import as_left
 from poems.models import PoemPage
-from poems.models.fields import VerseEditor, VerseFormField
+from poems.models.fields import VerseEditor, VerseFormField, VerseInput
 from poems.models.languages import language_choices, validate_tag
-from poems.variorum.edition import Particulars
-from scoring.authorship import Authorship, carried_over
-from scoring.markup import parse
-
-# What the preview's form can carry back.
-MAX_POEMS = 500
-MAX_CHARACTERS = 2_000_000
-
-_SALT = "poems.import"
-
-
-def packed(found: ImportedPoem) -> str:
-    """What a TEI file gave besides the editable fields, signed to travel through the preview."""
-    if found.about == Particulars():
-        return ""
-    return signing.dumps({**vars(found), "about": found.about.to_json()}, salt=_SALT, compress=True)
-
-
-def _unpacked(value: str) -> ImportedPoem | None:
-    try:
-        fields = signing.loads(value, salt=_SALT)
-    except signing.BadSignature:
-        return None
-    return ImportedPoem(**fields | {"about": Particulars.from_json(fields["about"])})
 
 
 class FilesInput(forms.FileInput):
@@ -53,15 +27,24 @@ class FilesField(forms.FileField):
 class UploadForm(forms.Form):
     documents = FilesField(
         label="Files",
-        widget=FilesInput({"accept": ",".join(filter(None, SUFFIXES))}),
+        widget=FilesInput(
+            {
+                "accept": ",".join(filter(None, SUFFIXES)),
+                "data-most": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+            }
+        ),
         allow_empty_file=True,
-        help_text="Word (.docx), text, Markdown, HTML or TEI files, or a zip of them. "
-        "Up to 100 files of 20 MB each.",
+        help_text=f"Up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. For more, choose a zip.",
     )
     one_to_a_file = forms.BooleanField(
         required=False,
         label="Each file is a single poem",
-        help_text="Otherwise a file is split at its headings and page breaks.",
+        help_text="Otherwise a file is split at its titles and page breaks.",
+    )
+    afresh = forms.BooleanField(
+        required=False,
+        label="Read the files afresh",
+        help_text="Otherwise a file that was imported before keeps the corrections made then.",
     )
 
 
@@ -74,73 +57,69 @@ class BatchForm(forms.Form):
         ],
         coerce=lambda choice: choice == "on",
         widget=forms.RadioSelect,
+        error_messages={"required": "Choose On or Off."},
     )
     collection = forms.CharField(
         required=False,
         max_length=MAX_NAME_LENGTH,
-        label="List them in a new collection",
-        help_text="Its title, such as the name of the issue. Leave it empty for none.",
+        label="List them in a collection",
+        help_text="A new title, or that of a collection to add to. Leave it empty for none.",
     )
 
-
-class PoemGuessForm(forms.Form):
-    include = forms.BooleanField(required=False, label="Import this poem")
-    title = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
-    is_first_line = forms.BooleanField(
-        required=False, label="This is no title: put it back as the first line"
-    )
-    title_origin = forms.ChoiceField(choices=PoemPage.TitleOrigin.choices, label="Whose title")
-    poet = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
-    language = forms.CharField(max_length=35, validators=[validate_tag])
-    base_witness = forms.ChoiceField(
-        required=False, help_text="The file prefers none. Its text is published."
-    )
-    packed = forms.CharField(required=False, widget=forms.HiddenInput)
-    text = VerseFormField(required=False, widget=VerseEditor({"rows": 6}), label="Poem")
-    source = forms.CharField(required=False, widget=forms.HiddenInput)
-    import_key = forms.CharField(required=False, max_length=64, widget=forms.HiddenInput)
-
-    poem: ImportedPoem | None = None
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, asks_about_remix: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["language"].widget = forms.Select(
-            choices=language_choices(self["language"].value())
-        )
-        self.found = _unpacked(self["packed"].value() or "")
-        bases = possible_bases(self.found) if self.found and not self.found.has_lemma else []
-        self.base_texts = {each.siglum: as_left(each.transcription) for each in bases}
-        field: Any = self.fields["base_witness"]
-        field.choices = [(siglum, siglum) for siglum in self.base_texts]
+        if not asks_about_remix:
+            del self.fields["remix"]
+
+
+class PieceForm(forms.Form):
+    """`poem` is the piece with what was typed. An essay's form has only a title and an author."""
+
+    title = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
+    poet = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
+    translator = forms.CharField(required=False, max_length=1000)
+    dedication = forms.CharField(required=False, max_length=2000)
+    epigraph = VerseFormField(required=False, widget=VerseInput({"rows": 1}))
+    text = VerseFormField(required=False, widget=VerseEditor({"rows": 8}), label="Verse")
+    title_origin = forms.ChoiceField(
+        label="Whose title", choices=[e for e in PoemPage.TitleOrigin.choices if e[0] != FIRST_LINE]
+    )
+    language = forms.CharField(max_length=35, validators=[validate_tag])
+    base_witness = forms.ChoiceField(help_text="The file prefers none. Its text is published.")
+    wants_own_page = forms.BooleanField(required=False, label="Make a second page instead")
+
+    def __init__(self, data: Any, found: ImportedPoem, wants_own_page: bool) -> None:
+        initial: dict[str, Any] = {
+            name: field_of(found, name) for name in (*FIELDS, "text", "language")
+        }
+        initial |= {
+            "title_origin": "poet" if found.title_origin == FIRST_LINE else found.title_origin,
+            "base_witness": found.base_witness,
+            "wants_own_page": wants_own_page,
+        }
+        super().__init__(data, initial=initial)
+        self.poem = found
+        fields: dict[str, Any] = self.fields
+        fields["title"].widget.attrs["placeholder"] = "Untitled: it goes by its first line"
+        fields["language"].widget = forms.Select(choices=language_choices(found.about.language))
+        bases = [] if found.has_lemma else possible_bases(found)
+        fields["base_witness"].choices = [(each.siglum, each.siglum) for each in bases]
+        if not bases:
+            del fields["base_witness"]
+        if found.is_essay:
+            self.fields = {name: fields[name] for name in ("title", "poet", "wants_own_page")}
+            fields["poet"].label = "Author"
+        for name in set(FIELDS) & set(self.fields):
+            fields[name].widget.attrs["dir"] = "auto"
 
     def clean(self) -> None:
-        fields, found = self.cleaned_data, self.found
-        if self.errors or not fields["include"]:
+        changed = set(self.changed_data) - {"wants_own_page"}
+        if self.errors or not changed:
             return
-        if fields["packed"] and found is None:
-            raise forms.ValidationError(
-                "Its witnesses were lost on the way. Upload the file again."
-            )
-        if found and fields["base_witness"] not in ("", found.base_witness):
-            is_untouched = fields["text"] == found.text
-            found = with_base(found, fields["base_witness"])
-            fields["text"] = found.text if is_untouched else fields["text"]
-        title, text, origin = fields["title"], fields["text"], fields["title_origin"]
-        if fields["is_first_line"] and origin != PoemPage.TitleOrigin.FIRST_LINE:
-            title, text = "", f"{title}\n\n{text}"
+        typed = {name: self.cleaned_data[name] for name in changed}
         try:
-            self.poem = poem(" ".join(title.split()), one_line(fields["poet"]), text, origin)
+            if base := typed.pop("base_witness", ""):
+                self.poem = with_base(self.poem, base)
+            self.poem = revised(self.poem, **typed)
         except FormatError as error:
-            self.add_error("text", str(error))
-        if self.poem and found:
-            recorded: Authorship = {
-                "text": parse(found.text).text,
-                "spans": list(found.about.authorship),
-            }
-            spans = carried_over(recorded, parse(self.poem.text).text) if recorded["spans"] else []
-            self.poem = replace(self.poem, about=replace(found.about, authorship=tuple(spans)))
-
-
-PoemGuesses = forms.formset_factory(
-    PoemGuessForm, extra=0, max_num=MAX_POEMS, absolute_max=MAX_POEMS, validate_max=True
-)
+            self.add_error(None, str(error))

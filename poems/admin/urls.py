@@ -3,6 +3,7 @@ from django.urls import path
 from poems.admin.choices_report import ChoicesReport
 from poems.admin.export_page import ExportView
 from poems.admin.import_page import ImportView
+from poems.admin.import_preview import ImportPreview
 from poems.admin.map_pages import draft_map, revision_maps
 from poems.admin.menus_page import MenusView
 from poems.admin.paste import paste
@@ -14,6 +15,7 @@ app_name = "poems_admin"
 
 urlpatterns = [
     path("import/", ImportView.as_view(), name="import"),
+    path("import/<int:pk>/", ImportPreview.as_view(), name="import_preview"),
     path("paste/", paste, name="paste"),
     path("<int:page_id>/menus/", MenusView.as_view(), name="menus"),
     path("<int:page_id>/export/", ExportView.as_view(), name="export"),

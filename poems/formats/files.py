@@ -125,11 +125,20 @@ class Intake(ExitStack):
             else:
                 self._add_document(name, read, unpacker)
 
+    def picture_sources(self) -> dict[str, str]:
+        """The address of each picture that a post shows, with its description."""
+        posts = [each.post for _, each in self.pieces if each.post]
+        pictures = (e["value"] for post in posts for e in post.blocks if e["type"] == "picture")
+        return {each["source"]: each["description"] for each in pictures}
+
     def finish(self) -> None:
         """Call this once every file is in, as a post's pictures may come before it or after."""
-        posts = [each.post for _, each in self.pieces if each.post]
-        blocks = (each for post in posts for each in post.blocks if each["type"] == "picture")
-        used = {self.pictures.find(each["value"]["source"]) for each in blocks}
+        used = set()
+        for source, description in self.picture_sources().items():
+            used.add(path := self.pictures.find(source))
+            if path is None:
+                said = f"{source[:500]} {description}".strip()
+                self.left_out.append(LeftOut("Pictures whose files did not come", said))
         unused = [path for path in self.pictures.files if path not in used]
         self.left_out += [LeftOut("Pictures that no post shows", path) for path in unused]
         if unused and not self.pieces and not self.problems:

@@ -60,6 +60,7 @@ class EssayPage(RoutedPageMixin, ProsePage):
     standfirst = models.TextField(
         blank=True, max_length=500, help_text="A sentence or two under the title, and in lists."
     )
+    import_key = models.CharField(max_length=64, blank=True, editable=False, db_index=True)
 
     page_description = "An essay, a review or an interview. An issue can list it among its poems."
     parent_page_types: ClassVar = ["poems.EssayIndexPage"]

@@ -2,7 +2,9 @@
 
 import gzip
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from hashlib import sha256
 
 from django.core.cache import caches
@@ -13,10 +15,23 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from poems.models import Generation, PoemPage
 
+_is_unannounced = ContextVar("is_unannounced", default=False)
+
 
 def announce_change() -> None:
     """Outdate every process's copies. After the commit, so that no writer waits for the row."""
-    transaction.on_commit(_renew, robust=True)
+    if not _is_unannounced.get():
+        transaction.on_commit(_renew, robust=True)
+
+
+@contextmanager
+def changes_unannounced(hold: bool = True) -> Iterator[None]:
+    """For adding many new pages, which no copy shows yet. Announce them once, afterwards."""
+    token = _is_unannounced.set(hold)
+    try:
+        yield
+    finally:
+        _is_unannounced.reset(token)
 
 
 def _renew() -> None:

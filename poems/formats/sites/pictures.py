@@ -32,3 +32,7 @@ class Pictures:
             return agreeing, not _SIZE.search(path)
 
         return max(self._by_name.get(_SIZE.sub("", wanted[-1]), []), key=fit, default=None)
+
+    def read(self, source: str) -> tuple[str, bytes] | None:
+        path = self.find(source)
+        return (path, self.files[path]()) if path else None

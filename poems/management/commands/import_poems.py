@@ -1,19 +1,23 @@
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
+from tqdm import tqdm
 
-from poems.actions.import_poem import find_imported, import_poem
-from poems.actions.request_scoring import treat_as_bulk
+from poems.actions.importing.collect_pages import collect_pages
+from poems.actions.importing.import_piece import Choices, Result, import_piece
 from poems.formats.files import Intake
-from poems.formats.imported import ImportedPoem
+from poems.formats.imported import ImportedPoem, LeftOut
+from poems.formats.sites.posts import with_poems_in
 from poems.formats.transcriptions import as_left
 from poems.management.base import SiteCommand
+from poems.models import PoemPage
 from poems.models.languages import validate_tag
-from scoring.language.guess import guess_language
+from poems.serving.cache import announce_change
 
 
 class Command(SiteCommand):
@@ -35,6 +39,14 @@ class Command(SiteCommand):
         parser.add_argument("--language", metavar="TAG", help="guessed from the words if not given")
         parser.add_argument("--no-split", action="store_true", help="one poem to a file")
         parser.add_argument("--no-remix", action="store_true", help="keep them from any model")
+        parser.add_argument(
+            "--poems",
+            action="append",
+            metavar="CATEGORY",
+            help="a category of a site that holds poems; all others become essays",
+        )
+        parser.add_argument("--collection", metavar="TITLE", help="list them in this collection")
+        parser.add_argument("--left-out", action="store_true", help="print all that is left out")
         parser.add_argument("--json", action="store_true", help="print the poems as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -43,12 +55,15 @@ class Command(SiteCommand):
                 validate_tag(options["language"])
             except ValidationError as error:
                 raise CommandError(f"--language: {error.message}") from error
-        intake = Intake(options["body_only"], not options["no_split"], options["base_witness"])
-        for path in options["files"]:
-            intake.add_path(path)
-        for remark in intake.remarks:
-            self.tell(remark)
-        results = [self._import(poem, len(intake.poems) > 1, options) for _, poem in intake.poems]
+        with Intake(
+            options["body_only"], not options["no_split"], options["base_witness"]
+        ) as intake:
+            for path in options["files"]:
+                intake.add_path(path)
+            intake.finish()
+            poems = self._sorted([each for _, each in intake.poems], options["poems"])
+            self._tell_left_out(intake, poems, options["left_out"])
+            results = self._import(intake, poems, options)
         if options["json"]:
             self.stdout.write(json.dumps(results))
         else:
@@ -58,35 +73,78 @@ class Command(SiteCommand):
         if intake.problems:
             raise CommandError("\n".join(intake.problems))
 
-    @transaction.atomic
-    def _import(self, poem: ImportedPoem, bulk: bool, options: dict[str, Any]) -> dict[str, Any]:
-        is_new = find_imported(poem) is None
-        page = import_poem(
-            poem,
-            options["publish"],
-            language=options["language"] or poem.about.language or guess_language(poem.text),
-            remix_enabled=not options["no_remix"],
-        )
-        if poem.about.witnesses and not is_new:
-            self.tell(
-                f"“{page.title}” has a page already. The file’s witnesses are not added to it."
+    def _sorted(self, poems: list[ImportedPoem], chosen: list[str] | None) -> list[ImportedPoem]:
+        names = {name for each in poems if each.post for name in each.post.categories}
+        if unknown := {e.casefold() for e in chosen or ()} - {each.casefold() for each in names}:
+            raise CommandError(
+                f"--poems: no post is in {', '.join(sorted(unknown))}. "
+                f"The categories are: {', '.join(sorted(names)) or 'none'}."
             )
-        if bulk and is_new:
-            treat_as_bulk([page])
-        if page.remix_enabled and page.why_unscored:
+        categories = {each.casefold() for each in chosen or ()}
+        return [with_poems_in(each, categories) for each in poems] if chosen else poems
+
+    def _tell_left_out(self, intake: Intake, poems: list[ImportedPoem], in_full: bool) -> None:
+        for remark in intake.remarks:
+            self.tell(remark)
+        aside = [each for _, each in intake.pieces if each.set_aside]
+        left_out = intake.left_out + [e for poem in poems if poem.post for e in poem.post.left_out]
+        for each in aside:
+            self.tell(f"Left out, as {each.set_aside.lower()}: “{each.title}”")
+        if in_full:
+            for item in left_out + [LeftOut(each.set_aside, each.whole_text) for each in aside]:
+                self.tell(f"{item.kind}: {item.text}")
+        elif left_out:
+            counts = Counter(each.kind for each in left_out).items()
+            listed = "; ".join(f"{kind} ({count})" for kind, count in counts)
+            self.tell(f"Left out: {listed}. --left-out prints the words.")
+
+    def _import(
+        self, intake: Intake, poems: list[ImportedPoem], options: dict[str, Any]
+    ) -> list[dict[str, Any]]:
+        is_dry = options["dry_run"]
+        choices = Choices(
+            publish=options["publish"],
+            remix=not options["no_remix"],
+            language=options["language"] or "",
+            is_bulk=len(poems) > 1,
+            # A picture's file would outlast the rollback.
+            find_picture=lambda source: None if is_dry else intake.pictures.read(source),
+        )
+        results, pages = [], []
+        for poem in tqdm(poems, disable=None, delay=1, leave=False, unit="piece"):
+            with transaction.atomic():
+                result = import_piece(poem, choices)
+                if result.page is None:
+                    intake.problems.append(f"“{poem.title}”: {' '.join(result.notes)}")
+                else:
+                    results.append(self._described(poem, result, is_dry))
+                    pages.append((result.page, poem.section))
+                transaction.set_rollback(is_dry)
+        if options["collection"] and pages and not is_dry:
+            _, note = collect_pages(options["collection"], pages, options["publish"])
+            if note:
+                self.tell(note)
+        if pages and not is_dry:
+            announce_change()
+        return results
+
+    def _described(self, poem: ImportedPoem, result: Result, is_dry: bool) -> dict[str, Any]:
+        page = result.page
+        for note in result.notes:
+            self.tell(f"“{page.title}”: {note}")
+        if isinstance(page, PoemPage) and page.remix_enabled and page.why_unscored:
             self.tell(f"“{page.title}” will not be scored. {page.why_unscored}")
-        made = "would be made" if options["dry_run"] else "published" if page.live else "draft"
-        result = {
+        made = "would be made" if is_dry else "published" if page.live else "draft"
+        return {
             "title": poem.title,
             "poet": poem.poet,
-            "text": poem.text,
+            "text": page.text if poem.is_essay else poem.text,
             "url": page.get_url_parts()[2],
             "witnesses": {
                 each.siglum: as_left(each.transcription, italics=False)
                 for each in poem.about.witnesses
             },
-            "language": page.language,
-            "status": made if is_new else "already there",
+            "language": getattr(page, "language", ""),
+            "status": made if result.is_new else "already there",
+            "kind": "essay" if poem.is_essay else "poem",
         }
-        transaction.set_rollback(options["dry_run"])
-        return result

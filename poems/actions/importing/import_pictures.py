@@ -1,0 +1,60 @@
+"""Put a post's pictures in the site's library."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from io import BytesIO
+from posixpath import basename
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
+from wagtail.images.fields import WagtailImageField
+from wagtail.images.models import Image
+from wagtail.permissions import policy_registry
+from wagtail.utils.file import hash_filelike
+
+from poems.formats.imported import MAX_NAME_LENGTH, FormatError
+
+PictureFinder = Callable[[str], tuple[str, bytes] | None]
+"""From a picture's address in a post to its file's name and bytes, if it came with the post."""
+
+
+@dataclass
+class PictureImporter:
+    find: PictureFinder
+    user: Any = None
+    notes: list[str] = field(default_factory=list)
+
+    def image_for(self, picture: dict[str, str]) -> Image | None:
+        try:
+            found = self.find(picture["source"])
+            return (
+                self._image(basename(found[0]), found[1], picture["description"]) if found else None
+            )
+        except (FormatError, ValidationError) as error:
+            cause = " ".join(getattr(error, "messages", [str(error)]))
+            self.notes.append(f"The picture {picture['source']} was left out. {cause}")
+            return None
+
+    def _image(self, name: str, data: bytes, description: str) -> Image:
+        collections = None
+        if self.user:
+            policy = policy_registry.get_by_type(Image)
+            collections = policy.collections_user_has_permission_for(self.user, "add")
+            if not collections:
+                raise ValidationError("You may not add pictures.")
+        digest = hash_filelike(BytesIO(data))
+        if same := Image.objects.filter(file_hash=digest).first():
+            return same
+        image = Image(
+            title=name[:MAX_NAME_LENGTH],
+            description=description[:MAX_NAME_LENGTH],
+            file=WagtailImageField().clean(SimpleUploadedFile(name, data)),
+            file_hash=digest,
+            file_size=len(data),
+            uploaded_by_user=self.user,
+        )
+        if collections:
+            image.collection = collections[0]
+        image.save()
+        return image

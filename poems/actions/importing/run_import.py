@@ -1,0 +1,91 @@
+"""Make the pages of a stored import, a few at a time. It can stop anywhere and go on later."""
+
+import time
+from functools import partial
+
+from django.db import transaction
+
+from poems.actions.importing.collect_pages import collect_pages
+from poems.actions.importing.import_piece import Choices, Outcome, import_piece
+from poems.actions.importing.start_import import drop_pictures
+from poems.formats.imported import ImportedPoem
+from poems.models import Import
+from poems.serving.cache import announce_change
+from scoring.recipe import digest
+
+STEP = 1.0
+"""About how many seconds one call takes."""
+REST = 1.0
+"""For each second of work, how long the database and the processor are left to others."""
+
+
+def begin_import(batch: Import, publish: bool, remix: bool, collection_title: str) -> None:
+    Import.objects.filter(pk=batch.pk, state=Import.State.PREVIEW).update(
+        state=Import.State.RUNNING,
+        publish=publish,
+        remix=remix,
+        collection_title=collection_title,
+        undo={},
+    )
+
+
+def continue_import(batch: Import) -> None:
+    choices = Choices(
+        publish=batch.publish,
+        remix=batch.remix,
+        user=batch.owner,
+        is_bulk=batch.pieces.filter(is_included=True).count() > 1,
+        find_picture=partial(_picture, batch),
+    )
+    end = time.monotonic() + STEP
+    while True:
+        started = time.monotonic()
+        if not _take_turn(batch, choices):
+            break
+        time.sleep(REST * (time.monotonic() - started))
+        if time.monotonic() > end:
+            break
+    batch.refresh_from_db(fields=["state"])
+    if batch.state == Import.State.DONE:
+        drop_pictures(batch)
+
+
+@transaction.atomic
+def _take_turn(batch: Import, choices: Choices) -> bool:
+    """Import the next piece, or end the import. The lock keeps two tabs from doing the same."""
+    running = Import.objects.select_for_update().filter(pk=batch.pk, state=Import.State.RUNNING)
+    if not list(running.values_list("pk")):
+        return False
+    piece = batch.waiting().first()
+    if piece is None:
+        _end(batch)
+        return False
+    if piece.wants_own_page:
+        piece.key = digest(piece.key, str(piece.pk))
+    baseline = ImportedPoem.from_json(piece.baseline)
+    result = import_piece(piece.poem, choices, piece.key, baseline, piece.wants_own_page)
+    piece.outcome, piece.page, piece.notes = result.outcome, result.page, result.notes
+    if result.outcome != Outcome.FAILED:
+        piece.baseline = piece.content
+    piece.save()
+    return True
+
+
+def _end(batch: Import) -> None:
+    made = batch.pieces.filter(is_included=True, page__isnull=False).select_related("page")
+    if batch.collection_title and made:
+        pages = [(each.page, each.content["section"]) for each in made if each.page]
+        batch.collection, batch.collection_note = collect_pages(
+            batch.collection_title, pages, batch.publish, batch.owner
+        )
+    batch.state = Import.State.DONE
+    batch.save(update_fields=["state", "collection", "collection_note"])
+    announce_change()
+
+
+def _picture(batch: Import, source: str) -> tuple[str, bytes] | None:
+    picture = batch.pictures.filter(source=source).first()
+    if picture is None or not picture.file.storage.exists(picture.file.name or ""):
+        return None
+    with picture.file.open("rb") as file:
+        return picture.name, file.read()

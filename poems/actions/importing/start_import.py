@@ -1,0 +1,100 @@
+"""Store what was found in some files, for an editor to look over."""
+
+from dataclasses import replace
+from datetime import timedelta
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils import timezone
+
+from poems.actions.import_poem import import_key
+from poems.actions.importing.import_piece import find_imported
+from poems.formats.files import Intake
+from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
+from poems.models import Import, ImportPicture, ImportPiece
+from scoring.language.guess import guess_language
+from scoring.recipe import digest
+
+KEPT_UNSTARTED = timedelta(days=30)
+
+
+def start_import(intake: Intake, name: str, user: Any, remember: bool = True) -> Import:
+    """With `remember`, a file that was imported before gets the corrections that it had then."""
+    forgotten = Import.objects.filter(created_at__lt=timezone.now() - KEPT_UNSTARTED)
+    for old in forgotten.filter(state=Import.State.PREVIEW):
+        discard_import(old)
+    batch = Import(
+        owner=user,
+        name=name[:MAX_NAME_LENGTH],
+        problems=intake.problems,
+        remarks=list(intake.remarks),
+        left_out=[[each.kind, each.text] for each in intake.left_out],
+        collection_title=intake.book_titles[0] if len(intake.book_titles) == 1 else "",
+    )
+    pieces: list[ImportPiece] = []
+    for source, found in groupby(intake.pieces, key=lambda each: each[0]):
+        poems = [each for _, each in found]
+        file_key = digest(*map(import_key, poems))
+        earlier = _as_last_imported(file_key) if remember else []
+        if earlier:
+            batch.remarks.append(f"{source} was imported before, and is shown as it was left then.")
+        for piece in earlier or map(_piece, poems):
+            piece.batch, piece.source, piece.file_key = batch, source, file_key
+            piece.position = len(pieces)
+            pieces.append(piece)
+    pages = find_imported([(each.key, each.poem) for each in pieces])
+    for piece, page in zip(pieces, pages, strict=True):
+        piece.page = page
+    with transaction.atomic():
+        batch.save()
+        ImportPiece.objects.bulk_create(pieces, batch_size=200)
+    _keep_pictures(batch, intake)
+    return batch
+
+
+def _piece(found: ImportedPoem) -> ImportPiece:
+    language = found.about.language or guess_language(found.text)
+    content = replace(found, about=replace(found.about, language=language)).to_json()
+    return ImportPiece(
+        key=import_key(found), content=content, baseline=content, is_included=not found.set_aside
+    )
+
+
+def _as_last_imported(file_key: str) -> list[ImportPiece]:
+    started = ImportPiece.objects.filter(file_key=file_key).exclude(
+        batch__state=Import.State.PREVIEW
+    )
+    last = started.order_by("-batch_id").first()
+    rows = started.filter(batch=last.batch_id, source=last.source) if last else started.none()
+    return [
+        ImportPiece(**each) for each in rows.values("key", "content", "baseline", "is_included")
+    ]
+
+
+def _keep_pictures(batch: Import, intake: Intake) -> None:
+    for source in intake.picture_sources():
+        if path := intake.pictures.find(source):
+            try:
+                file = ContentFile(
+                    intake.pictures.files[path](), f"{batch.pk}{PurePosixPath(path).suffix}"
+                )
+            except FormatError as error:
+                batch.problems.append(f"{path}: {error}")
+                batch.save(update_fields=["problems"])
+            else:
+                ImportPicture.objects.create(batch=batch, source=source, name=path, file=file)
+
+
+def drop_pictures(batch: Import) -> None:
+    for picture in batch.pictures.all():
+        picture.file.delete(save=False)
+    batch.pictures.all().delete()
+
+
+def discard_import(batch: Import) -> None:
+    """Any pages that it has made stay."""
+    drop_pictures(batch)
+    batch.delete()

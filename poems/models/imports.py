@@ -1,0 +1,98 @@
+"""An import in the admin: what was found in the files, the editor's corrections, and progress."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from poems.formats.imported import ImportedPoem
+
+
+class Import(models.Model):
+    class State(models.TextChoices):
+        PREVIEW = "preview", "Not imported yet"
+        RUNNING = "running", "Partly imported"
+        DONE = "done", "Imported"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=255)
+    created_at = models.DateTimeField(auto_now_add=True)
+    state = models.CharField(max_length=10, choices=State, default=State.PREVIEW)
+
+    problems = models.JSONField(default=list)
+    remarks = models.JSONField(default=list)
+    left_out = models.JSONField(default=list)
+    """Pairs of a kind and a text."""
+    undo = models.JSONField(default=dict)
+    """The last change in the preview: its name, and its pieces as they were before."""
+
+    publish = models.BooleanField(default=False)
+    remix = models.BooleanField(default=True)
+    collection_title = models.CharField(max_length=255, blank=True)
+    collection = models.ForeignKey("wagtailcore.Page", models.SET_NULL, null=True, related_name="+")
+    collection_note = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("poems_admin:import_preview", args=[self.pk])
+
+    def waiting(self) -> Any:
+        return self.pieces.filter(is_included=True, outcome="")
+
+
+class ImportPiece(models.Model):
+    """A poem, an essay, or something that the editor may yet take for one."""
+
+    class Outcome(models.TextChoices):
+        PUBLISHED = "published"
+        DRAFT = "draft"
+        CORRECTED = "corrected"
+        ALREADY_THERE = "already there"
+        FAILED = "failed"
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="pieces")
+    position = models.IntegerField()
+    source = models.TextField()
+    file_key = models.CharField(max_length=64, db_index=True)
+    """Names all that its file held, so that the same file gets the same corrections again."""
+    key = models.CharField(max_length=64)
+    """Its page's `import_key`."""
+    content = models.JSONField()
+    baseline = models.JSONField()
+    """The content as found, or as last imported. What differs from it is a correction."""
+    is_included = models.BooleanField(default=True)
+    wants_own_page = models.BooleanField(default=False)
+    page = models.ForeignKey("wagtailcore.Page", models.SET_NULL, null=True, related_name="+")
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    notes = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ("position",)
+        indexes = (models.Index(fields=["batch", "position"]),)
+
+    def __str__(self) -> str:
+        return str(self.content["title"])
+
+    @property
+    def poem(self) -> ImportedPoem:
+        return ImportedPoem.from_json(self.content)
+
+    @poem.setter
+    def poem(self, poem: ImportedPoem) -> None:
+        self.content = poem.to_json()
+
+
+class ImportPicture(models.Model):
+    """A picture that came with the files. It is kept here only until the import ends."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="pictures")
+    source = models.TextField()
+    """Its address, as a post gives it."""
+    name = models.TextField()
+    file = models.FileField(upload_to="imports")
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,32 @@
+// The pages of an import: checks the number of files, asks before discarding, and drives the progress.
+
+import { find } from "../elements.js";
+import { askAdmin } from "./requests.js";
+
+const files = document.querySelector("input[data-most]");
+if (files instanceof HTMLInputElement) {
+  files.addEventListener("change", () => {
+    const [count, most] = [files.files?.length ?? 0, Number(files.dataset.most)];
+    files.setCustomValidity(count > most ? `That is ${count} files. Choose at most ${most}, or a zip of them.` : "");
+    files.reportValidity();
+  });
+}
+
+document.addEventListener("click", (event) => {
+  const question = event.target instanceof HTMLElement && event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+/** Each request imports a few pieces. If the server is away, it is asked again until it is back. */
+async function keepImporting() {
+  const [bar, count] = [find("#import-progress progress", HTMLProgressElement), find("#import-count")];
+  for (;;) {
+    const reply = await askAdmin(location.pathname, new URLSearchParams({ do: "continue" })).catch(() => null);
+    if (reply?.is_over) return location.reload();
+    if (reply) bar.value = reply.done;
+    count.textContent = `${bar.value} of ${bar.max}${reply ? "" : ". The site is not answering; trying again…"}`;
+    if (!reply) await new Promise((resolve) => setTimeout(resolve, 3000));
+  }
+}
+
+if (document.querySelector("#import-progress")) keepImporting();
