@@ -19,14 +19,18 @@ from poems.admin.import_forms import BatchForm, PieceForm
 from poems.admin.import_outline import Outline
 from poems.admin.import_page import ImportingPage
 from poems.formats.corrections import FIELDS, field_to_verse, lines_to_field, revised
-from poems.formats.imported import FormatError
-from poems.formats.sites.posts import as_kind, with_poems_in
+from poems.formats.imported import FormatError, ImportedPoem
+from poems.formats.sites.posts import as_kind
 from poems.models import Import, ImportPiece, PoemIndexPage
 from poems.models.consent import models_are_on
 
 
 def _number(written: str | None) -> int | None:
     return int(written) if written and written.isdecimal() and len(written) < 18 else None
+
+
+def _sorted(found: ImportedPoem, category: str, is_poem: bool) -> ImportedPoem:
+    return as_kind(found, is_poem) if found.post and category in found.post.categories else found
 
 
 class ImportPreview(ImportingPage):
@@ -125,9 +129,9 @@ class ImportPreview(ImportingPage):
                 return piece.pk, f"{count} more now ha{pluralize(count, 's,ve')} this name."
             case "kind":
                 change("change", [piece], lambda each: as_kind(each, target == "poem"))
-            case "categories":
-                chosen = {each.casefold() for each in data.getlist("category")}
-                count = change("sorting", batch.pieces.all(), lambda e: with_poems_in(e, chosen))
+            case "poems-in" | "essays-in":
+                sort = partial(_sorted, category=target, is_poem=verb == "poems-in")
+                count = change("sorting", batch.pieces.all(), sort)
                 return piece.pk, f"{count} piece{pluralize(count)} changed between poem and essay."
         return piece.pk, ""
 

@@ -17,6 +17,7 @@ from poems.formats.paragraphs import Manuscript
 
 MAX_CHARACTERS = 2_000_000
 MAX_MARKS = 100_000
+UNMARKED_NOTES = "Notes that no mark leads to"
 
 _ELEMENTS = BLOCKS | frozenset(
     """a abbr audio b big br button cite code del em font form i iframe img input ins kbd label link
@@ -30,6 +31,9 @@ _HAS_OWN_LINES = regex.compile(r"<(?:br|p|pre|li|style|script)\b", regex.IGNOREC
 _PAGE_BREAK = regex.compile(r"^\\(?:newpage|pagebreak) *$", regex.MULTILINE)
 _INDENT = regex.compile(r"(?:[ \t]*+> ?)*+([ \t]*+)")
 _BULLET = regex.compile(r"^([ \t]*+)[-*+] (?![-*+] )")
+_NOTE = regex.compile(
+    r"^[ >]*+\[\^([^\]\s]++)\]:.*(?:\n++[ \t]++.*|\n[^\[\s].*)*+", regex.MULTILINE
+)
 _BAR = regex.compile(r"^\|(?: |$)")
 # Jekyll's and Hugo's own additions, which no Markdown library reads.
 _STEP = regex.compile(r"\{: ?\.indent-(\d\d?) ?\} ?|\{\{[<%] ?indent \"?(\d\d?)\"? ?[>%]\}\}")
@@ -132,7 +136,7 @@ for _kind in ("softbreak", "hardbreak"):
 def _check(text: str) -> None:
     """The library takes a second for each 50,000 marks, so they are counted first."""
     check_count(len(text), MAX_CHARACTERS, "characters")
-    check_count(text.count("\n#"), MAX_HEADINGS, "headings")
+    check_count(f"\n{text}".count("\n#"), MAX_HEADINGS, "headings")
     check_count(sum(map(text.count, "*_[]<>`&\\")), MAX_MARKS, "marks of Markdown")
 
 
@@ -146,9 +150,10 @@ def read_markdown(text: str) -> Manuscript:
     text = _PAGE_BREAK.sub('\n<div style="page-break-before: always"></div>\n', text)
     found: dict[str, Any] = {}
     manuscript = read_html(_VERSE.render(text, found))
-    # The library drops a note that has no mark.
-    unmarked = (name[1:] for name, n in found.get("footnotes", {}).get("refs", {}).items() if n < 0)
-    for label in unmarked:
-        note = regex.search(rf"\[\^{regex.escape(label)}\]:.*(?:\n+[ \t]+.*|\n[^\[\s].*)*", text)
-        manuscript.left_out.append(LeftOut("Notes and asides", note[0] if note else label))
+    # The library drops a note that has no mark, or whose label a later note has too.
+    marked = {name[1:] for name, n in found.get("footnotes", {}).get("refs", {}).items() if n >= 0}
+    for note in reversed(list(_NOTE.finditer(text))):
+        if note[1] not in marked:
+            manuscript.left_out.append(LeftOut(UNMARKED_NOTES, note[0]))
+        marked.discard(note[1])
     return manuscript

@@ -29,10 +29,8 @@ def collect_pages(
             if publish and any(page.live for page, _ in pages) and not collection.is_issue:
                 publish_if_new(collection, user)
     except (PermissionDenied, ValidationError) as error:
-        return (
-            None,
-            f"They were not listed in “{title}”. {' '.join(getattr(error, 'messages', error.args))}",
-        )
+        cause = " ".join(getattr(error, "messages", error.args))
+        return None, f"They were not listed in “{title}”. {cause}"
     is_out = collection.live and not collection.has_unpublished_changes
     return collection, "" if is_out or not publish else "The collection was left as a draft."
 

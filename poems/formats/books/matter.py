@@ -1,14 +1,16 @@
 """Telling a book's title page, contents, preface and notes from its poems."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
-from poems.formats.imported import ImportedPoem
-from poems.formats.paragraphs import PROSE_LINE
+from poems.formats.imported import ImportedPoem, LeftOut
+from poems.formats.paragraphs import PROSE_LINE, Manuscript
 from poems.formats.text import folded
 
 CONTENTS, MATTER = "Contents", "Front or back matter"
+BARE_HEADINGS = "Headings with no poem under them"
 
 _CONTENTS = regex.compile(
     r"(?:tableof|expanded)?contents|index(?:of(?:firstlines|titles).*)?|listofillustrations"
@@ -27,7 +29,6 @@ _IMPRINT = regex.compile(
     r"|proofread|edited by|published)",
     regex.IGNORECASE,
 )
-_END = regex.compile(r"\n\n+[ \t]*\*?(?:THE END|FINIS|FIN)\.?\*?$")
 _FRONT = 12
 _WRAPPED_LINE = 55
 
@@ -64,10 +65,19 @@ def _is_loose_end(poem: ImportedPoem) -> bool:
     return is_brief or poem.title_origin == "first-line" or _is_prose(poem.text)
 
 
-def without_the_end(text: str) -> tuple[str, str]:
-    """The last poem of a book, and any "THE END" under it."""
-    found = _END.search(text)
-    return (text[: found.start()], found[0].strip()) if found else (text, "")
+def take_out_the_end(book: Manuscript) -> None:
+    """What follows "THE END" is no part of the last poem."""
+    last = [each for each in book.paragraphs if not each.is_empty][-_FRONT:]
+    for paragraph, following in pairwise([*last, None]):
+        if (
+            paragraph
+            and paragraph.is_verse
+            and folded(paragraph.text) in ("theend", "finis", "fin")
+        ):
+            book.left_out.append(LeftOut(BARE_HEADINGS, paragraph.text.strip()))
+            book.paragraphs.remove(paragraph)
+            if following:
+                following.new_poem = True
 
 
 def _name(line: str) -> str:

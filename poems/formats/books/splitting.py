@@ -7,7 +7,7 @@ import regex
 
 from poems.formats.books.credits import poet_in
 from poems.formats.books.gutenberg import take_out_boilerplate
-from poems.formats.books.matter import set_matter_aside, without_the_end
+from poems.formats.books.matter import BARE_HEADINGS, set_matter_aside, take_out_the_end
 from poems.formats.books.opening import Opening, read_opening
 from poems.formats.books.titles import is_numeral, looks_like_a_title, mark_titles, words
 from poems.formats.imported import (
@@ -23,6 +23,8 @@ from poems.formats.plain_text import read_plain_text
 from poems.formats.text import folded, poem
 from poems.variorum.edition import Particulars
 from scoring.text import normalise
+
+OVERRULED = "Names that a byline overrules"
 
 _ALL_ITALIC = regex.compile(r"^(\s*+)\*([^*]++)\*$")
 
@@ -65,6 +67,7 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
     ]
     take_out_boilerplate(manuscript)
     if manuscript.is_book:
+        take_out_the_end(manuscript)
         _straighten(manuscript.paragraphs)
     if manuscript.title and not manuscript.is_book:
         _put_title_on_top(manuscript)
@@ -81,11 +84,10 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
             # A title page, or the heading of a part. Its credits hold for the poems after it.
             poet = manuscript.poet or opening.poet or poet
             about = replace(about, translators=tuple(opening.translators) or about.translators)
-            section = opening.title if number > 1 and not opening.poet else ""
-            contents.title = contents.title or (opening.title if number == 1 else "")
+            section = "" if opening.poet else opening.title
             written = (each.text for each in (part.heading, *part.paragraphs) if each)
             if text := normalise("\n".join(written)):
-                contents.left_out.append(LeftOut("Headings with no poem under them", text))
+                contents.left_out.append(LeftOut(BARE_HEADINGS, text))
             continue
         try:
             contents.poems.append(replace(_poem_of(opening, poet, about), section=section))
@@ -99,6 +101,10 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
         raise FormatError("There is no poem in it.")
     if split and contents.poems:
         _tidy_book(contents, manuscript)
+    named = {manuscript.poet, *manuscript.about.poets, *manuscript.about.translators}
+    for each in contents.poems:
+        named -= {each.poet, *each.about.poets, *each.about.translators}
+    contents.left_out += [LeftOut(OVERRULED, name) for name in sorted(named) if name]
     return contents
 
 
@@ -155,6 +161,8 @@ def _is_title_page(part: _Part) -> bool:
 
 
 def _poem_of(opening: Opening, poet: str, about: Particulars) -> ImportedPoem:
+    if folded(opening.poet) == folded(poet):  # A title page may have the name in capitals.
+        opening.poet = ""
     found = poem(opening.title, opening.poet or poet, _at_the_margin(opening.verse))
     about = replace(
         about,
@@ -184,12 +192,12 @@ def _at_the_margin(paragraphs: list[Paragraph]) -> str:
 
 
 def _tidy_book(contents: Contents, manuscript: Manuscript) -> None:
-    contents.title = manuscript.title if manuscript.is_book else contents.title
+    contents.title = manuscript.title if manuscript.is_book else ""
     contents.poems = set_matter_aside(contents.poems, contents.title, manuscript.is_book)
     poet = next((each.poet for each in contents.poems if each.set_aside and each.poet), "")
+    sections = {folded(each.section) for each in contents.poems} - {"", folded(manuscript.title)}
     for at, each in enumerate(contents.poems):
-        text, end = without_the_end(each.text) if manuscript.is_book else (each.text, "")
-        contents.left_out += [LeftOut("Headings with no poem under them", end)] if end else []
-        is_own = folded(each.section) != folded(contents.title)
-        section = each.section if is_own else ""
-        contents.poems[at] = replace(each, text=text, poet=each.poet or poet, section=section)
+        # A lone heading over everything is the title of the whole.
+        is_part = folded(each.section) in sections and (at > 0 or len(sections) > 1)
+        section = each.section if is_part else ""
+        contents.poems[at] = replace(each, poet=each.poet or poet, section=section)

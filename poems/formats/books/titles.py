@@ -105,7 +105,7 @@ def _sift_bold(written: list[Paragraph], stanzas: list[Stanza]) -> None:
             is_all_bold
             or is_refrain
             or (is_last_line and text.endswith(_SENTENCE_END))
-            or (has_stanzas and paragraph not in openers)
+            or (has_stanzas and paragraph not in openers and not looks_like_a_title(text))
             or len(enlarged) > max(1, len(bold) // 2)
         )
         is_prominent = paragraph in enlarged or paragraph.new_page or paragraph is written[0]

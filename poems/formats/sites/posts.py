@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 import regex
 from dateutil.parser import parse as parse_date
 
-from poems.formats.books.splitting import one_poem
+from poems.formats.books.splitting import OVERRULED, one_poem
 from poems.formats.html import parse_html, words_of
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem, LeftOut, Post
+from poems.formats.markdown import UNMARKED_NOTES
 from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.prose import Block, read_prose
 from poems.formats.text import checked_name
@@ -65,7 +66,10 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     except FormatError:  # It has no text, or too much for a poem.
         if not blocks:
             raise FormatError("It has no text and no picture.") from None
-        found, not_in_poem = ImportedPoem(title or "Untitled", author, "", about=about), []
+        found, not_in_poem = (
+            ImportedPoem(title or "Untitled", author, "", about=about),
+            verse.left_out,
+        )
 
     not_in_poem = [each for each in not_in_poem if each.kind not in ("Pictures", "Captions")]
     for number, picture in enumerate(pictures):
@@ -74,6 +78,7 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
             said = " ".join(filter(None, [picture["source"], picture["description"], caption]))
             not_in_poem.append(LeftOut("Pictures of a poem after its first", said))
     fields = [*about.poets[1:], *about.translators, about.dedication, about.epigraph, about.note]
+    not_in_essay += [each for each in verse.left_out if each.kind in (OVERRULED, UNMARKED_NOTES)]
     not_in_essay += [LeftOut("Tags of essays", ", ".join(post.tags))]
     not_in_essay += [LeftOut("Fields that an essay lacks", each) for each in fields]
     not_in_essay += [LeftOut("Fields that an essay lacks", e) for e in (about.source, about.rights)]

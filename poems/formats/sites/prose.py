@@ -106,7 +106,8 @@ class _ProseReader:
             self.read(element)
 
     def _read_quotation(self, element: Any) -> None:
-        cite, source = element.find("cite"), ""
+        alone = element.xpath("cite | p[not(normalize-space(text()))][count(*) = 1]/cite")
+        cite, source = alone[-1] if alone else None, ""
         if cite is not None:
             source = _paragraph(self._inside(cite))
             cite.clear(keep_tail=True)

@@ -154,6 +154,8 @@ class _Reader:
             runs = []
             if holder is not None and holder.find("{*}sectPr") is not None:
                 new_page = next(starts, None) not in ("continuous", "nextColumn")
+        if runs:
+            yield _paragraph(runs, {})
 
     def _runs(self, element: Element, inherited: Properties) -> Iterator[Run]:
         for child in element:

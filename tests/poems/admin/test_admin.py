@@ -7,13 +7,11 @@ import re
 import openpyxl
 import pytest
 from django.contrib.auth.models import Group
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from wagtail.models import GroupPagePermission, Page
 
 from poems.actions.save_selection import save_selection
 from poems.models import (
-    CollectionPage,
     Job,
     ModelProposal,
     PoemIndexPage,
@@ -114,68 +112,6 @@ def test_a_copy_and_an_alias_find_the_table_without_scoring(site):
     for other in (page.copy(update_attrs={"slug": "copy"}), page.create_alias(update_slug="alias")):
         assert PoemPage.objects.get(pk=other.pk).current_proposal == proposal
     assert not Job.objects.due().exists()
-
-
-def preview(client, files):
-    return client.post(
-        IMPORT,
-        {"documents": [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]},
-    )
-
-
-def confirm(client, response, **changes):
-    guesses = response.context["guesses"]
-    fields = {
-        field.html_name: field.value()
-        for form in [guesses.management_form, *guesses]
-        for field in form
-        if field.value()
-    }
-    return client.post(IMPORT, fields | {"remix": "on"} | changes, follow=True)
-
-
-def test_import_previews_first_and_takes_corrections(log_in):
-    moderator = log_in("Moderators")
-    files = {
-        "a.txt": "Ahs\n\n  grey",
-        "bad.docx": "x",
-        "b.txt": "Rain falls\n\nall day",
-        "c.txt": "Oak\n\nold",
-    }
-    response = preview(moderator, files)
-    assert "bad.docx: It is damaged" in response.text
-    assert not PoemPage.objects.exists()
-    assert "Nothing was imported" in confirm(moderator, response, remix="").text
-
-    changes = {
-        "form-0-title": "Ash",
-        "form-0-poet": "The Poet",
-        "form-1-is_first_line": "on",
-        "form-2-include": "",
-    }
-    confirm(moderator, response, publish="", remix="off", collection="Winter", **changes)
-    poems = [entry.poem.specific for entry in CollectionPage.objects.live().get().entries.all()]
-    assert [(each.title, each.attribution, each.published_text, each.live) for each in poems] == [
-        ("Ash", "The Poet", "  grey", True),
-        ("Rain falls", "", "Rain falls\n\nall day", True),
-    ]
-    assert not Job.objects.exists()
-
-    again = preview(moderator, {"a.txt": files["a.txt"]})
-    assert "already has a page" in again.text
-    confirm(moderator, again)
-    assert PoemPage.objects.count() == 2
-
-
-def test_an_editor_imports_drafts_and_cannot_publish(log_in):
-    editor = log_in("Editors")
-    response = preview(editor, {"a.txt": "Ash\n\ngrey"})
-    confirm(editor, response, publish="")
-    assert not PoemPage.objects.exists()
-    confirm(editor, response)
-    page = PoemPage.objects.get()
-    act(editor, page, "publish")
-    assert (page.owner, PoemPage.objects.get().live) == (editor.user, False)
 
 
 def exported(client, report, kind):

@@ -6,7 +6,7 @@ from poems.formats.html import read_paste
 from poems.formats.imported import ImportedPoem
 from poems.formats.runs import marked_lines
 from scoring.markup import parse
-from tests.poems.formats.reading import poems_in
+from tests.poems.formats.reading import intake_of, left_out, outline, poems_in, problem_with
 
 TEXT = "    late *frost*\non the  café\n\nsalt\u00a0marsh\nand tide"
 
@@ -134,3 +134,70 @@ def test_marking_runs_changes_no_character(runs):
 def test_titles_that_look_like_bylines_or_numerals_are_titles(titles):
     markdown = "# Poems\n" + "".join(f"## {title}\nverse\n" for title in titles)
     assert [poem.title for poem in poems_in("a.md", markdown)] == titles
+
+
+STEPPED = "low tide\n    and mud\n\nhigh tide\n    and none"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<p>low tide<br/><span class="i1">and mud</span></p><p>high tide<br/><span class="i1">and none</span></p>',
+        "<style>.v > div {margin: 1em 0} .v br {display: none} .v span {display: block} .v span + span {padding-left: 3em}</style>"
+        '<div class="v"><div><span>low tide<br></span><span>and mud</span></div><div><span>high tide<br></span><span>and none</span></div></div>',
+        "<pre>\n      low tide\n          and mud\n\n      high tide\n          and none</pre>",
+    ],
+)
+def test_indents_come_from_classes_style_sheets_and_spaces(page):
+    assert outline("a.html", f"<h1>Tides</h1>{page}") == [("Tides", STEPPED)]
+
+
+def test_page_numbers_note_marks_and_ruby_are_listed_and_are_no_verse():
+    intake = intake_of(
+        "a.html",
+        '<h2>Ash<a epub:type="noteref" href="#n">1</a></h2><p>grey<sup><a href="#m">2</a></sup><br>'
+        '<span class="pagenum">[Pg 9]</span><ruby>木<rt>き</rt></ruby></p><p><span role="doc-pagebreak">10</span></p>',
+    )
+    assert [(poem.title, poem.text) for _, poem in intake.poems] == [("Ash", "grey\n木")]
+    assert left_out(intake) == {
+        "Note marks": ["1", "2"],
+        "Page numbers": ["[Pg 9]", "10"],
+        "Ruby readings": ["き"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", f"+++\ntitle = 'Tides'\nauthor = 'The Poet'\n+++\n{STEPPED}"),
+        ("a.md", f'{{\n"title": "Tides", "authors": ["The Poet"]\n}}\n# Tides\n{STEPPED}'),
+        (
+            "a.md",
+            f"---\ntitle: >\n  Tides\nauthor:\n  name: The Poet\n---\n::: verse\n{STEPPED}\n:::",
+        ),
+        (
+            "a.md",
+            "# Tides\nby The Poet\n\n- low tide\n-     and mud\n\n- high tide\n-     and none",
+        ),
+        (
+            "a.md",
+            "# Tides\nby The Poet\n\n| low tide\n|     and mud\n\n| high tide\n|     and none",
+        ),
+        ("a.md", f"# Tides\nby The Poet\n\n```\n{STEPPED}\n```"),
+        ("a.md", f"# Tides\nby The Poet\n\n<pre>{STEPPED}</pre>"),
+        (
+            "a.md",
+            f"---\ntitle: Tides\nauthor: The Poet\n---\n{{{{< verse >}}}}\n{STEPPED}\n{{{{< /verse >}}}}",
+        ),
+        ("a.html", f"---\ntitle: Tides\nauthor: The Poet\n---\n<pre>{STEPPED}</pre>"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_front_matter_and_the_wrappers_of_verse(name, text, line_end):
+    assert poems_in(name, text.replace("\n", line_end)) == [
+        ImportedPoem("Tides", "The Poet", STEPPED)
+    ]
+
+
+def test_broken_front_matter_is_named():
+    assert "front matter cannot be read" in problem_with("a.md", "---\ntitle: [Ash\n---\ngrey")

@@ -1,12 +1,10 @@
-import zipfile
-from io import BytesIO
-
 import docx
 import pytest
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.shared import Pt
 
 from poems.formats.imported import ImportedPoem
-from tests.poems.formats.reading import intake_of, poems_in, problem_with
+from tests.poems.formats.reading import intake_of, left_out, outline, poems_in, problem_with, zipped
 from tests.word_files import from_xml, manuscript, saved, write
 
 TEXT = "    late *frost*\non the  gate\n\nsalt\u00a0marsh\n*and the tide*"
@@ -147,13 +145,6 @@ def test_splitting_can_be_turned_off():
     assert (poem.title, poem.text) == ("Day", "light\n# Night\ndark")
 
 
-def zipped(files):
-    with zipfile.ZipFile(data := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
 def test_a_zip_names_its_bad_files_and_keeps_the_rest_in_order():
     files = {
         "10.docx": manuscript({"Ten": "x"}),
@@ -205,3 +196,107 @@ def test_a_bad_file_is_named_with_its_cause(name, make, cause):
 def test_a_zip_is_refused_once_it_has_unpacked_to_too_much(monkeypatch):
     monkeypatch.setattr("poems.formats.archives.MAX_EXPANDED_BYTES", 1000)
     assert "in all" in problem_with("a.zip", zipped({f"{n}.txt": "x" * 400 for n in range(3)}))
+
+
+def document_of(*paragraphs):
+    """A paragraph is its text, or a pair of that and a heading's level, a style or "bold"."""
+    document = docx.Document()
+    for each in paragraphs:
+        text, kind = (each, None) if isinstance(each, str) else each
+        if text == "\f":
+            document.add_page_break()
+        elif isinstance(kind, int):
+            document.add_heading(text, kind)
+        elif kind == "bold":
+            document.add_paragraph().add_run(text).bold = True
+        else:
+            write(document.add_paragraph(style=kind), text)
+    return saved(document)
+
+
+@pytest.mark.parametrize("title", [2, "bold"])
+def test_poems_under_the_headings_of_parts_keep_their_titles(title):
+    data = document_of(
+        ("Inland", 1), ("Ash", title), "grey", ("Elm", title), "tall", ("Coast", 1), ("Kelp", title), "wet"
+    )  # fmt: skip
+    assert [(each.section, each.title, each.text) for each in poems_in("a.docx", data)] == [
+        ("Inland", "Ash", "grey"),
+        ("", "Elm", "tall"),
+        ("Coast", "Kelp", "wet"),
+    ]
+
+
+@pytest.mark.parametrize("apart", [[], [""]])
+def test_a_first_line_of_rivers_is_no_poet(apart):
+    data = document_of(("Rivers", 1), "By Tamar, Exe and Dart", *apart, "We carried the boat")
+    (poem,) = poems_in("a.docx", data)
+    assert (poem.poet, poem.text.split("\n")[0]) == ("", "By Tamar, Exe and Dart")
+
+
+@pytest.mark.parametrize("title", [1, "bold"])
+@pytest.mark.parametrize("refrain", ["Haul away the net", "And the tide comes in."])
+def test_a_bold_refrain_starts_no_poem(title, refrain):
+    lines = ["one wave", "two waves", "", (refrain, "bold"), "", "a third", "a fourth", ""]
+    data = document_of(("Shanty", title), *lines, (refrain, "bold"), ("Calm", title), "no wind")
+    text = f"one wave\ntwo waves\n\n{refrain}\n\na third\na fourth\n\n{refrain}"
+    assert outline("a.docx", data) == [("Shanty", text), ("Calm", "no wind")]
+
+
+def test_a_poem_under_a_heading_runs_over_a_page_break():
+    data = document_of(("Ash", 1), "grey", "bark", "\f", "black", "buds", ("Elm", 1), "tall")
+    assert outline("a.docx", data) == [("Ash", "grey\nbark\n\nblack\nbuds"), ("Elm", "tall")]
+
+
+def test_a_title_may_share_its_paragraph_or_have_two_lines_or_be_merely_large():
+    big = '<w:sz w:val="32"/>'
+    verse = f"{run('a line')}<w:r><w:br/></w:r>{run('and another')}"
+    data = from_xml(
+        f"{run('Ash', '<w:b/>' + big)}<w:r><w:br/></w:r>{verse}",
+        f"{run('Elm in', '<w:b/>' + big)}<w:r><w:br/></w:r>{run('Winter', '<w:b/>' + big)}",
+        verse,
+        run("Oak", big),
+        verse,
+    )
+    text = "a line\nand another"
+    assert outline("a.docx", data) == [("Ash", text), ("Elm in Winter", text), ("Oak", text)]
+
+
+def test_a_subtitle_and_a_translator_go_to_their_fields():
+    data = document_of(
+        ("Ash", 0), ("An elegy", "Subtitle"), "by The Poet", "translated by A Friend", "grey"
+    )
+    (poem,) = poems_in("a.docx", data)
+    assert (poem.title, poem.poet, poem.text) == ("Ash", "The Poet", "grey")
+    assert (poem.about.epigraph, poem.about.translators) == ("*An elegy*", ("A Friend",))
+
+
+def test_alignment_and_tab_stops_become_indents():
+    document = docx.Document()
+    document.add_heading("Steps")
+    document.add_paragraph("left")
+    document.add_paragraph("middle").alignment = WD_ALIGN_PARAGRAPH.CENTER
+    document.add_paragraph("right").alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    stops = document.add_paragraph("\tstop").paragraph_format.tab_stops
+    stops.add_tab_stop(Pt(144), WD_TAB_ALIGNMENT.LEFT)
+    lines = poems_in("a.docx", saved(document))[0].text.split("\n")
+    assert [len(line) - len(line.lstrip(" ")) for line in lines] == [0, 13, 28, 16]
+
+
+def test_ruby_emoji_symbols_drop_caps_and_hidden_paragraphs():
+    choice = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    data = from_xml(
+        f'<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("S")}',
+        run("now on ")
+        + f"<w:r><w:ruby><w:rt>{run('やま')}</w:rt><w:rubyBase>{run('山')}</w:rubyBase></w:ruby></w:r>",
+        f"<w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>{run('ask about this', '<w:vanish/>')}",
+        f"<w:r><mc:AlternateContent {choice}><mc:Choice/><mc:Fallback><w:t>🌙</w:t></mc:Fallback></mc:AlternateContent></w:r>"
+        '<w:r><w:sym w:font="Symbol" w:char="F070"/></w:r>',
+    )
+    intake = intake_of("a.docx", data)
+    assert intake.poems[0][1].text == "Snow on 山\n🌙π"
+    assert left_out(intake) == {"Ruby readings": ["やま"], "Hidden text": ["ask about this"]}
+
+
+def test_the_numbers_of_a_list_are_written_out():
+    data = document_of(("Chores", 1), ("Feed the hens.", "List Number"), ("Wait.", "List Number"))
+    assert outline("a.docx", data) == [("Chores", "1. Feed the hens.\n2. Wait.")]

@@ -117,3 +117,23 @@ def test_score_poem_refuses_bad_input(tiny_default, file, text, arguments, cause
 def test_score_poem_refuses_menus_that_are_not_json(file):
     with pytest.raises(CommandError, match=r"menus\.json: It is not valid JSON"):
         command("score_poem", file("rain"), "--menus", file("[{", "menus.json"))
+
+
+def test_a_site_is_imported_from_its_folder_with_the_chosen_categories_as_poems(
+    site, tmp_path, client
+):
+    posts = tmp_path / "blog" / "_posts"
+    posts.mkdir(parents=True)
+    for name, category in (("tides", "work"), ("mud", "poetry")):
+        front = f"---\ntitle: {name}\ncategory: {category}\n---\n"
+        (posts / f"2019-03-05-{name}.md").write_text(front + "low\nhigh")
+    with pytest.raises(CommandError, match="The categories are: poetry, work"):
+        command("import_poems", posts.parent, "--poems", "wrok")
+    options = "--poems", "Work", "--collection", "Blog", "--publish", "--json"
+    results = json.loads(command("import_poems", posts.parent, *options))
+    assert [(each["url"], each["kind"]) for each in results] == [
+        ("/essays/mud/", "essay"),
+        ("/poems/tides/", "poem"),
+    ]
+    assert client.get("/work/2019/03/05/tides.html").url == "/poems/tides/"
+    assert "/poems/tides/" in client.get("/collections/blog/").text

@@ -82,13 +82,21 @@ async function send(action, button) {
   form.ariaBusy = "false";
 }
 
+/** @param {string} action @param {HTMLElement | null} button */
+function queue(action, button) {
+  sending = sending.then(() => send(action, button));
+}
+
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const action = event.submitter?.getAttribute("value") ?? "save";
   // A second click of a double click must not act on the poem that the first one brings up.
   if (form.ariaBusy === "true" && !/^(show|import)/.test(action)) return;
-  sending = sending.then(() => send(action, event.submitter));
+  queue(action, event.submitter);
 });
+
+// What was typed now would be lost in the redrawing.
+form.addEventListener("beforeinput", (event) => form.ariaBusy === "true" && event.preventDefault());
 
 form.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement && target.dataset.filter)) return;
@@ -99,8 +107,10 @@ form.addEventListener("click", ({ target }) => {
 form.addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   isUnsaved ||= Boolean(target.closest(".import__piece"));
-  if (target.id === "id_base_witness") form.requestSubmit(find("#import-save"));
-  if (target instanceof HTMLInputElement && target.name === "category") form.requestSubmit(find("#import-sort"));
+  if (target.id === "id_base_witness") queue("save", target);
+  if (target instanceof HTMLInputElement && target.dataset.category) {
+    queue(`${target.checked ? "poems-in" : "essays-in"} ${target.dataset.category}`, target);
+  }
   if (target instanceof HTMLInputElement && target.id === "import-find") {
     view.words = target.value;
     filterList();

@@ -1,0 +1,177 @@
+import pytest
+
+from tests.book_files import epub
+from tests.poems.formats.reading import intake_of, left_out, outline, poems_in, problem_with
+
+ASH, ELM = "Grey bark,\n  black buds,\n\nlate leaf,\n  early fall.", "Tall once,\nnow a hedge."
+PREFACE = "\n".join(["these verses were written in a wet year and are printed as they stood"] * 5)
+
+
+def indented(text):
+    return "\n".join(line and f"    {line}" for line in text.split("\n"))
+
+
+def gutenberg(*pieces):
+    body = "\n\n\n\n\n".join(pieces)
+    return (
+        "The Project Gutenberg eBook of Trees\n\nTitle: Trees\n\nAuthor: The Poet\n\n"
+        f"*** START OF THE PROJECT GUTENBERG EBOOK TREES ***\n\n\n\n{body}\n\n\n\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK TREES ***\n\nHere follows the licence.\n"
+    )
+
+
+BOOK = gutenberg(
+    "Produced by a volunteer",
+    "TREES\n\nLONDON\n1901",
+    "CONTENTS\n\n\nAsh     1\nElm     2",
+    f"PREFACE\n\n\n{PREFACE}",
+    f"ASH\n\n\n[Illustration: a twig]\n\n{indented(ASH)}",
+    f"ELM\n\n\n{indented(ELM)}          10",
+    "OAK\n\n\n  I\n\n  _Broad_ and\n  slow.\n\n\n  II\n\n  Slower\n  still.\n\n\nTHE END",
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.txt", BOOK),
+        ("a.txt", BOOK.replace("\n", "\r\n").encode("utf-16")),
+        ("a.html", f"<pre>{BOOK.replace('_Broad_', '<i>Broad</i>')}</pre>"),
+    ],
+    ids=["text", "windows", "html"],
+)
+def test_a_gutenberg_book_has_its_poems_and_its_poet_and_no_licence(name, data):
+    intake = intake_of(name, data)
+    assert [(poem.title, poem.poet, poem.text) for _, poem in intake.poems] == [
+        ("ASH", "The Poet", ASH),
+        ("ELM", "The Poet", ELM),
+        ("OAK", "The Poet", "I\n\n*Broad* and\nslow.\n\n\nII\n\nSlower\nstill."),
+    ]
+    aside = [poem.title for _, poem in intake.pieces if poem.set_aside]
+    assert aside[-2:] == ["CONTENTS", "PREFACE"]
+    listed = left_out(intake)
+    assert listed["Project Gutenberg’s header and licence"][-1].endswith("follows the licence.")
+    assert (listed["Pictures"], listed["Line numbers"]) == (["[Illustration: a twig]"], ["10"])
+
+
+def test_the_poems_of_a_book_may_have_numbers_for_titles():
+    numbers = ["I", "II\n\nTHE HEDGE", "III", "IV", "V"]
+    found = outline("a.txt", gutenberg(*(f"{number}\n\n{ELM}" for number in numbers)))
+    assert found == [(title, ELM) for title in ("I", "II THE HEDGE", "III", "IV", "V")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"ASH\n\n{ASH}\n\nELM\n\n{ELM}",
+        f"Ash\n\n{ASH}\n\n\n\nElm\n\n{ELM}",
+        f"Ash\n\n{indented(ASH)}\n\n\nElm\n\n{indented(ELM)}",
+    ],
+)
+def test_a_typed_manuscript_splits_at_titles_in_capitals_or_under_more_room(text):
+    assert [(title.title(), text) for title, text in outline("a.txt", text)] == [
+        ("Ash", ASH),
+        ("Elm", ELM),
+    ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"I\n\n{ASH}\n\n\n\nII\n\n{ELM}",
+        f"{ASH}\n\n\n\nAnd then it fell.\n\n{ELM}",
+        f"{ASH}\n\n\nnothing\n\n\n{ELM}",
+        f"MOTHER\n\n{ELM}\n\nSON\n\n{ELM}\n\nMOTHER\n\n{ELM}\n\nSON\n\n{ELM}",
+        f"# Bud\n{ASH}\n\n\n\n# Leaf\n\n{ELM}",
+        "snake_case and ____ stay\nas they are",
+    ],
+)
+def test_one_poem_is_not_split_or_changed(body):
+    assert outline("a.txt", f"Trees\n\n{body}") == [("Trees", body)]
+
+
+@pytest.mark.parametrize(
+    ("top", "fields"),
+    [
+        ("Ash\nby The Poet\ntranslated by A Friend", {"poet": "The Poet", "translators": ("A Friend",)}),
+        ("Ash\n\nby The Poet, trans. A Friend", {"poet": "The Poet", "translators": ("A Friend",)}),
+        ("Ash\nTranslated from the Welsh by A Friend", {"translators": ("A Friend",), "note": "Translated from the Welsh by A Friend"}),
+        ("Ash\nan elegy\nby The Poet", {"poet": "The Poet", "epigraph": "an elegy"}),
+        ("Ash\nAn Elegy", {"epigraph": "An Elegy"}),
+        ("Ash\n\n_after a storm_", {"epigraph": "*after a storm*"}),
+        ("Ash\nfor A Friend", {"dedication": "for A Friend"}),
+        ("Ash\n\n(in memory of my aunt)", {"dedication": "(in memory of my aunt)"}),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_what_stands_under_a_title_goes_to_its_field(name, top, fields):
+    (poem,) = poems_in(name, f"{top}\n\n{ASH}")
+    found = {"poet": poem.poet} | vars(poem.about)
+    assert (poem.title, poem.text) == ("Ash", ASH)
+    assert {name: value for name, value in found.items() if value} == fields
+
+
+@pytest.mark.parametrize("line", ["for all I know", "To Autumn", "Translated by the wind"])
+def test_a_first_line_that_only_resembles_a_credit_is_verse(line):
+    assert outline("a.txt", f"Ash\n\n{line}\n\n{ELM}") == [("Ash", f"{line}\n\n{ELM}")]
+
+
+def test_a_repeated_book_title_hides_no_poem():
+    page = "<h1>TREES</h1><h1>TREES</h1><h2>Ash</h2><p>grey</p><h2>Elm</h2><p>tall</p>"
+    assert outline("a.html", page) == [("Ash", "grey"), ("Elm", "tall")]
+
+
+def test_numbers_that_start_again_are_sections_even_at_the_level_of_titles():
+    poem = "## {}\n## I\nbud\n## II\nleaf\n"
+    page = poem.format("Ash") + "## Elm\ntall\n## Oak\nbroad\n" + poem.format("Yew")
+    sections = "# I\nbud\n# II\nleaf"
+    assert outline("a.md", page) == [
+        ("Ash", sections),
+        ("Elm", "tall"),
+        ("Oak", "broad"),
+        ("Yew", sections),
+    ]
+
+
+def test_an_epub_is_read_in_the_order_of_its_spine_with_its_style_sheets():
+    data = epub(
+        '<section epub:type="titlepage"><h1>Salt Roads</h1></section>',
+        '<section><h2>Inland</h2><article epub:type="z3998:poem"><header><h3>Ash</h3><p epub:type="dedication">To my aunt</p></header>'
+        '<p><span>grey<a id="mark"/></span><br/><span class="deep">bark</span></p></article>'
+        '<article epub:type="z3998:poem"><p><span>no title,</span><br/><span>no leaves</span></p></article></section>',
+        '<section><h2>Elm</h2><article epub:type="z3998:poem"><h3>1</h3><p>tall</p><h3>2</h3><p>gone</p></article></section>',
+        css='@namespace epub "http://www.idpf.org/2007/ops"; [epub|type~="z3998:poem"] p > span {display: block}'
+        "span + br {display: none} p span.deep {padding-left: 3em; font-style: italic}",
+        metadata='<dc:contributor id="t">A Friend</dc:contributor><meta refines="#t" property="role">trl</meta>',
+    )
+    intake = intake_of("a.epub", data)
+    poems = [poem for _, poem in intake.poems]
+    assert [(each.title, each.text) for each in poems] == [
+        ("Ash", "grey\n    *bark*"),
+        ("no title", "no title,\nno leaves"),
+        ("Elm", "# 1\ntall\n# 2\ngone"),
+    ]
+    first = poems[0]
+    assert (first.poet, first.section, first.about.dedication) == (
+        "The Poet",
+        "Inland",
+        "To my aunt",
+    )
+    assert (first.about.translators, first.about.language) == (("A Friend",), "en-GB")
+    assert (intake.book_titles, left_out(intake)["Front and back matter"]) == (
+        ["Salt Roads"],
+        ["Salt Roads"],
+    )
+
+
+def test_a_poem_runs_on_from_one_document_of_an_epub_to_the_next():
+    data = epub(
+        "<h2>Ash</h2><p>grey<br/>bark</p>", "<p>black<br/>buds</p><h2>Elm</h2><p>tall<br/>once</p>"
+    )
+    assert outline("a.epub", data) == [("Ash", "grey\nbark\n\nblack\nbuds"), ("Elm", "tall\nonce")]
+
+
+def test_a_locked_or_broken_epub_is_named():
+    locked = '<encryption><CipherReference URI="book/text/page%201.xhtml"/></encryption>'
+    assert "DRM" in problem_with("a.epub", epub("x", more={"META-INF/encryption.xml": locked}))
+    assert "damaged" in problem_with("a.epub", epub("x")[:200])

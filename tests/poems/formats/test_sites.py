@@ -1,0 +1,144 @@
+import json
+
+import pytest
+
+from poems.formats.sites.pictures import Pictures
+from tests.book_files import post, wordpress_export
+from tests.poems.formats.reading import intake_of, left_out, png, poems_in, problem_with, zipped
+
+VERSE = "low tide\n    and *mud*\n\nhigh tide\nand none"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "low tide\n    and <em>mud</em>\n\nhigh tide\nand none",
+        "low tide<br />\r\n&nbsp;&nbsp;&nbsp;&nbsp;and <i>mud</i>\r\n\r\nhigh tide<br>\r\nand none",
+        "<p>low tide\n    and <em>mud</em></p>\n<p>high tide\nand none</p>",
+        '<!-- wp:verse -->\n<pre class="wp-block-verse">low tide<br>    and <em>mud</em><br><br>high tide<br>and none</pre>\n<!-- /wp:verse -->',
+        "<!-- wp:paragraph -->\n<p>low tide<br>&nbsp;&nbsp;&nbsp; and <em>mud</em></p>\n<!-- /wp:paragraph -->\n\n<p>high tide<br>and none</p>",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_every_wordpress_editor_gives_the_same_poem(content, encoding):
+    data = wordpress_export(post(1, "Ebb &amp; Flow", content)).replace(
+        "UTF-8", encoding[:6].strip("-")
+    )
+    (poem,) = poems_in("a.xml", data.encode(encoding))
+    assert (poem.title, poem.poet, poem.text, poem.is_essay) == (
+        "Ebb & Flow",
+        "The Poet",
+        VERSE,
+        False,
+    )
+
+
+def test_a_wordpress_post_keeps_its_date_tags_and_addresses():
+    more = '<category domain="post_tag" nicename="sea">The sea</category><wp:postmeta><wp:meta_key>_wp_old_slug</wp:meta_key><wp:meta_value>ebb</wp:meta_value></wp:postmeta>'
+    (poem,) = poems_in("a.xml", wordpress_export(post(7, "Tides", "low\nhigh", more=more)))
+    found = poem.post
+    assert (found.published_at, found.tags, found.slug) == (
+        "2019-03-05T09:30:00+00:00",
+        ["The sea"],
+        "tides",
+    )
+    assert found.addresses == ["/2019/03/tides/", "/?p=7", "/?page_id=7", "/2019/03/ebb/"]
+    assert found.listings["/tag/sea/"] == ["tag", "The sea"]
+
+
+def test_what_was_not_public_is_a_draft_and_the_bin_is_left_out():
+    states = [{"status": each} for each in ("publish", "draft", "private", "future", "trash")]
+    items = (
+        post(n, f"No {n}", "a\nb", **each)
+        for n, each in enumerate([*states, {"post_password": "x"}])
+    )
+    intake = intake_of("a.xml", wordpress_export(*items))
+    assert [poem.post.is_draft for _, poem in intake.poems] == [False, True, True, True, True]
+    assert left_out(intake) == {"Posts in the bin": ["No 4\na b"]}
+
+
+def test_an_essay_becomes_blocks_and_keeps_no_script():
+    notes = json.dumps([{"id": "n", "content": "A note."}])
+    content = (
+        '<h2>Mud</h2>It is <strong onclick="x()">deep</strong><sup><a href="#n">1</a></sup> &lt;here&gt;, '
+        '<a href="https://www.old.example/map/">see</a> <a href="javascript:x()">this</a>.<script>x()</script>\n\n'
+        "<blockquote><p>Said so.</p><cite>A gull</cite></blockquote><pre>one\n  two</pre>"
+        '[caption id="a"]<img src="/up/mud.png" alt="Brown"> At noon[/caption]'
+        '<iframe src="https://film.example/1"></iframe>'
+    )
+    more = f"<wp:postmeta><wp:meta_key>footnotes</wp:meta_key><wp:meta_value>{notes}</wp:meta_value></wp:postmeta>"
+    (essay,) = poems_in("a.xml", wordpress_export(post(1, "On Mud", content, "Essays", more)))
+    assert essay.is_essay
+    assert [tuple(each.values()) for each in essay.post.blocks] == [
+        (
+            "text",
+            '<h2>Mud</h2><p>It is <b>deep</b>[^1] &lt;here&gt;, <a href="/map/">see</a> this.</p>',
+        ),
+        ("quotation", {"text": "<p>Said so.</p>", "source": "<p>A gull</p>"}),
+        ("verse", {"lines": "one\n  two", "source": ""}),
+        ("picture", {"source": "/up/mud.png", "description": "Brown", "caption": "<p>At noon</p>"}),
+        ("footnote", {"label": "1", "text": "<p>A note.</p>"}),
+    ]
+    assert [each.text for each in essay.post.left_out] == ["https://film.example/1"]
+
+
+def test_a_cut_off_export_is_named():
+    assert "not well-formed" in problem_with("a.xml", wordpress_export(post(1, "A", "b"))[:-30])
+
+
+def described(files):
+    return {
+        poem.title: (poem.poet, poem.is_essay, poem.post.is_draft, poem.post.addresses[:1])
+        for poem in poems_in("site.zip", zipped(files))
+    }
+
+
+def test_a_jekyll_site():
+    files = {
+        "site-main/_config.yml": "author: The Editor\nbaseurl: /mag\ndefaults:\n- scope: {type: poems}\n  values: {author: tp}",
+        "site-main/_data/authors.yml": "tp: {name: The Poet}",
+        "site-main/_posts/2019-03-05-on-mud.md": "---\ntitle: On Mud\ncategories: notes reviews\n---\nIt is deep.",
+        "site-main/_poems/tides.md": f"---\ntitle: Tides\n---\n{VERSE}",
+        "site-main/_poems/held.md": "---\ntitle: Held\npublished: false\npermalink: /h/\n---\nnot\nyet",
+        "site-main/_drafts/soon.md": "---\ntitle: Soon\nlayout: poem\n---\nnot yet",
+        "site-main/_layouts/poem.html": "---\nlayout: default\n---\n{{ content }}",
+        "site-main/README.md": "# How to build",
+    }
+    assert described(files) == {
+        "On Mud": ("The Editor", True, False, ["/mag/notes/reviews/2019/03/05/on-mud.html"]),
+        "Tides": ("The Poet", False, False, ["/mag/poems/tides.html"]),
+        "Held": ("The Poet", False, True, ["/mag/h/"]),
+        "Soon": ("The Editor", False, True, []),
+    }
+    assert "README.md" in left_out(intake_of("a.zip", zipped(files)))["Files that are no post"]
+
+
+def test_a_hugo_site():
+    files = {
+        "hugo.toml": "baseURL = 'https://old.example/'\n[params]\nauthor = 'The Poet'\n[permalinks]\nnotes = '/:year/:slug/'",
+        "content/poems/_index.md": "---\ntitle: Poems\n---\nAll of them.",
+        "content/poems/Low Tide/index.md": f"+++\ntitle = 'Tides'\naliases = ['/t/']\n+++\n{VERSE}\n\n![Mud](mud.png)",
+        "content/poems/Low Tide/mud.png": png(),
+        "content/poems/other/mud.png": png("brown"),
+        "content/notes/a.md": "+++\ntitle = 'On Mud'\ndate = 2019-03-05T09:30:00+01:00\ndraft = true\n+++\nIt is deep.",
+    }
+    assert described(files) == {
+        "Tides": ("The Poet", False, False, ["/poems/low-tide/"]),
+        "On Mud": ("The Poet", True, True, ["/2019/on-mud/"]),
+    }
+    intake = intake_of("a.zip", zipped(files))
+    tides = next(poem for _, poem in intake.poems if poem.title == "Tides")
+    assert (tides.text, tides.post.addresses[1]) == (VERSE, "/t/")
+    assert intake.pictures.read(tides.post.pictures[0]["source"])[1] == png()
+
+
+def test_a_picture_is_found_by_its_folders_and_at_its_full_size():
+    pictures = Pictures()
+    pictures.add(
+        dict.fromkeys(["up/2018/01/a b.jpg", "up/2019/03/a b-300x200.jpg", "up/2019/03/a b.jpg"])
+    )
+    assert (
+        pictures.find("https://old.example/wp/2019/03/A%20b-150x150.jpg?w=9")
+        == "up/2019/03/a b.jpg"
+    )
+    assert pictures.find("/2019/03/c.jpg") is None
