@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+import regex
 from lxml import etree
 
 from poems.formats.imported import (
@@ -84,4 +85,6 @@ def read_xml(data: bytes, encoding: str | None = None) -> Any:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
+        if regex.search("too big|huge text|limit exceeded", error.msg):
+            raise FormatError("One text in it is larger than the limit of 10 MB.") from error
         raise FormatError(f"It is damaged, or not well-formed XML: {error.msg}.") from error

@@ -198,6 +198,8 @@ def _tidy_book(contents: Contents, manuscript: Manuscript) -> None:
     sections = {folded(each.section) for each in contents.poems} - {"", folded(manuscript.title)}
     for at, each in enumerate(contents.poems):
         # A lone heading over everything is the title of the whole.
-        is_part = folded(each.section) in sections and (at > 0 or len(sections) > 1)
+        is_part = folded(each.section) in sections and (
+            at > 0 or len(sections) > 1 or manuscript.is_book
+        )
         section = each.section if is_part else ""
         contents.poems[at] = replace(each, poet=each.poet or poet, section=section)

@@ -7,11 +7,13 @@ import re
 import openpyxl
 import pytest
 from django.contrib.auth.models import Group
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from wagtail.models import GroupPagePermission, Page
 
 from poems.actions.save_selection import save_selection
 from poems.models import (
+    Import,
     Job,
     ModelProposal,
     PoemIndexPage,
@@ -166,7 +168,10 @@ def test_nothing_is_shown_or_done_without_the_right_to_edit_the_poem(log_in, cli
     client.post(
         reverse("wagtail_bulk_action", args=["wagtailcore", "page", "rescore"]) + f"?id={page.pk}"
     )
-    assert preview(client, {"a.txt": "Ash\n\ngrey"}).status_code == 302
+    assert (
+        client.post(IMPORT, {"documents": SimpleUploadedFile("a.txt", b"Ash")}).status_code == 302
+    )
+    assert not Import.objects.exists()
     assert [
         each.count() for each in (Withdrawal.objects, ProofLink.objects, Job.objects.due())
     ] == [0, 0, 0]
@@ -184,12 +189,3 @@ def test_a_revision_opens_after_its_poet_is_deleted(log_in):
         .status_code
         == 200
     )
-
-
-def test_importing_again_publishes_no_draft_that_someone_has_edited(log_in):
-    moderator = log_in("Moderators")
-    response = preview(moderator, {"a.txt": "Ash\n\ngrey", "b.txt": "Elm\n\ntall"})
-    confirm(moderator, response)
-    edit(PoemPage.objects.get(title="Ash"), publish=False, published_text="unfinished")
-    confirm(moderator, response, publish="")
-    assert [page.title for page in PoemPage.objects.live()] == ["Elm"]

@@ -8,6 +8,7 @@ from poems.models import (
     EssayPage,
     Import,
     ImportPicture,
+    ImportPiece,
     Job,
     PoemPage,
     SiteSettings,
@@ -49,7 +50,7 @@ class Preview:
         self.page = self.client.post(self.address, shown | fields | typed, follow=True)
         return self
 
-    def show(self, title, **typed):
+    def show(self, title, /, **typed):
         row = next(each for each in self.page.context["listed"] if each.poem.title == title)
         return self.do(f"show {row.piece.pk}", **typed)
 
@@ -173,7 +174,7 @@ def test_an_import_stops_after_any_poem_and_goes_on_from_there(moderator, monkey
     )
     assert preview.step() == {"done": 1, "total": 3, "is_over": False}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(run_import.Import.pieces.rel.related_model, "save", interrupt)
+        patch.setattr(ImportPiece, "save", interrupt)
         run_import.continue_import(Import.objects.get())
     assert "Partly imported" in moderator.get(IMPORT).text
     assert [title for title, *_ in pages()] == ["Ash"]
@@ -226,7 +227,7 @@ def test_a_wordpress_site_comes_with_its_pictures_dates_tags_and_addresses(moder
     )
     tag = '<category domain="post_tag" nicename="sea">The sea</category>'
     export = wordpress_export(
-        post(1, "Tides", f"low tide\n\nhigh tide{picture}", "Work", tag),
+        post(1, "Tides", f"low tide\nhigh tide{picture}", "Work", tag),
         post(
             2, "On Mud", f'It is deep.{picture}<img src="/gone.png"><img src="/bad.png">', "Essays"
         ),
@@ -239,7 +240,7 @@ def test_a_wordpress_site_comes_with_its_pictures_dates_tags_and_addresses(moder
     }
     assert "The picture /bad.png was left out" in preview.do("poems-in Work").finish()
 
-    assert pages() == [("Tides", "low tide\n\nhigh tide", True), ("Soon", "not\nyet", False)]
+    assert pages() == [("Tides", "low tide\nhigh tide", True), ("Soon", "not\nyet", False)]
     poem, essay, image = (
         PoemPage.objects.get(title="Tides"),
         EssayPage.objects.get(),

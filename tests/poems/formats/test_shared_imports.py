@@ -4,8 +4,9 @@ from tests import corpus
 from tests.poems.formats.reading import poems_in
 
 
+@corpus.needs_corpus
 def test_each_file_of_the_corpus_gives_its_expected_poems():
-    folder = corpus.path("imports")
+    folder = corpus.CORPUS / "imports"
     expected = json.loads((folder / "expected.json").read_text())
     found = {
         name: [
