@@ -3,6 +3,7 @@
 import errno
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -58,7 +59,8 @@ def admin_time_zone(get_response: View) -> View:
                 # Wagtail asks the profile, which would fall back on a setting that cannot change.
                 profile = request.user.wagtail_userprofile = UserProfile.get_for_user(request.user)
                 zone = profile.current_time_zone or SiteSettings.load(request).time_zone
-                profile.get_current_time_zone = lambda: zone
+                # Not a lambda: the user is pickled with any image that they upload.
+                profile.get_current_time_zone = partial(str, zone)
         except (OperationalError, InterfaceError) as error:
             return not_stored(request, error)
         return get_response(request)

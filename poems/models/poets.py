@@ -17,7 +17,8 @@ class PoetIndexPage(ListingPage):
     template = "poems/index_page.html"
 
     def listed(self) -> Any:
-        return PoetPage.objects.child_of(self).live().public().order_by(Lower("title"))
+        poets = PoetPage.objects.child_of(self).live().public()
+        return poets.select_related("portrait").order_by(Lower("title"))
 
 
 class PoetPage(RoutedPageMixin, ListingPage):

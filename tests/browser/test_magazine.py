@@ -72,7 +72,7 @@ def test_an_editor_puts_out_an_issue(site, new_tab, live_server):
     tab.locator("#id_published_text").fill("rain\n\nand snow")
     tab.get_by_role("tab", name="Translation").click()
     tab.locator("#id_original_text").fill("גשם\n\nושלג")
-    tab.get_by_label("Language of the original").select_option("he")
+    tab.locator("#id_original_language").select_option("he")
     save(tab)
 
     start(tab, "New essay", "On Weather")
@@ -144,6 +144,7 @@ def test_a_poem_in_an_essay_can_be_remixed_there(samples, visit):
     reader = visit("/essays/")
     reader(".contents a").click()
     frame = reader.tab.frame_locator(".inset.playing iframe")
+    frame.get_by_role("button", name="Remix Mode", pressed=False).click()
     frame.locator('[data-menu="0"]').click()
     frame.locator('[data-option="1"]').click()
     expect(frame.locator("#poem-text .chosen")).to_have_text("dusk")

@@ -1,4 +1,5 @@
 // A poem quoted in prose gives way to its embed, which has Remix Mode, in a frame as tall as it is.
+// The fragment in its address keeps Remix Mode off until the reader turns it on.
 
 import { element } from "./elements.js";
 

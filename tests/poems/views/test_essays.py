@@ -52,7 +52,7 @@ def test_an_embedded_poem_has_remix_mode_and_leaves_when_it_is_not_public(site, 
     essay = make_essay(block("poem", poem.pk))
     assert "data-embed" not in client.get(essay.url).text
     give_table(poem)
-    assert f'data-embed="{poem.url}embed/"' in client.get(essay.url).text
+    assert f'data-embed="{poem.url}embed/#as-published"' in client.get(essay.url).text
     PageViewRestriction.objects.create(page=poem, restriction_type="password", password="x")
     assert "kettle" not in client.get(essay.url).text.lower()
 

@@ -104,6 +104,13 @@ def test_an_upload_is_checked_for_its_kind(log_in, kind, name, content, is_taken
     assert (Image if kind == "images" else Document).objects.exists() == is_taken
 
 
+def test_a_picture_can_be_uploaded_from_a_pages_form(log_in):
+    data = {"image-chooser-upload-title": "Teal"}
+    data["image-chooser-upload-file"] = SimpleUploadedFile("teal.png", png())
+    reply = log_in("Editors").post("/admin/images/chooser/create/", data).json()
+    assert (reply["step"], reply["result"]["title"]) == ("chosen", "Teal")
+
+
 def test_an_upload_is_checked_for_its_size(log_in, settings):
     settings.WAGTAILDOCS_MAX_UPLOAD_SIZE = 1000
     data = {"title": "Upload", "file": SimpleUploadedFile("hum.wav", wav())}
