@@ -16,7 +16,7 @@ from poems.admin.comparison import VerseComparison
 from poems.admin.dashboard import DeskPanel
 from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
-from poems.admin.issues import CollectionViewSet
+from poems.admin.issues import CollectionViewSet, list_pieces_together
 from poems.admin.rescore import RescoreBulkAction
 from poems.models import CollectionPage, PoemPage
 from poems.models.consent import models_are_on
@@ -25,6 +25,7 @@ from poems.models.media import recording_type
 
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
+hooks.register("construct_page_chooser_queryset", list_pieces_together)
 name_the_sites_time_zone()
 
 

@@ -1,18 +1,32 @@
-"""Telling an editor what goes out with an issue, and what stays behind."""
+"""An issue's form: choosing its pieces, and saying what goes out with it and what stays behind."""
 
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from wagtail.admin.views.pages.create import CreateView
 from wagtail.admin.views.pages.edit import EditView
 from wagtail.admin.viewsets.pages import PageViewSet
+from wagtail.models import Page
 
 from poems.actions.publish_together import Companion, Publisher, companions
-from poems.models import CollectionPage
+from poems.models import CollectionPage, EssayPage, PoemPage
 
 _MOST_NAMED = 5
+
+
+def list_pieces_together(pages: Any, request: Any) -> Any:
+    """Wagtail's chooser shows one folder at a time, and forgets its ticks on the way to another."""
+    kinds = (PoemPage, EssayPage)
+    is_for_contents = request.GET.get("page_type") == ",".join(
+        kind._meta.label_lower for kind in kinds
+    )
+    if not is_for_contents or request.resolver_match.url_name == "wagtailadmin_choose_page_search":
+        return pages
+    pieces = Page.objects.type(*kinds).defer_streamfields().specific()
+    return pieces.order_by(F("first_published_at").desc(nulls_first=True), "path")
 
 
 class PublishesWhole:

@@ -1,6 +1,7 @@
 """The list of poems in the admin, with each one's poet, issue, consent and scoring."""
 
 from collections import defaultdict
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -21,17 +22,23 @@ _SHORT_CONSENT = {
     Consent.NOT_NEEDED: "Not needed",
     Consent.REFUSED: "Declined",
 }
-_WAGTAILS = {column.name: column for column in IndexView.base_columns}
+
+
+def _wagtails(name: str, width: str | None = None) -> Column:
+    column = copy(next(each for each in IndexView.base_columns if each.name == name))
+    column.width = width or column.width
+    return column
+
 
 COLUMNS = [
-    _WAGTAILS["bulk_actions"],
-    _WAGTAILS["title"],
+    _wagtails("bulk_actions"),
+    _wagtails("title", "27%"),
     Column("poet", accessor="listed.poet"),
     Column("issue", accessor="listed.issue"),
     Column("consent", accessor="listed.consent", sort_key="consent"),
     Column("scoring", accessor="listed.scoring"),
-    _WAGTAILS["latest_revision_created_at"],
-    _WAGTAILS["status"],
+    _wagtails("latest_revision_created_at", "11%"),
+    _wagtails("status", "6%"),
 ]
 
 

@@ -21,8 +21,13 @@ class ScoringRow:
     poet: str
     status: str
     state: str
-    detail: str
+    progress: str
+    warning: str
     consent: str
+
+    @property
+    def detail(self) -> str:
+        return f"{self.progress} {self.warning}".strip()
 
 
 class ScoringReport(PoemReport):
@@ -80,6 +85,7 @@ def scoring_rows(pages: list[PoemPage]) -> Iterator[ScoringRow]:
             draft.attribution,
             str(page.status_string),
             state.label,
-            f"{state.detail} {state.warning}".strip(),
+            state.detail,
+            state.warning,
             draft.get_consent_display(),
         )

@@ -1,4 +1,7 @@
-"""Times the publishing of an issue of 300 new poems, each by a new poet, against one of 30."""
+"""Times the publishing of an issue of 300 new poems, each by a new poet, against one of 30.
+
+It counts the process's CPU time, which other work on the machine hardly changes.
+"""
 
 import os
 import time
@@ -17,9 +20,9 @@ def seconds_to_publish(count):
         import_poem(ImportedPoem(name, f"Poet {name}", f"Rain, {name}"), False) for name in names
     ]
     issue, before = make_issue(poems, f"Issue of {count}"), PoemPage.objects.live().count()
-    started = time.perf_counter()
+    started = time.process_time()
     publish(issue)
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     assert PoemPage.objects.live().count() == before + count
     return seconds
 
