@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.apps import apps
-from django.db.models.signals import post_delete, post_save, pre_save
+from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from wagtail.documents.models import Document
 from wagtail.images.models import Image
@@ -12,6 +12,7 @@ from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
 from wagtail.signals import page_published, post_page_move
 
+from poems.actions.cite_version import keep_cited_image
 from poems.actions.publish_together import publish_companions
 from poems.actions.record_consent import record_consent
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
@@ -69,12 +70,24 @@ def publish_together(instance: Page, revision: Any, **_: Any) -> None:
     publish_companions(instance, revision)
 
 
+@receiver(pre_delete, sender=Image)
+def keep_deleted_image(instance: Image, **_: Any) -> None:
+    keep_cited_image(instance)
+
+
+@receiver(pre_save, sender=Image)
+def keep_replaced_image(instance: Image, **_: Any) -> None:
+    stored = Image.objects.filter(pk=instance.pk).first()
+    if stored and stored.file != instance.file:
+        keep_cited_image(stored)
+
+
 def outdate_pages(update_fields: Collection[str] | None = None, **_: Any) -> None:
     if "latest_revision" not in (update_fields or ()):  # A draft changes nothing for readers.
         announce_change()
 
 
-_SHOWN = """Annotation Approval ClosedWord CollectionEntry Contributor ModelProposal
+_SHOWN = """Annotation Approval CitedVersion ClosedWord CollectionEntry Contributor ModelProposal
     PoemTag PrecisionCheck SiteSettings StallMap Withdrawal Witness""".split()
 _pages = [model for model in apps.get_models() if issubclass(model, Page)]
 for _model in (

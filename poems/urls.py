@@ -10,7 +10,7 @@ from poems.views.proof import proof
 from poems.views.saved import saved_remix
 from poems.views.search import search
 from poems.views.tags import tagged
-from poems.views.variorum import cited_version, witness_image
+from poems.views.variorum import cite, cited_version, witness_image
 
 _VERSION = r"^v/(?P<token>[0-9a-f]{20})/"
 _HOLDER, _ID = rf"(?P<holder>{HOLDER_KEY})", "[0-9]{1,9}"
@@ -23,8 +23,9 @@ urlpatterns = [
     re_path(r"^r/(?P<token>[0-9a-f]{16})/$", saved_remix, name="saved_remix"),
     re_path(r"^r/(?P<token>[0-9a-f]{16})/(?:tei|export)/$", export_selection),
     re_path(_VERSION + "$", cited_version, name="cited_version"),
+    re_path(_VERSION + rf"cite/(?P<page_id>{_ID})/$", cite, name="cite"),
     re_path(_VERSION + "(?:tei|export)/$", export_version),
-    re_path(_VERSION + r"image/(?P<image_id>[0-9]+)/(?P<size>small|large)/$", witness_image),
+    re_path(_VERSION + r"image/(?P<image_id>[0-9]{1,9})/(?P<size>small|large)/$", witness_image),
     re_path(r"^tags/(?P<slug>[-\w]+)/$", tagged, name="tag"),
     re_path(
         rf"^pictures/{_HOLDER}/(?P<image_id>{_ID})-(?P<width>{_ID})\.webp$", picture, name="picture"

@@ -31,7 +31,7 @@ class Authorship(TypedDict, total=False):
 def carried_over(recorded: Authorship, text: str) -> list[Span]:
     """Return the spans of `text`, an edit of the recorded text. New words are a person's.
 
-    A line that was only moved keeps its authors.
+    A line that was only moved, and a word whose case alone was changed, keep their authors.
     """
     if not recorded or recorded["text"] == text:
         return recorded.get("spans", [])
@@ -41,7 +41,7 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
         hand = span["by"], span.get("model", "")
         old[span["start"] : span["end"]] = [hand] * (span["end"] - span["start"])
     new = [(PERSON, "")] * len(text)
-    for source, target, length in _kept(before, text):
+    for source, target, length in _kept(_without_case(before), _without_case(text)):
         new[target : target + length] = old[source : source + length]
     for gap in regex.finditer(r"(?<=\S)\s+", text):  # A space has the previous word's author.
         new[gap.start() : gap.end()] = [new[gap.start() - 1]] * len(gap[0])
@@ -57,6 +57,11 @@ def spans_of(hands: Iterable[tuple[str, str]]) -> list[Span]:
         if model:
             spans[-1]["model"] = model
     return spans
+
+
+def _without_case(text: str) -> str:
+    """Letter for letter, so that no offset shifts."""
+    return text.translate({ord(letter): letter.casefold()[0] for letter in set(text)})
 
 
 def _kept(before: str, after: str) -> list[tuple[int, int, int]]:

@@ -1,6 +1,7 @@
 """Pages and invented tables for tests that need no model."""
 
 import random
+import re
 from math import prod
 
 from django.conf import settings
@@ -80,6 +81,12 @@ def edit(page, publish=True, **fields):
     if publish:
         revision.publish()
     return PoemPage.objects.get(pk=page.pk)
+
+
+def cite(client, page):
+    """Press the variorum's button, as a reader would. Return the lasting address, if there is one."""
+    found = re.search(r'action="(/v/[^"]+)"', client.get(f"{page.url}variorum/").text)
+    return found and client.post(found[1])["Location"].removesuffix("#cite")
 
 
 def invented_table(text, menus, scores=None, start=0, end=None):

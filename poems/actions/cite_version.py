@@ -1,11 +1,38 @@
-from poems.models import CitedVersion, ModelProposal, PoemPage
-from poems.serving.editions import content_of
-from scoring.recipe import digest
+"""Keep a variorum as it now stands, under a lasting address."""
+
+from contextlib import suppress
+from io import BytesIO
+
+from wagtail.images.models import Filter, Image, SourceImageIOError
+
+from poems.models import CitedImage, CitedVersion, ModelProposal, PoemPage
+from poems.models.citations import IMAGE_SIZES
+from poems.serving.editions import content_of, version_token
 
 
 def cite_version(page: PoemPage, proposal: ModelProposal | None) -> CitedVersion:
-    """The lasting address of the variorum as it now stands. One version makes one row, ever."""
+    """One version makes one row, ever."""
     content = content_of(page)
-    token = digest(str(page.translation_key), page.pk, content, proposal and proposal.pk)[:20]
     fields = {"page": page, "proposal": proposal, "content": content}
+    token = version_token(page, content, proposal)
     return CitedVersion.objects.get_or_create(token=token, defaults=fields)[0]
+
+
+def keep_cited_image(image: Image) -> None:
+    """Give each version that shows this image its own copy, before the image is lost."""
+    listed = CitedVersion.objects.values_list("token", "content__about__witnesses")
+    tokens = [
+        token
+        for token, witnesses in listed.iterator(20)
+        if any(each["image_id"] == image.pk for each in witnesses)
+    ]
+    for size, spec in IMAGE_SIZES.items() if tokens else ():
+        with suppress(SourceImageIOError, FileNotFoundError):
+            # A stored rendition would refer to the row that is being deleted.
+            Filter(f"{spec}|format-jpeg").run(image, output := BytesIO())
+            jpeg = output.getvalue()
+            copies = [
+                CitedImage(version_id=token, image_id=image.pk, size=size, jpeg=jpeg)
+                for token in tokens
+            ]
+            CitedImage.objects.bulk_create(copies, batch_size=10, ignore_conflicts=True)

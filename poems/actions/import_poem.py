@@ -79,7 +79,7 @@ def _fields_of(poem: ImportedPoem) -> dict[str, Any]:
     overflow = [text for text, limit in short.values() if len(text) > limit]
     return {
         **{name: text for name, (text, limit) in short.items() if len(text) <= limit},
-        **{name: getattr(about, name) for name in ("source", "rights", "epigraph")},
+        **{name: getattr(about, name) for name in ("source", "rights", "epigraph", "line_numbers")},
         "note": "\n".join(filter(None, [about.note, *overflow])),
         "composed_alternatives": about.composed,
         "authorship": spans if about.authorship else {},

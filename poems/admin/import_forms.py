@@ -15,6 +15,7 @@ from poems.models import PoemPage
 from poems.models.fields import VerseEditor, VerseFormField
 from poems.models.languages import language_choices, validate_tag
 from poems.variorum.edition import Particulars
+from poems.variorum.following import followed
 from scoring.authorship import Authorship, carried_over
 from scoring.markup import parse
 
@@ -138,7 +139,8 @@ class PoemGuessForm(forms.Form):
                 "spans": list(found.about.authorship),
             }
             spans = carried_over(recorded, parse(self.poem.text).text) if recorded["spans"] else []
-            self.poem = replace(self.poem, about=replace(found.about, authorship=tuple(spans)))
+            about = followed(found.about, parse(found.text), parse(self.poem.text))
+            self.poem = replace(self.poem, about=replace(about, authorship=tuple(spans)))
 
 
 PoemGuesses = forms.formset_factory(

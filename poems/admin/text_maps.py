@@ -19,9 +19,10 @@ from poems.formats.whole_text import read_whole
 from poems.models import Job, SiteSettings, StallMap, TextMap
 from poems.models.listing import paginate
 from poems.rendering.stall_maps.one_map import Mapped, map_response
-from scoring.markup import Body, parse
+from scoring.markup import Body, unmark
 from scoring.masks import Mask
 from scoring.stall_map.figures import MAX_CHARACTERS
+from scoring.text import normalise
 
 
 class TextForm(forms.Form):
@@ -49,7 +50,7 @@ class TextForm(forms.Form):
                 raise ValidationError(f"{file.name}: {error}") from error
             fields["title"] = fields.get("title") or PurePosixPath(file.name).stem
         elif len(fields.get("text", "")) <= 2 * MAX_CHARACTERS:
-            fields["text"] = parse(fields.get("text", "")).text
+            fields["text"] = unmark(normalise(fields.get("text", "")))[0]
 
 
 class TextMapsView(AdminPage):

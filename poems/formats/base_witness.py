@@ -5,11 +5,11 @@ from dataclasses import replace
 from poems.formats.imported import FormatError, ImportedPoem
 from poems.formats.text import poem as checked_poem
 from poems.formats.transcriptions import as_left
-from poems.variorum.collation import collate
-from poems.variorum.edition import Witness
-from poems.variorum.guidance import format_extent, parse_extent
-from poems.variorum.lines import locate, published_lines
-from scoring.markup import parse
+from poems.variorum.edition import NOTE, Annotation, Witness
+from poems.variorum.following import Edit, followed
+from poems.variorum.lines import PublishedLine, locate, published_lines
+from poems.variorum.word_alignment import compare
+from scoring.markup import Body, parse
 
 
 def possible_bases(poem: ImportedPoem) -> list[Witness]:
@@ -29,25 +29,51 @@ def with_base(poem: ImportedPoem, siglum: str) -> ImportedPoem:
             f"“{poem.title}” has no whole witness called {siglum}. It has {', '.join(bases)}."
         )
     text = checked_poem(poem.title, poem.poet, as_left(bases[siglum].transcription)).text
-    old, lines = parse(poem.text), published_lines(parse(text))
-    rows = [row for row in collate(old, Witness(siglum, text)).rows if not row.line.is_heading]
-    rows = rows[: len(lines)]
-    numbers = {row.published: row.number for row in rows if row.published}
-
-    witnesses = []
-    for witness in poem.about.witnesses:
-        extent = parse_extent(witness.extent, len(published_lines(old)))
-        covered = [row.number for row in rows if (row.published or row.after or 1) in extent]
-        extent_now = witness.extent and format_extent(covered, len(lines))
-        witnesses.append(replace(witness, extent=extent_now))
-    annotations = []
-    for each in poem.about.annotations:
-        moved = replace(each, line=numbers.get(each.line, min(each.line, len(lines))))
-        annotations.append(moved if locate(moved, lines) else replace(moved, lemma="", column=0))
+    old, new = parse(poem.text), parse(text)
+    annotations = poem.about.annotations
+    if old.text != new.text:
+        edit = Edit(old, new)
+        annotations = tuple(_placed(each, old, new, edit, siglum) for each in annotations)
     about = replace(
-        poem.about,
+        followed(replace(poem.about, annotations=()), old, new),
         source=f"Witness {siglum}. {bases[siglum].description}".strip(),
-        witnesses=tuple(witnesses),
-        annotations=tuple(annotations),
+        annotations=annotations,
     )
     return replace(poem, text=text, about=about, base_witness=siglum)
+
+
+def _placed(note: Annotation, old: Body, new: Body, edit: Edit, siglum: str) -> Annotation:
+    """Put an annotation on the new base's words for its own, or else say that it lacks them."""
+    if (place := locate(note, published_lines(old))) is None:
+        return note
+    line, number = published_lines(old)[place.line - 1], edit.annotation(note).line
+    if number and not note.lemma and note.kind == NOTE:
+        return replace(note, line=number)
+    if number and (moved := _on_words(note, line, place.start, published_lines(new)[number - 1])):
+        return moved
+    above = max((n for n in edit.moves if n < place.line), default=0)
+    lacking = f"“{note.lemma}”" if number and note.lemma else f"the line “{line.text.strip()}”"
+    said = note.text if note.kind == NOTE else f"“{note.text}” is suggested for “{note.lemma}”."
+    number = number or (edit.moves[above][-1] if above else 1)
+    return Annotation(number, f"On {lacking}, which {siglum} lacks: {said}", by=note.by)
+
+
+def _on_words(
+    note: Annotation, old: PublishedLine, start: int, new: PublishedLine
+) -> Annotation | None:
+    end = start + len(note.lemma)
+    first, last, before, within = start, end, 0, 0
+    for each in compare(old.nodes, new.nodes):
+        growth = len(each.nodes) - (each.end - each.start)
+        if each.end <= start:
+            before += growth
+        elif each.start < end:
+            first, last, within = min(first, each.start), max(last, each.end), within + growth
+    words = new.text[first + before : last + before + within]
+    if not words.strip():
+        return None
+    # A reading grows with its lemma, so that it still replaces exactly that.
+    wider = f"{old.text[first:start]}{note.text}{old.text[end:last]}".strip()
+    column = first + before + len(words) - len(words.lstrip())
+    text = note.text if note.kind == NOTE else wider
+    return replace(note, line=new.number, lemma=words.strip(), column=column, text=text)

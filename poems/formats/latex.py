@@ -1,32 +1,33 @@
 """The poem with its apparatus as a LaTeX document for reledmac."""
 
 from collections import defaultdict
-from itertools import groupby
 
 import regex
 
-from poems.variorum.apparatus import (
-    KEY,
-    ApparatusEntry,
-    Variant,
-    apparatus_of,
-    described,
-    provenance,
-)
-from poems.variorum.edition import NOTE, Edition
+from poems.variorum.apparatus import ApparatusEntry, Variant, apparatus_of
+from poems.variorum.edition import EMENDATION, NOTE, Edition
+from poems.variorum.key import described, key_to, provenance
 from poems.variorum.lines import published_lines
 from poems.variorum.transcription import (
     ADDED,
+    BREAKS,
     DELETED,
     GAP,
+    ITALIC,
+    MARKS,
+    SAME_WORD,
     UNCLEAR,
     UNDERLINED,
     Alternatives,
     Letter,
+    Marked,
     Nodes,
     reading,
+    slanted,
+    styled_runs,
 )
 from scoring.document import WITNESS
+from scoring.markup import unmark
 
 _PREAMBLE = r"""% Run lualatex three times; pdflatex will do for everyday Latin letters.
 % If it reports a missing character, name a \setmainfont that has it.
@@ -42,15 +43,22 @@ _PREAMBLE = r"""% Run lualatex three times; pdflatex will do for everyday Latin 
 \Xarrangement[A]{paragraph}\Xarrangement[B]{paragraph}
 \Xnumberonlyfirstinline\Xsymlinenum{$\parallel$}
 \Xtxtbeforenotes[B]{\textsc{Conjectures and proposals.} }
+% \printed{4}{6a} prints the edition's own number, 6a, for the fourth line.
+\newcommand{\printed}[2]{\expandafter\gdef\csname printed#1\endcsname{#2}}
+\renewcommand{\linenumrep}[1]{%
+  \ifcsname printed\number#1\endcsname\csname printed\number#1\endcsname\else\number#1\fi}
 \firstlinenum{5}\linenumincrement{5}
 \setlength{\parindent}{0pt}
 \newcommand{\deleted}[1]{[\![#1]\!]}
 \newcommand{\added}[1]{\textbackslash{}#1/}
 \newcommand{\unclear}[1]{#1\textsuperscript{?}}
+\newcommand{\lemmaword}{$\sim$}
+\newcommand{\linebreaks}[1]{ $\mathbf{#1}$ }
 \begin{document}"""
 _MARKS = {DELETED: "deleted", ADDED: "added", UNCLEAR: "unclear", UNDERLINED: "underline"}
 _MARKS_KEY = (
-    r"In a witness, words are \deleted{deleted}, \added{added}, \unclear{unclear} or lost [\dots]."
+    r"The editor's words are slanted, and the sigla bold. In a witness, words are "
+    r"\deleted{deleted}, \added{added}, \unclear{unclear}, lost [\dots] or [left / standing]."
 )
 _SPECIAL = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -69,7 +77,12 @@ _NEEDS_CARE = regex.compile(
 
 
 def write_latex(edition: Edition) -> bytes:
+    about = edition.about
     rows = [_PREAMBLE, rf"\section*{{{_escaped(edition.title)}}}", _escaped(edition.attribution)]
+    for words in filter(None, [about.dedication, about.epigraph]):
+        rows.append(rf"\begin{{quote}}\small {_paragraphs(words)}\end{{quote}}")
+    for number, label in enumerate(edition.labels if about.line_numbers else (), 1):
+        rows.append(rf"\printed{{{number}}}{{{_escaped(label)}}}")
     entries = defaultdict(list)
     for entry in apparatus_of(edition):
         entries[entry.line].append(entry)
@@ -87,46 +100,64 @@ def write_latex(edition: Edition) -> bytes:
             rf"{_nodes(nodes)}\pend"
         )
     rows.append(r"\endnumbering\bigskip\small")
-    for each in edition.about.witnesses:
-        rows.append(rf"\textbf{{{_escaped(each.siglum)}}}\quad {_escaped(described(each))}\par")
-    said = [_escaped(KEY), _MARKS_KEY] if edition.about.witnesses else [_escaped(KEY)]
-    rows += [r"\medskip", *said, *map(_escaped, provenance(edition)), r"\end{document}", ""]
-    return "\n".join(rows).encode()
+    for each in about.witnesses:
+        said = _escaped(described(edition, each))
+        rows.append(rf"\textbf{{{_escaped(each.siglum)}}}\quad {said}\par")
+    key = [_escaped(each).replace(_SPECIAL["~"], r"\lemmaword{}") for each in key_to(edition)]
+    rows += [r"\medskip", *key, _MARKS_KEY if about.witnesses else "", r"\par\medskip"]
+    rows += [rf"{_escaped(sentence)}\par" for sentence in provenance(edition)]
+    rows += map(_paragraphs, filter(None, [about.date, about.note, about.rights]))
+    return "\n".join([*rows, r"\end{document}", ""]).encode()
+
+
+def _paragraphs(typed: str) -> str:
+    """A short text with its italics, a paragraph to each line."""
+    return "".join(rf"{_nodes(tuple(slanted(*unmark(row))))}\par " for row in typed.splitlines())
 
 
 def _notes(entry: ApparatusEntry) -> str:
     series = defaultdict(list)
     for variant in entry.variants:
-        series[{WITNESS: "A", NOTE: "C"}.get(variant.origin, "B")].append(_variant(variant))
+        series[{WITNESS: "A", EMENDATION: "A", NOTE: "C"}.get(variant.origin, "B")].append(
+            _variant(variant)
+        )
     options = "" if entry.lemma else "[nosep]"
     notes = "".join(
         rf"\{name}footnote{options}{{{' $|$ '.join(each)}}}" for name, each in series.items()
     )
-    return rf"\edtext{{}}{{\lemma{{{_escaped(entry.lemma)}}}{notes}}}"
+    raised = rf"\textsuperscript{{{entry.occurrence}}}" if entry.occurrence else ""
+    span = rf"\linenum{{||||{entry.last_line}}}" if entry.last_line > entry.line else ""
+    return rf"\edtext{{}}{{{span}\lemma{{{_escaped(entry.lemma)}{raised}}}{notes}}}"
 
 
 def _variant(variant: Variant) -> str:
-    label = _escaped(variant.label if variant.origin == WITNESS else f"({variant.label})")
-    remark = rf"\textit{{{_escaped(variant.remark)}}}" if variant.remark else ""
-    said = [remark, _nodes(variant.nodes), rf"\textit{{{label}}}" if variant.label != NOTE else ""]
+    label = _escaped(variant.label)
+    label = rf"\textbf{{{label}}}" if variant.origin == WITNESS else rf"\textsl{{({label})}}"
+    remark = rf"\textsl{{{_escaped(variant.remark)}}}" if variant.remark else ""
+    said = [remark, _nodes(variant.nodes), label if variant.label != NOTE else ""]
     return " ".join(filter(None, said))
 
 
 def _nodes(nodes: Nodes) -> str:
     parts = []
-    for italic, group in groupby(nodes, key=lambda n: n.italic if isinstance(n, Letter) else None):
-        run = tuple(group)
-        if italic is not None:
-            parts.append((r"\emph{%s}" if italic else "%s") % _escaped(reading(run)))
-        for node in run:
-            if isinstance(node, Alternatives):
-                parts.append(f"{{[}}{' / '.join(map(_nodes, node.options))}{{]}}")
-            elif not isinstance(node, Letter):
-                is_gap = node.kind == GAP
-                parts.append(
-                    r"{[\dots]}" if is_gap else rf"\{_MARKS[node.kind]}{{{_nodes(node.nodes)}}}"
-                )
+    for style, run in styled_runs(nodes):
+        if style == BREAKS:
+            parts.append(rf"\linebreaks{{{'/' * len(run)}}}")
+        elif style != MARKS:
+            parts.append((r"\emph{%s}" if style == ITALIC else "%s") % _escaped(reading(run)))
+        parts += [_node(node) for node in run if not isinstance(node, Letter)]
     return "".join(parts)
+
+
+def _node(node: Marked | Alternatives) -> str:
+    if isinstance(node, Alternatives):
+        return f"{{[}}{' / '.join(map(_nodes, node.options))}{{]}}"
+    if node == SAME_WORD:
+        return r"\lemmaword{}"
+    if node.kind == GAP:
+        reason = rf" \textsl{{{_nodes(node.nodes)}}}" if node.nodes else ""
+        return rf"{{[\dots{reason}]}}"
+    return rf"\{_MARKS[node.kind]}{{{_nodes(node.nodes)}}}"
 
 
 def _escaped(text: str) -> str:

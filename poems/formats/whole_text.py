@@ -11,7 +11,7 @@ from poems.formats.imported import FormatError
 from poems.formats.markdown import read_markdown
 from poems.formats.paragraphs import as_verse
 from scoring.errors import TextError
-from scoring.markup import parse
+from scoring.markup import parse, unmark
 from scoring.stall_map.figures import MAX_CHARACTERS
 from scoring.text import normalise, validate
 
@@ -31,6 +31,8 @@ def read_whole(name: str, data: bytes) -> str:
         validate(source := normalise(source), MAX_CHARACTERS)
     except TextError as error:
         raise FormatError(str(error)) from error
-    if text := parse(source).text:
+    # In plain text, a line that starts with # may be anything, so it is mapped too.
+    is_marked = suffix in (".docx", *HTML, *MARKDOWN)
+    if text := parse(source).text if is_marked else unmark(source)[0]:
         return text
     raise FormatError("There is no text in it.")

@@ -105,6 +105,11 @@ class StoredNode(models.Model):
     """A `tree.Node`. Null once it is deleted, so that open tabs come to know of it."""
     version = models.PositiveIntegerField()
     """The loom's, when this node last changed."""
+    typing = models.JSONField(default=list)
+    """Its latest changes, as far back as all were typing, so that open tabs can follow exactly.
+
+    Each has an `id`, its `splices`, and the node's version `before` and `after` it.
+    """
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["loom", "key"], name="one_node_a_key"),)

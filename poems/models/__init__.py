@@ -1,4 +1,4 @@
-from poems.models.citations import CitedVersion
+from poems.models.citations import CitedImage, CitedVersion
 from poems.models.collections import CollectionEntry, CollectionIndexPage, CollectionPage
 from poems.models.counters import Generation, RateCount
 from poems.models.editorial import Approval, ClosedWord, ProofLink, Withdrawal
@@ -18,6 +18,7 @@ __all__ = [
     "Annotation",
     "Approval",
     "Checkpoint",
+    "CitedImage",
     "CitedVersion",
     "ClosedWord",
     "CollectionEntry",

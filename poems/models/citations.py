@@ -4,9 +4,11 @@ from django.urls import reverse
 from poems.models.immutable import ImmutableModel
 from poems.models.proposals import ModelProposal
 
+IMAGE_SIZES = {"small": "max-360x480", "large": "max-2400x2400"}
+
 
 class CitedVersion(ImmutableModel):
-    """A variorum as it stood when its citation was offered."""
+    """A variorum as it stood when someone cited it."""
 
     token = models.CharField(max_length=20, primary_key=True)
     page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="cited_versions")
@@ -22,3 +24,22 @@ class CitedVersion(ImmutableModel):
 
     def get_absolute_url(self) -> str:
         return reverse("cited_version", args=[self.token])
+
+
+class CitedImage(ImmutableModel):
+    """A cited version's copy of a page image that has since been deleted or replaced."""
+
+    version = models.ForeignKey(CitedVersion, models.CASCADE, related_name="images")
+    image_id = models.PositiveIntegerField()
+    size = models.CharField(max_length=10)
+    jpeg = models.BinaryField()
+
+    wagtail_reference_index_ignore = True
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["version", "image_id", "size"], name="one_cited_image"),
+        )
+
+    def __str__(self) -> str:
+        return f"Image {self.image_id} of {self.version_id}"

@@ -18,6 +18,7 @@ from poems.models.media import picture_field, recording_type
 from poems.models.poem_form import POEM_TABS
 from poems.models.public import only_public
 from poems.models.remixable import RemixablePage
+from poems.models.renumbering import Numbering, numbered_rows
 from poems.models.routed import RoutedPageMixin
 from poems.variorum.edition import Particulars
 from scoring.authorship import Span, carried_over
@@ -50,6 +51,11 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
     note = VerseField(
         blank=True,
         help_text="Shown under the poem. For a link, write [the words](https://example.org).",
+    )
+    line_numbers = models.TextField(
+        "the edition’s line numbers",
+        blank=True,
+        help_text="If the variorum should not simply count from 1: 1-14, 14a, 17-42, 15-16.",
     )
     tags = ClusterTaggableManager(
         through="poems.PoemTag",
@@ -91,6 +97,9 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
     authorship = models.JSONField(default=dict, blank=True, editable=False)
     """A `scoring.authorship.Authorship` of the text without marks, for a poem from the Loom."""
 
+    is_renumbered = False
+    """Whether the edit form has already moved the line numbers along with the text."""
+
     parent_page_types: ClassVar = ["poems.PoemIndexPage"]
     subpage_types: ClassVar[list[str]] = []
     edit_handler = POEM_TABS
@@ -129,6 +138,22 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
         )
         return super().from_serializable_data(data | kept, *args, **kwargs)
 
+    def save_revision(self, *args: Any, **kwargs: Any) -> Any:
+        """Numbers that are as the last revision had them follow their lines."""
+        last = None if self.is_renumbered else self.latest_revision
+        if last and (last.content["published_text"] != self.published_text or self._is_corrected):
+            before = last.as_object()
+            # Assigning the rows holds them in memory, where the revision is made from.
+            self.witnesses = list(self.witnesses.all())
+            self.annotations = list(self.annotations.all())
+            numbering = Numbering.of(before.published_text, numbered_rows(before))
+            numbering.follow(self.published_text, numbered_rows(self))
+        return super().save_revision(*args, **kwargs)
+
+    @property
+    def _is_corrected(self) -> bool:
+        return any(each.corrections for each in self.witnesses.all())
+
     def lacks(self) -> dict[str, str]:
         faults = {}
         if not (self.published_text or self.picture_id):
@@ -144,7 +169,8 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
         return faults
 
     def pictures(self) -> set[int]:
-        return {self.picture_id} if self.picture_id else set()
+        ids = [self.picture_id, *(each.image_id for each in self.witnesses.all())]
+        return set(filter(None, ids))
 
     def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
         """A refusal holds until it is lifted, whatever the unsaved form says."""
@@ -198,6 +224,7 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
             witnesses=self.transcribed_witnesses,
             annotations=tuple(each.as_data() for each in self.annotations.all()),
             authorship=tuple(self.authorship_spans),
+            line_numbers=self.line_numbers,
         )
 
 

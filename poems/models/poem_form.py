@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.core import signing
 from django.utils.html import format_html
 from wagtail.admin.compare import TextFieldComparison, diff_text
 from wagtail.admin.panels import (
@@ -21,13 +22,22 @@ from poems.models import steering
 from poems.models.drafts import DraftForm
 from poems.models.fields import VerseEditor
 from poems.models.languages import language_choices
+from poems.models.renumbering import Numbering
 from poems.variorum.checks import annotation_faults, witness_faults
 from poems.variorum.edition import MAX_ANNOTATIONS, MAX_WITNESSES, Witness
+from poems.variorum.lines import published_lines
+from poems.variorum.numbering import parse_labels
+from scoring.errors import TextError
+
+_SIGNER = partial(signing.Signer, salt="poems.numbering")
+_NUMBERED_ROWS = ("witnesses", "annotations")
 
 
 class PoemForm(DraftForm):
     consent_shown = forms.CharField(required=False, widget=forms.HiddenInput)
     """What the open page last knew, so that it cannot lift a refusal that it has never shown."""
+    numbering = forms.CharField(required=False, widget=forms.HiddenInput)
+    """What the open page's line numbers were counted in. An autosave may have overtaken it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -38,21 +48,43 @@ class PoemForm(DraftForm):
             choices=[("", "—"), *language_choices(self.instance.original_language)]
         )
         self.fields["consent_shown"].initial = self.instance.consent
+        self._renumbered: dict[str, str] = {}
+        if not self.is_bound:
+            rows = {
+                form.prefix: form.instance
+                for name in _NUMBERED_ROWS
+                for form in getattr(self.formsets.get(name), "forms", ())
+            }
+            numbering = Numbering.of(self.instance.published_text, {"": self.instance, **rows})
+            self.fields["numbering"].initial = _signed(numbering)
+
+    def clean_numbering(self) -> Numbering | None:
+        """None in a program's post. Its numbers follow their lines when the revision is saved."""
+        try:
+            return Numbering(**_SIGNER().unsign_object(self.cleaned_data["numbering"]))
+        except signing.BadSignature:
+            return None
 
     def get_field_updates_for_resave(self) -> list[tuple[str, str]]:
         """After an autosave that could not lift a refusal, the form shows the refusal."""
         updates = {"consent_shown": self.instance.consent}
         if self.instance.consent != self.cleaned_data.get("consent"):
             updates |= {name: getattr(self.instance, name) for name in ("consent", "consent_note")}
+        updates |= self._renumbered
         return [*super().get_field_updates_for_resave(), *updates.items()]
 
     def is_valid(self) -> bool:
         """Witnesses and notes are checked against the text. A draft may be saved unfinished."""
         if not super().is_valid():
             return False
+        self._renumber()
         if self.is_deferred_validation:
             return True
         body, faults = self.instance.body, []
+        try:
+            parse_labels(self.instance.line_numbers, len(published_lines(body)))
+        except TextError as error:
+            faults.append((self, "line_numbers", str(error)))
         earlier: list[Witness] = []
         for form in self._kept("witnesses"):
             witness = form.instance.as_data()
@@ -64,10 +96,50 @@ class PoemForm(DraftForm):
             form.add_error(field, message)
         return not faults
 
+    def _renumber(self) -> None:
+        """Move the numbers along with their lines, in the rows and in the form that shows them."""
+        if self._renumbered or not self.cleaned_data["numbering"]:
+            return
+        forms = {"": self, **{f.prefix: f for name in _NUMBERED_ROWS for f in self._kept(name)}}
+        rows = {name: form.instance for name, form in forms.items()}
+        numbering = self.cleaned_data["numbering"].follow(self.instance.published_text, rows)
+        self.instance.is_renumbered = True
+        self._renumbered["numbering"] = _signed(numbering)
+        for name, form in forms.items():
+            for field, value in numbering.shown[name].items():
+                if value != form.cleaned_data.get(field, value):
+                    self._renumbered[form.add_prefix(field)] = str(value)
+        self.data = self.data.copy()
+        for name, value in self._renumbered.items():
+            self.data[name] = value
+        for form in forms.values():
+            form.data = self.data
+
+    def save(self, commit: bool = True) -> Any:
+        """An autosave may have stored a new row whose id had not yet reached the open page."""
+        page = super().save(commit=False)
+        for name in (*_NUMBERED_ROWS, "contributors"):
+            rows = [form.instance for form in self._kept(name)]
+            if name in self.formsets and not self.cleaned_data["numbering"]:
+                # A program's post, unlike the page's, may leave out rows that are to stay.
+                sigla = {getattr(row, "siglum", None) for row in rows} - {None}
+                stored = (row for row in getattr(page, name).all() if row not in rows)
+                rows += [row for row in stored if getattr(row, "siglum", None) not in sigla]
+            if name in self.formsets:
+                setattr(page, name, rows)
+        if commit:
+            page.save()
+            self.save_m2m()
+        return page
+
     def _kept(self, name: str) -> list[Any]:
         formset = self.formsets.get(name)
         rows = [] if formset is None else formset.forms
         return [form for form in rows if form.cleaned_data and form not in formset.deleted_forms]
+
+
+def _signed(numbering: Numbering) -> str:
+    return _SIGNER().sign_object(vars(numbering), compress=True)
 
 
 class SteeringComparison(TextFieldComparison):
@@ -115,6 +187,7 @@ _ORIGINAL = ["original_title", FieldPanel("original_text", widget=VerseEditor), 
 _VARIORUM = [
     InlinePanel("witnesses", heading="Witnesses", label="Witness", max_num=MAX_WITNESSES),
     InlinePanel("annotations", heading="Notes on lines", label="Note", max_num=MAX_ANNOTATIONS),
+    FieldPanel("line_numbers", widget=forms.TextInput),
 ]
 _MENUS = ["composed_alternatives", "budget", "score_any_language", "stall_map_is_public"]
 

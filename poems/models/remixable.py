@@ -146,12 +146,13 @@ class RemixablePage(Page):
 
     @property
     def transcribed_witnesses(self) -> tuple[Witness, ...]:
-        """A draft may have some that are unfinished, or two of one siglum."""
-        found: dict[str, Witness] = {}
-        for witness in (each.as_data() for each in self.witnesses.all()):
-            if witness.siglum and witness.transcription:
-                found.setdefault(witness.siglum, witness)
-        return tuple(found.values())
+        """A draft may have some that are unfinished. Of two with one siglum, the newer counts."""
+        found: dict[str, Any] = {}
+        for row in self.witnesses.all():
+            is_newer = row.siglum not in found or (row.pk or 0) > (found[row.siglum].pk or 0)
+            if row.siglum and normalise(row.transcription) and is_newer:
+                found[row.siglum] = row
+        return tuple(row.as_data() for row in found.values())
 
     @property
     def model_proposals(self) -> ProposalQuerySet:

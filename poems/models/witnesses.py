@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any, ClassVar, TypeVar
 
-from django.core.validators import MinValueValidator, RegexValidator
+from django.core.validators import RegexValidator
 from django.db import models
 from django.forms import TextInput
 from modelcluster.fields import ParentalKey
@@ -44,7 +44,7 @@ class Witness(Orderable):
     extent = models.TextField(
         blank=True,
         help_text="For a fragment, the published lines that it covers: 1-4, 9-12. Lines outside "
-        "them are not reported as omitted.",
+        "them are not reported as omitted. The numbers follow their lines when you edit the poem.",
     )
     corrections = VerseField(
         "corrections to the alignment",
@@ -79,16 +79,17 @@ class Annotation(Orderable):
     class Kind(models.TextChoices):
         NOTE = edition.NOTE, "A note"
         CONJECTURE = edition.CONJECTURE, "An editor’s conjecture"
+        EMENDATION = edition.EMENDATION, "The published words are an editor’s conjecture"
         PROPOSAL = MODEL, "A model’s proposal, from elsewhere"
         SELECTION = edition.READER, "A reader’s selection, from elsewhere"
 
     poem = ParentalKey("poems.PoemPage", on_delete=models.CASCADE, related_name="annotations")
-    line = models.PositiveIntegerField(validators=[MinValueValidator(1)], default=1)
+    line = models.PositiveIntegerField(default=1)
+    """0 once its line has been removed from the poem."""
     lemma = models.TextField(
         "words",
         blank=True,
-        help_text="The published words that it is about. With them, it follows the line if you "
-        "add or remove others.",
+        help_text="The published words that it is about, unless it is about the whole line.",
     )
     column = models.PositiveIntegerField(default=0, editable=False)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.NOTE)

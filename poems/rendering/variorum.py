@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -12,9 +11,14 @@ from poems.variorum.edition import ACCIDENTALS, Edition
 from poems.variorum.lines import PublishedLine, published_lines
 from poems.variorum.transcription import (
     ADDED,
+    BREAKS,
     DELETED,
     GAP,
     GAP_SIGN,
+    ITALIC,
+    MARKS,
+    NOT_REPORTED,
+    SAME_WORD,
     UNCLEAR,
     UNDERLINED,
     Alternatives,
@@ -22,8 +26,19 @@ from poems.variorum.transcription import (
     Marked,
     Nodes,
     reading,
+    styled_runs,
 )
-from poems.variorum.word_alignment import SUBSTANTIVE, Difference, is_same_bracket, kind_of
+from poems.variorum.word_alignment import (
+    LINEATION,
+    SUBSTANTIVE,
+    Difference,
+    is_same_bracket,
+    kind_of,
+)
+
+_STEP, _MOST_LINES, _MOST_CELLS = 10, 200, 3000
+_LETTERS_A_CELL = 100
+"""A long line counts as more than one cell."""
 
 _MARKS = {
     DELETED: '<del><span class="unseen">deleted: </span>{}</del>',
@@ -44,6 +59,7 @@ class Cell:
 class ParallelRow:
     number: int | None
     """None for a line that only witnesses have here."""
+    label: str
     cells: list[tuple[str, Cell]]
     """Pairs of a siglum and its cell. The published text comes first, with an empty siglum."""
     opens_stanza: bool = False
@@ -51,10 +67,12 @@ class ParallelRow:
 
 def nodes_html(nodes: Nodes) -> SafeString:
     parts = []
-    for italic, group in groupby(nodes, key=lambda n: n.italic if isinstance(n, Letter) else None):
-        run = tuple(group)
-        if italic is not None:
-            parts.append(("<em>{}</em>" if italic else "{}").format(escape(reading(run))))
+    for style, run in styled_runs(nodes):
+        if style == BREAKS:
+            sign, name = "/" * len(run), "stanza break" if len(run) > 1 else "line break"
+            parts.append(f' <span class="sign" role="img" aria-label="{name}">{sign}</span> ')
+        elif style != MARKS:
+            parts.append(("<em>{}</em>" if style == ITALIC else "{}").format(escape(reading(run))))
         parts += [_node_html(node) for node in run if not isinstance(node, Letter)]
     return mark_safe("".join(parts))
 
@@ -63,24 +81,59 @@ def _node_html(node: Marked | Alternatives) -> str:
     if isinstance(node, Alternatives):
         options = '<span class="sign"> / </span>'.join(map(nodes_html, node.options))
         return f'<span class="sign">[</span>{options}<span class="sign">]</span>'
+    if node == SAME_WORD:
+        return '<span class="sign" role="img" aria-label="the same word">~</span>'
+    if node == NOT_REPORTED:
+        return '<span class="lost">[not reported]</span>'
     if node.kind == GAP:
         sign = f"[… {reading(node.nodes)}]" if node.nodes else GAP_SIGN
         return format_html('<span class="lost"><span class="unseen">gap: </span>{}</span>', sign)
     return _MARKS[node.kind].format(nodes_html(node.nodes))
 
 
-def side_by_side(edition: Edition) -> list[ParallelRow]:
-    collations = [collate(edition.body, each) for each in edition.about.witnesses]
-    rows = list(_inserted(collations, 0))
-    for line in published_lines(edition.body):
+def pages_of(edition: Edition) -> list[range]:
+    """Divide the line numbers into pages, which are shorter where more witnesses are extant."""
+    lines = published_lines(edition.body)
+    extents = [collate(edition.body, each).extent for each in edition.about.witnesses]
+    pages, first, present = [], 1, set[int]()
+    for start in range(1, len(lines) + 1, _STEP):
+        stop = min(start + _STEP, len(lines) + 1)
+        here = {
+            at for at, extent in enumerate(extents) if not extent.isdisjoint(range(start, stop))
+        }
+        letters = sum(len(line.text) for line in lines[first - 1 : stop - 1])
+        size = (stop - first + letters // _LETTERS_A_CELL) * (len(present | here) + 1)
+        if start > first and (size > _MOST_CELLS or stop - first > _MOST_LINES):
+            pages.append(range(first, start))
+            first, present = start, set()
+        present |= here
+    return [*pages, range(first, len(lines) + 1)]
+
+
+def extant_in(edition: Edition, numbers: range) -> list[Collation]:
+    """A fragment has no column on a page that holds none of its lines."""
+    collations = (collate(edition.body, each) for each in edition.about.witnesses)
+    return [each for each in collations if not (each.extent and each.extent.isdisjoint(numbers))]
+
+
+def side_by_side(edition: Edition, numbers: range) -> list[ParallelRow]:
+    collations, lines = extant_in(edition, numbers), published_lines(edition.body)
+    rows: list[ParallelRow] = []
+    for number in numbers:
+        line, label = lines[number - 1], edition.labels[number - 1]
+        # What a witness has before its first line goes on the page of that line.
+        if number == numbers[0]:
+            starting = {each.witness.siglum for each in collations if _starts_at(each, number)}
+            rows += _inserted(edition, collations, number - 1, starting)
         cells = [(each.witness.siglum, _cell(edition, line, each)) for each in collations]
-        rows.append(
-            ParallelRow(
-                line.number, [("", Cell(nodes_html(line.nodes))), *cells], bool(line.blanks)
-            )
-        )
-        rows += _inserted(collations, line.number)
+        published = "", Cell(nodes_html(line.nodes))
+        rows.append(ParallelRow(number, label, [published, *cells], bool(line.blanks)))
+        rows += _inserted(edition, collations, number)
     return rows
+
+
+def _starts_at(collation: Collation, number: int) -> bool:
+    return number == min(collation.extent, default=1)
 
 
 def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:
@@ -92,23 +145,32 @@ def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:
     html = _marked(line.nodes, row.differences, edition.has(ACCIDENTALS))
     if row.after is not None:
         return Cell(html, f"moved: its line {row.number}", "moved")
-    return Cell(html, f"its line {row.number}" if row.number != line.number else "", "renumbered")
+    if row.joint is not None:
+        return Cell(html, "runs on from the line above", "moved")
+    is_same = str(row.number) == edition.labels[line.number - 1]
+    return Cell(html, "" if is_same else f"its line {row.number}", "renumbered")
 
 
-def _inserted(collations: list[Collation], after: int) -> Iterator[ParallelRow]:
-    columns = {"": [], **{each.witness.siglum: each.inserted.get(after, []) for each in collations}}
+def _inserted(
+    edition: Edition, collations: list[Collation], after: int, only: set[str] | None = None
+) -> Iterator[ParallelRow]:
+    columns: dict[str, list[Row]] = {"": []}
+    for each in collations:
+        is_wanted = only is None or each.witness.siglum in only
+        columns[each.witness.siglum] = each.inserted.get(after, []) if is_wanted else []
     for at in range(max(map(len, columns.values()))):
         cells = [
-            _inserted_cell(rows[at]) if at < len(rows) else Cell() for rows in columns.values()
+            _inserted_cell(edition, rows[at]) if at < len(rows) else Cell()
+            for rows in columns.values()
         ]
-        yield ParallelRow(None, list(zip(columns, cells, strict=True)))
+        yield ParallelRow(None, "", list(zip(columns, cells, strict=True)))
 
 
-def _inserted_cell(row: Row) -> Cell:
+def _inserted_cell(edition: Edition, row: Row) -> Cell:
     if row.line.is_heading:
         return Cell(nodes_html(row.line.nodes), "heading")
     if row.published:
-        return Cell(remark=f"line {row.published} stands here", state="moved")
+        return Cell(remark=f"line {edition.labels[row.published - 1]} stands here", state="moved")
     html = format_html('<mark class="substantive">{}</mark>', nodes_html(row.line.nodes))
     return Cell(html, f"added: its line {row.number}", "added")
 
@@ -118,7 +180,7 @@ def _marked(published: Nodes, differences: Sequence[Difference], accidentals: bo
     for start, end, nodes in differences:
         parts.append(nodes_html(published[at:start]))
         lemma, html, at = reading(published[start:end]).strip(), nodes_html(nodes), end
-        is_substantive = kind_of(published[start:end], nodes) == SUBSTANTIVE
+        is_substantive = kind_of(published[start:end], nodes) in (SUBSTANTIVE, LINEATION)
         if (is_substantive or accidentals) and not is_same_bracket(published[start:end], nodes):
             if lemma and not html.strip():
                 html = format_html(

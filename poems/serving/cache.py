@@ -4,6 +4,8 @@ import gzip
 import secrets
 from collections.abc import Callable
 from hashlib import sha256
+from threading import Lock
+from weakref import WeakValueDictionary
 
 from django.core.cache import caches
 from django.db import connection, transaction
@@ -12,6 +14,8 @@ from django.template.response import SimpleTemplateResponse
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from poems.models import Generation, PoemPage
+
+_building: "WeakValueDictionary[str, Lock]" = WeakValueDictionary()
 
 
 def announce_change() -> None:
@@ -27,25 +31,33 @@ def _renew() -> None:
 
 
 def cached(
-    request: HttpRequest, page: PoemPage, build: Callable[[], tuple[HttpResponse, bool]]
+    request: HttpRequest,
+    page: PoemPage,
+    build: Callable[[], tuple[HttpResponse, bool]],
+    query: str = "",
 ) -> HttpResponse:
-    """`build` gives a reply that is the same for everyone, and says whether it may be kept."""
+    """`build` gives a reply that is the same for everyone, and says whether it may be kept.
+
+    `query` is as much of the request's query as the reply depends on.
+    """
     # Within a transaction, changes have not been announced yet.
     if getattr(request, "is_preview", False) or connection.in_atomic_block:
         return build()[0]
     generation = Generation.objects.values_list("token", flat=True).first()
     parts = (generation, page.pk, page.live_revision_id, request.build_absolute_uri(request.path))
-    key = sha256(repr(parts).encode()).hexdigest()
-    kept = caches["pages"].get(key)
-    if kept is None:
-        response, may_keep = build()
-        if not may_keep:
-            return response
-        if isinstance(response, SimpleTemplateResponse):
-            response.render()
-        etag = f'W/"{sha256(response.content).hexdigest()[:32]}"'
-        kept = gzip.compress(response.content, 6, mtime=0), {**response.headers, "ETag": etag}
-        caches["pages"].set(key, kept)
+    key = sha256(repr((*parts, query)).encode()).hexdigest()
+    # Readers who ask at the same moment wait for one copy, and do not each build their own.
+    with _building.setdefault(key, Lock()):
+        kept = caches["pages"].get(key)
+        if kept is None:
+            response, may_keep = build()
+            if not may_keep:
+                return response
+            if isinstance(response, SimpleTemplateResponse):
+                response.render()
+            etag = f'W/"{sha256(response.content).hexdigest()[:32]}"'
+            kept = gzip.compress(response.content, 6, mtime=0), {**response.headers, "ETag": etag}
+            caches["pages"].set(key, kept)
     packed, headers = kept
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         response = HttpResponse(packed, headers={**headers, "Content-Encoding": "gzip"})

@@ -3,18 +3,23 @@
 from dataclasses import replace
 from typing import Any
 
-from poems.models import CitedVersion, PoemPage, ReaderSelection
+from poems.models import CitedVersion, ModelProposal, PoemPage, ReaderSelection
 from poems.models.consent import Bar
 from poems.serving.poem import ServedPoem, brackets_alone
 from poems.variorum.edition import READER, Edition, Particulars
 from scoring.document import MODEL, Document
 from scoring.markup import parse
+from scoring.recipe import digest
 
 
 def content_of(page: PoemPage) -> dict[str, Any]:
     """What a cited version keeps."""
     names = ("title", "title_origin", "attribution", "published_text")
     return {**{name: getattr(page, name) for name in names}, "about": page.particulars.to_json()}
+
+
+def version_token(page: PoemPage, content: dict[str, Any], proposal: ModelProposal | None) -> str:
+    return digest(str(page.translation_key), page.pk, content, proposal and proposal.pk)[:20]
 
 
 def page_edition(served: ServedPoem) -> Edition:
@@ -51,7 +56,9 @@ def selection_edition(selection: ReaderSelection) -> Edition | None:
         composed=not document["recipe"] or document["recipe"].get("composed", False),
     )
     if parse(snapshot.published_text).text != page.text:  # They were made for the later text.
-        about = replace(about, annotations=(), authorship=(), witnesses=(), source="")
+        about = replace(
+            about, annotations=(), authorship=(), witnesses=(), source="", line_numbers=""
+        )
     content = {
         **content_of(page),
         **{name: getattr(snapshot, name) for name in ("title", "attribution", "published_text")},

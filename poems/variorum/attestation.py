@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import islice, product
 
+import regex
+
 from poems.variorum.collation import collate
 from poems.variorum.edition import Witness
 from poems.variorum.lines import place_of, published_lines
@@ -66,7 +68,7 @@ def states(nodes: Nodes) -> list[str]:
         words = find_words(text)
         is_whole = words and "\0" not in text and len(text) <= MAX_WORD_LENGTH
         if is_whole:
-            found.append(text[words[0].start : words[-1].end])
+            found.append(regex.sub(r"\n\s*", " ", text[words[0].start : words[-1].end]))
     return found
 
 

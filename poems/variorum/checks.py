@@ -5,7 +5,7 @@ from functools import partial
 
 from poems.variorum import transcription
 from poems.variorum.collation import check_corrections
-from poems.variorum.edition import NOTE, Annotation, Witness
+from poems.variorum.edition import EMENDATION, NOTE, Annotation, Witness
 from poems.variorum.guidance import parse_extent
 from poems.variorum.lines import locate, published_lines
 from scoring.errors import TextError
@@ -13,6 +13,9 @@ from scoring.markup import Body
 
 Fault = tuple[str, str]
 """A field, and what is wrong with it."""
+
+
+LINE_REMOVED = "Its line has been removed. Give it another line, or delete it."
 
 
 def witness_faults(witness: Witness, body: Body, earlier: list[Witness]) -> Iterator[Fault]:
@@ -32,10 +35,15 @@ def witness_faults(witness: Witness, body: Body, earlier: list[Witness]) -> Iter
 
 def annotation_faults(annotation: Annotation, body: Body) -> Iterator[Fault]:
     lines = published_lines(body)
-    if locate(annotation, lines) is None:
+    if not annotation.line:
+        yield "line", LINE_REMOVED
+    elif locate(annotation, lines) is None:
         if annotation.lemma:
             yield "lemma", f"“{annotation.lemma}” is in no line of the poem."
         else:
             yield "line", f"The poem has lines 1 to {len(lines)}."
-    if not annotation.text and (annotation.kind == NOTE or not annotation.lemma):
+    if annotation.kind == EMENDATION:
+        if not annotation.lemma:
+            yield "lemma", "Give the published words that are the conjecture."
+    elif not annotation.text and (annotation.kind == NOTE or not annotation.lemma):
         yield "text", "Write the note or the reading."

@@ -1,22 +1,26 @@
 """One witness set against the published text: lines first, and then their words."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+import regex
 
 from poems.variorum import transcription
 from poems.variorum.edition import MAX_WITNESSES, Witness
-from poems.variorum.guidance import parse_corrections, parse_extent
-from poems.variorum.line_alignment import align_lines, in_place
-from poems.variorum.lines import published_lines
-from poems.variorum.transcription import DELETED, Line, reading, walk
+from poems.variorum.guidance import LOST, Corrections, parse_corrections, parse_extent
+from poems.variorum.line_alignment import align_lines
+from poems.variorum.lineation import Piece, pieces_of
+from poems.variorum.lines import PublishedLine, published_lines
+from poems.variorum.transcription import DELETED, LINE_BREAK, Line, reading, walk
 from poems.variorum.word_alignment import Difference, compare
 from scoring.errors import TextError
 from scoring.markup import Body
 
 
-@dataclass(frozen=True)
-class Row:
-    """A line of the witness."""
+class Row(NamedTuple):
+    """What the witness has for one published line, or else a line or heading that it adds."""
 
     line: Line
     number: int
@@ -25,7 +29,17 @@ class Row:
     """The number of the matching published line. None for an added line or a heading."""
     after: int | None
     """For a line that is added or moved, the published line that it follows; 0 at the top."""
-    differences: tuple[Difference, ...]
+    differences: tuple[Difference, ...] = ()
+    joint: str | None = None
+    """If it runs on from the row before, with no line break, the white space between them."""
+    redivided: "Redivided | None" = None
+
+
+class Redivided(NamedTuple):
+    """Published lines that a witness divides differently, and its own lines for them."""
+
+    published: Sequence[int]
+    lines: Sequence[Line]
 
 
 @dataclass(frozen=True)
@@ -40,6 +54,12 @@ class Collation:
         return {row.published: row for row in self.rows if row.published}
 
     @cached_property
+    def redivided(self) -> set[int]:
+        """The published lines whose words the witness divides into other lines."""
+        groups = {row.redivided.published[0]: row.redivided for row in self.rows if row.redivided}
+        return {number for each in groups.values() for number in each.published}
+
+    @cached_property
     def inserted(self) -> dict[int, list[Row]]:
         """Added and moved lines, by the published line that they follow."""
         found: dict[int, list[Row]] = {}
@@ -52,46 +72,76 @@ class Collation:
 # The cache must hold all of a poem's witnesses, because callers loop over them repeatedly.
 @lru_cache(maxsize=2 * MAX_WITNESSES)
 def collate(body: Body, witness: Witness) -> Collation:
-    """An extent or a correction that does not fit the texts, as in a draft, is ignored."""
+    """A correction that does not fit the texts, as in a draft, is ignored."""
     published = published_lines(body)
     try:
         extent = parse_extent(witness.extent, len(published))
     except TextError:
-        extent = parse_extent("", len(published))
+        # It is a fragment, though its extent is unknown, so it cannot be said to omit a line.
+        rows = tuple(_rows(published, witness))
+        return Collation(witness, rows, frozenset(row.published for row in rows if row.published))
+    rows = tuple(_rows([published[number - 1] for number in sorted(extent)], witness))
+    return Collation(witness, rows, extent)
+
+
+def _rows(base: Sequence[PublishedLine], witness: Witness) -> Iterator[Row]:
     corrections = parse_corrections(witness.corrections)
     lines = transcription.parse(witness.transcription)
-    verse = [line for line in lines if not line.is_heading]
-    numbers = sorted(extent)
-    index = {number: at for at, number in enumerate(numbers)}
-    fixed: dict[int, int | None] = {}
-    for own, number in corrections.lines.items():
-        is_free = number is None or (number in index and index[number] not in fixed.values())
-        if 0 < own <= len(verse) and is_free:
-            fixed[own - 1] = None if number is None else index[number]
-    base = [published[number - 1].text for number in numbers]
-    pairs = align_lines(base, list(map(_words_of, verse)), fixed)
-    standing = in_place(pairs)
+    places = [at for at, line in enumerate(lines) if not line.is_heading]
+    verse = [lines[at] for at in places]
 
-    rows: list[Row] = []
-    count, last = 0, min(numbers, default=1) - 1
+    @cache
+    def pieces(ones: range, others: range) -> list[Piece] | None:
+        if len(ones) == len(others) == 1:
+            return [Piece(verse[others[0]])]
+        has_lacuna = base[ones[-1]].number - base[ones[0]].number >= len(ones)
+        has_heading = places[others[-1]] - places[others[0]] >= len(others)
+        if has_lacuna or has_heading:
+            return None
+        return pieces_of([base[at].nodes for at in ones], [verse[at] for at in others])
+
+    texts = [line.text for line in base], list(map(_words_of, verse))
+    found = align_lines(*texts, _fixed(corrections, base, len(verse)), pieces)
+    matches = {at: match for match in found for at in match.other}
+    count, last = 0, base[0].number - 1 if base else 0
     for line in lines:
         count += not line.is_heading
-        if line.is_heading or count - 1 not in pairs:
-            rows.append(Row(line, count, None, last, ()))
+        if line.is_heading or count - 1 not in matches:
+            yield Row(line, count, None, last)
             continue
-        number = numbers[pairs[count - 1]]
-        words = corrections.words.get(number, ())
-        differences = tuple(compare(published[number - 1].nodes, line.nodes, words))
-        is_moved = count - 1 not in standing
-        rows.append(Row(line, count, number, last if is_moved else None, differences))
-        last = last if is_moved else number
-    return Collation(witness, tuple(rows), extent)
+        ones, others, is_moved = matches[count - 1]
+        if count - 1 != others[0]:
+            continue
+        cut, number, redivided = pieces(ones, others) or [], count - 1, None
+        if any(piece.joint is not None or LINE_BREAK in piece.line.nodes for piece in cut):
+            redivided = Redivided([base[at].number for at in ones], [verse[at] for at in others])
+        for at, (own, joint) in zip(ones, cut, strict=True):
+            words = corrections.words.get(base[at].number, ())
+            differences = tuple(compare(base[at].nodes, own.nodes, words))
+            number += joint is None
+            after = last if is_moved else None
+            yield Row(own, number, base[at].number, after, differences, joint, redivided)
+            number += len(regex.findall("\n+", reading(own.nodes))) if redivided else 0
+        last = last if is_moved else base[ones[-1]].number
+
+
+def _fixed(
+    corrections: Corrections, base: Sequence[PublishedLine], count: int
+) -> dict[int, int | None]:
+    free = {line.number: at for at, line in enumerate(base)} if corrections.lines else {}
+    return {
+        own - 1: None if number is None else free.pop(number)
+        for own, number in corrections.lines.items()
+        if 0 < own <= count and (number is None or number in free)
+    }
 
 
 def check_corrections(body: Body, witness: Witness) -> None:
     """Raise `TextError` for a correction that `collate` would ignore."""
     corrections, collation = parse_corrections(witness.corrections), collate(body, witness)
     for row in corrections.unread:
+        if row.startswith(LOST):
+            raise TextError(f"“{row}” was for a line that has been removed. Mend it or delete it.")
         raise TextError(f"“{row}” is no correction. Write 3 = 5, 3 = none, or 2 For] When.")
     found = {row.number: row.published for row in collation.rows if not row.line.is_heading}
     for own, number in corrections.lines.items():

@@ -2,13 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from poems.variorum.numbering import line_labels
 from scoring.authorship import Span
 from scoring.document import COMPOSED, MODEL, WITNESS, Document
 from scoring.markup import Body, parse
 
 NOTE, CONJECTURE, READER = "note", "conjecture", "reader"
+EMENDATION = "emendation"
+"""The kind of annotation which says that its published words are an editor's conjecture."""
 ACCIDENTALS, SCORES, EDITOR, AUTHORSHIP = "accidentals", "scores", "editor", "authorship"
 
 LAYERS = {
@@ -29,6 +33,11 @@ MAX_SIGLUM_LENGTH = 40
 MAX_ANNOTATIONS = 1000
 
 
+def layer_of(kind: str) -> str:
+    """Who is responsible for the published words is shown whenever the witnesses are."""
+    return WITNESS if kind == EMENDATION else kind
+
+
 @dataclass(frozen=True)
 class Witness:
     siglum: str
@@ -45,7 +54,7 @@ class Witness:
 
 @dataclass(frozen=True)
 class Annotation:
-    """A note on a line, or a reading there that no witness attests. `kind` is its layer."""
+    """A note on a line, or a reading there that no witness attests."""
 
     line: int
     text: str
@@ -73,9 +82,12 @@ class Particulars:
     witnesses: tuple[Witness, ...] = ()
     annotations: tuple[Annotation, ...] = ()
     authorship: tuple[Span, ...] = ()
+    line_numbers: str = ""
+    """The edition's own, as `numbering.py` reads them; empty if they count from 1."""
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """A cited version's address is a digest of this, so an unused newer field is left out."""
+        return {name: each for name, each in asdict(self).items() if each or name != "line_numbers"}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Particulars":
@@ -103,9 +115,15 @@ class Edition:
     """The reader's choices, if this is a saved remix."""
     left_out: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def body(self) -> Body:
         return parse(self.published_text)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The number that is printed for each line."""
+        count = sum(1 for row in self.body.text.split("\n") if row.strip())
+        return line_labels(self.about.line_numbers, count)
 
     @property
     def model(self) -> str:
@@ -124,7 +142,9 @@ class Edition:
         about = replace(
             about,
             witnesses=() if WITNESS in left_out else tuple(witnesses),
-            annotations=tuple(each for each in about.annotations if each.kind not in left_out),
+            annotations=tuple(
+                each for each in about.annotations if layer_of(each.kind) not in left_out
+            ),
             authorship=() if AUTHORSHIP in left_out else about.authorship,
         )
         choices = None if READER in left_out else self.choices

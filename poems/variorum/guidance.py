@@ -8,6 +8,9 @@ import regex
 
 from scoring.errors import TextError
 
+LOST = "?"
+"""It takes the place of a line's number once that line has been removed."""
+
 _RANGE = regex.compile(r"\s*([0-9]{1,6})\s*(?:[-–—]\s*([0-9]{1,6})\s*)?")
 _LINES = regex.compile(r"([0-9]{1,6})\s*=\s*(?:([0-9]{1,6})|none)", regex.IGNORECASE)
 _WORDS = regex.compile(r"([0-9]{1,6})\s+(\S[^\]]*?)\s*\]\s*(\S.*)")
@@ -38,6 +41,8 @@ def parse_extent(typed: str, count: int) -> frozenset[int]:
     """The numbers of the published lines, of which there are `count`, that `typed` names."""
     if not typed.strip():
         return frozenset(range(1, count + 1))
+    if typed.startswith(LOST):
+        raise TextError("All the lines of this fragment have been removed. Give its extent again.")
     numbers: set[int] = set()
     for part in regex.split(r"[,;]", regex.sub(r"(?i)^\s*(?:lines?|ll?\.)", "", typed)):
         found = _RANGE.fullmatch(part)
@@ -57,7 +62,9 @@ def runs_of(numbers: Collection[int]) -> list[tuple[int, int]]:
     return [(run[0], run[-1]) for run in runs]
 
 
-def format_extent(numbers: Collection[int], count: int) -> str:
-    if len(numbers) == count:
-        return ""
+def format_runs(numbers: Collection[int]) -> str:
     return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in runs_of(numbers))
+
+
+def format_extent(numbers: Collection[int], count: int) -> str:
+    return "" if len(numbers) == count else format_runs(numbers)

@@ -1,133 +1,196 @@
 """Matching the lines of one text to the lines of another."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise, product
+from typing import NamedTuple
 
 import regex
 
+from poems.variorum.matching import Pair, gaps, heaviest_chain, matching
 from scoring.language.words import strip_accents
 
 ALIKE = 0.4
 """The least likeness at which two lines in the same place are paired."""
 MOVED = 0.6
 """The least likeness at which two lines in different places are paired."""
-_MOST_COMPARISONS = 250_000
+REDIVIDED = 0.6
+"""The least share of their letters that lines must have in common to be divided differently."""
 
-Pairs = dict[int, int]
-"""From indices of the other text's lines to indices of the base's."""
+_ALL_PAIRS = 400
+"""Up to this many pairs of lines, all are compared. Past it, a line has only a few candidates."""
+_NEAR = 3
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_TERM = regex.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+
+Terms = tuple[str, ...]
+
+
+class Match(NamedTuple):
+    """Lines of the base, and the lines of the other text that have their words."""
+
+    base: range
+    other: range
+    is_moved: bool = False
 
 
 def align_lines(
-    base: Sequence[str], other: Sequence[str], fixed: Mapping[int, int | None] | None = None
-) -> Pairs:
-    """`fixed` holds the editor's corrections. Lines are compared by their letter pairs."""
-    fixed = fixed or {}
-    pairs = {at: to for at, to in fixed.items() if to is not None}
-    taken = set(pairs.values())
-    lefts = [at for at in range(len(base)) if at not in taken]
-    rights = [at for at in range(len(other)) if at not in fixed]
-    texts = _Texts(base, other)
-    matcher = SequenceMatcher(
-        None, [texts.base[at] for at in lefts], [texts.other[at] for at in rights]
-    )
-    for tag, i, i_end, j, j_end in matcher.get_opcodes():
-        if tag == "equal":
-            pairs.update(zip(rights[j:j_end], lefts[i:i_end], strict=True))
-        elif tag == "replace":
-            pairs.update(texts.in_order(lefts[i:i_end], rights[j:j_end]))
-
-    def unpaired(left: range, right: range) -> tuple[list[int], list[int]]:
-        return (
-            [at for at in left if at not in taken],
-            [at for at in right if at not in pairs and at not in fixed],
-        )
-
-    taken.update(pairs.values())
-    pairs.update(texts.anywhere(*unpaired(range(len(base)), range(len(other)))))
-    taken.update(pairs.values())
-    # If both texts have equally many unpaired lines between two pairs, pair those in order.
-    posts = [(-1, -1), *in_place(pairs).items(), (len(other), len(base))]
-    for (j, i), (j_end, i_end) in pairwise(posts):
-        holes, fillers = unpaired(range(i + 1, i_end), range(j + 1, j_end))
-        if len(holes) == len(fillers):
-            pairs.update(zip(fillers, holes, strict=True))
-    return pairs
+    base: Sequence[str],
+    other: Sequence[str],
+    fixed: Mapping[int, int | None] | None = None,
+    can_redivide: Callable[[range, range], object] = lambda base, other: True,
+) -> list[Match]:
+    """In the other text's order. `fixed` maps its lines to the base's, as an editor says."""
+    aligner = _Aligner(base, other, fixed or {})
+    aligner.identical()
+    aligner.redivided(can_redivide)
+    aligner.similar()
+    aligner.fill_holes()
+    standing = set(aligner.standing())
+    found = (each._replace(is_moved=pair not in standing) for pair, each in aligner.found.items())
+    return sorted(found, key=lambda each: each.other.start)
 
 
-def in_place(pairs: Pairs) -> Pairs:
-    """Return the largest set of pairs in the same order in both texts. The rest have moved."""
-    ends: list[int] = []
-    before: dict[int, int | None] = {}
-    for at in sorted(pairs):
-        length = bisect_left(ends, pairs[at], key=pairs.__getitem__)
-        before[at] = ends[length - 1] if length else None
-        ends[length : length + 1] = [at]
-    chain, last = [], ends[-1] if ends else None
-    while last is not None:
-        chain.append(last)
-        last = before[last]
-    return {at: pairs[at] for at in reversed(chain)}
+@lru_cache(maxsize=20_000)
+def _terms(line: str) -> Terms:
+    """A line's words without case or accents, or its signs if it has no word."""
+    return tuple(_TERM.findall(strip_accents(line).lower())) or (line.strip(),)
 
 
-def likeness(one: frozenset[str], other: frozenset[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other))
+@lru_cache(maxsize=2000)
+def _letter_pairs(terms: Terms) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(f" {' '.join(terms)} "))
 
 
-def letter_pairs(text: str) -> frozenset[str]:
-    return frozenset(map("".join, pairwise(f" {text} ")))
-
-
-def _key(line: str) -> str:
-    return " ".join(regex.findall(r"\w+", strip_accents(line).lower())) or line.strip()
-
-
-class _Texts:
-    def __init__(self, base: Sequence[str], other: Sequence[str]) -> None:
-        self.base, self.other = list(map(_key, base)), list(map(_key, other))
-
-    def _likenesses(self, lefts: list[int], rights: list[int]) -> list[list[float]]:
-        columns = [letter_pairs(self.other[at]) for at in rights]
-        rows = (letter_pairs(self.base[at]) for at in lefts)
-        return [[likeness(row, column) for column in columns] for row in rows]
-
-    def in_order(self, lefts: list[int], rights: list[int]) -> Pairs:
-        """Pair similar lines, keeping their order, so that the total likeness is greatest."""
-        if len(lefts) * len(rights) > _MOST_COMPARISONS // 25:
-            i, j = len(lefts) // 2, len(rights) // 2
-            return self.in_order(lefts[:i], rights[:j]) | self.in_order(lefts[i:], rights[j:])
-        likenesses = self._likenesses(lefts, rights)
-        best = [[0.0] * (len(rights) + 1) for _ in range(len(lefts) + 1)]
-        for i, row in enumerate(likenesses):
-            for j, alike in enumerate(row):
-                # Squared, so that one true pair outweighs two chance ones.
-                paired = best[i][j] + alike**2 if alike >= ALIKE else 0.0
-                best[i + 1][j + 1] = max(paired, best[i][j + 1], best[i + 1][j])
-        pairs, i, j = {}, len(lefts), len(rights)
-        while i and j:
-            if best[i][j] == best[i - 1][j]:
-                i -= 1
-            elif best[i][j] == best[i][j - 1]:
-                j -= 1
+class _Aligner:
+    def __init__(
+        self, base: Sequence[str], other: Sequence[str], fixed: Mapping[int, int | None]
+    ) -> None:
+        self._base, self._other = list(map(_terms, base)), list(map(_terms, other))
+        # The lines that have no partner yet, as ordered sets.
+        self._lefts = dict.fromkeys(range(len(base)))
+        self._rights = dict.fromkeys(range(len(other)))
+        self.found: dict[Pair, Match] = {}
+        for right, left in fixed.items():
+            if left is None:
+                del self._rights[right]
             else:
-                i, j = i - 1, j - 1
-                pairs[rights[j]] = lefts[i]
-        return pairs
+                self._pair(left, right)
 
-    def anywhere(self, lefts: list[int], rights: list[int]) -> Pairs:
-        if len(lefts) * len(rights) > _MOST_COMPARISONS:
-            return {}
-        candidates = sorted(
-            (-alike, abs(left - right), left, right)
-            for left, row in zip(lefts, self._likenesses(lefts, rights), strict=True)
-            for right, alike in zip(rights, row, strict=True)
-            if alike >= MOVED
-        )
-        pairs: Pairs = {}
-        taken = set()
-        for *_, left, right in candidates:
-            if right not in pairs and left not in taken:
-                pairs[right] = left
-                taken.add(left)
-        return pairs
+    def _pair(self, left: int, right: int) -> None:
+        self._match(range(left, left + 1), range(right, right + 1))
+
+    def _match(self, lefts: range, rights: range) -> None:
+        self.found[lefts[0], rights[0]] = Match(lefts, rights)
+        for free, taken in ((self._lefts, lefts), (self._rights, rights)):
+            for at in taken:
+                del free[at]
+
+    def standing(self) -> list[Pair]:
+        """The matches that are in the same order in both texts. The rest have moved."""
+        weights = {(right, left): len(each.base) for (left, right), each in self.found.items()}
+        return [(left, right) for right, left in heaviest_chain(weights)]
+
+    def _holes(self) -> Iterator[tuple[list[int], list[int]]]:
+        for lefts, rights in gaps(self.standing(), len(self._base), len(self._other)):
+            yield (
+                [at for at in lefts if at in self._lefts],
+                [at for at in rights if at in self._rights],
+            )
+
+    def identical(self) -> None:
+        lefts, rights = list(self._lefts), list(self._rights)
+        texts = [self._base[at] for at in lefts], [self._other[at] for at in rights]
+        for i, j in matching(*texts):
+            self._pair(lefts[i], rights[j])
+        spare = defaultdict(list)
+        for left in reversed(self._lefts):
+            spare[self._base[left]].append(left)
+        for right in list(self._rights):
+            if same := spare[self._other[right]]:
+                self._pair(same.pop(), right)
+
+    def redivided(self, can_redivide: Callable[[range, range], object]) -> None:
+        lefts, rights = dict(self._lefts), dict(self._rights)
+        for _ in ("in place", "moved"):
+            for ones, others in list(self._sharing_words(list(lefts), list(rights))):
+                spans = range(ones[0], ones[-1] + 1), range(others[0], others[-1] + 1)
+                is_unbroken = (len(ones), len(others)) == tuple(map(len, spans))
+                if len(ones) + len(others) > 2 and is_unbroken and can_redivide(*spans):
+                    self._match(*spans)
+                for free, taken in ((lefts, ones), (rights, others)):
+                    for at in taken:
+                        del free[at]
+
+    def _sharing_words(
+        self, lefts: list[int], rights: list[int]
+    ) -> Iterator[tuple[list[int], list[int]]]:
+        """Match the words of all these lines, and yield each group of lines that they link."""
+        if not lefts or not rights:
+            return
+        words = [(term, at) for at in lefts for term in self._base[at]]
+        own = [(term, at) for at in rights for term in self._other[at]]
+        links: Counter[Pair] = Counter()
+        for i, j in matching([term for term, _ in words], [term for term, _ in own]):
+            links[words[i][1], own[j][1]] += len(words[i][0])
+        size = {at: sum(map(len, self._base[at])) for at in lefts}
+        own_size = {at: sum(map(len, self._other[at])) for at in rights}
+        firm = {(i, j) for (i, j), n in links.items() if 2 * n >= min(size[i], own_size[j])}
+        # A word or two may have crossed a line end between lines that are otherwise firmly linked.
+        crossed = {
+            (i, j)
+            for i, j in links
+            if {(i, j - 1), (i + 1, j)} <= firm or {(i - 1, j), (i, j + 1)} <= firm
+        }
+        groups: list[list[Pair]] = []
+        for i, j in sorted(firm | crossed):
+            if not groups or (groups[-1][-1][0] != i and groups[-1][-1][1] != j):
+                groups.append([])
+            groups[-1].append((i, j))
+        for group in groups:
+            ones, others = sorted({i for i, _ in group}), sorted({j for _, j in group})
+            letters = sum(size[at] for at in ones), sum(own_size[at] for at in others)
+            if sum(links[link] for link in group) >= REDIVIDED * max(letters):
+                yield ones, others
+
+    def similar(self) -> None:
+        for lefts, rights in list(self._holes()):
+            found = self._likenesses(lefts, rights)
+            # Squared, so that one true pair outweighs two chance ones.
+            for pair in heaviest_chain({pair: n**2 for pair, n in found.items() if n >= ALIKE}):
+                self._pair(*pair)
+        found = self._likenesses(list(self._lefts), list(self._rights))
+        for left, right in sorted(found, key=lambda at: (-found[at], abs(at[0] - at[1]), at)):
+            if found[left, right] >= MOVED and left in self._lefts and right in self._rights:
+                self._pair(left, right)
+
+    def fill_holes(self) -> None:
+        for lefts, rights in list(self._holes()):
+            for pair in zip(lefts, rights, strict=True) if len(lefts) == len(rights) else ():
+                self._pair(*pair)
+
+    def _likenesses(self, lefts: list[int], rights: list[int]) -> dict[Pair, float]:
+        """Likeness is the proportion of letter pairs that two lines have in common."""
+        is_small = len(lefts) * len(rights) <= _ALL_PAIRS
+        found = {}
+        for left, right in product(lefts, rights) if is_small else self._candidates(lefts, rights):
+            one, other = _letter_pairs(self._base[left]), _letter_pairs(self._other[right])
+            found[left, right] = 2 * len(one & other) / (len(one) + len(other))
+        return found
+
+    def _candidates(self, lefts: list[int], rights: list[int]) -> Iterator[Pair]:
+        """Offer each line those near its place, and the nearest that have its rarest words."""
+        holders = defaultdict(list)
+        for left in lefts:
+            for term in set(self._base[left]):
+                holders[term].append(left)
+        for number, right in enumerate(rights):
+            place = lefts[number * len(lefts) // len(rights)]
+            shared = (holders[term] for term in self._other[right] if term in holders)
+            near = set()
+            for lines in (lefts, *sorted(shared, key=len)[:_NEAR]):
+                at = bisect_left(lines, place)
+                near.update(lines[max(0, at - _NEAR) : at + _NEAR + 1])
+            yield from ((left, right) for left in near)

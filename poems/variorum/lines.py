@@ -1,6 +1,7 @@
 """The published text as numbered lines, and the places in them that annotations point at."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -8,9 +9,14 @@ from functools import cached_property, lru_cache
 import regex
 
 from poems.variorum.edition import Annotation
-from poems.variorum.transcription import Nodes, slanted
+from poems.variorum.transcription import Nodes, margins, slanted
 from scoring.language.words import Word, find_words
 from scoring.markup import Body
+
+# Each Chinese or Japanese character counts as a word.
+_RUN_OF_LETTERS = regex.compile(
+    r"[[\p{L}\p{N}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+|\S", regex.V1
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,40 @@ class PublishedLine:
     @cached_property
     def words(self) -> list[Word]:
         return find_words(self.text)
+
+    @cached_property
+    def margins(self) -> tuple[int, int]:
+        return margins(self.nodes)
+
+    def occurrence(self, start: int, end: int) -> int:
+        """Which of the line's equal stretches this is, from 1; or 0 if there is no other."""
+        text = self.text[start:end]
+        if text not in self._occurrences:
+            starts, ends = self._runs
+            runs = list(_RUN_OF_LETTERS.finditer(text))
+            rarest = min(runs, key=lambda run: len(starts.get(run[0], ())), default=None)
+            places = [at - rarest.start() for at in starts.get(rarest[0], ())] if rarest else []
+            same = [
+                at
+                for at in places
+                if at >= 0 and self.text.startswith(text, at) and {at, at + len(text)} <= ends
+            ]
+            self._occurrences[text] = {at: number for number, at in enumerate(same, 1)}
+        found = self._occurrences[text]
+        return found.get(start, 0) if len(found) > 1 else 0
+
+    @cached_property
+    def _occurrences(self) -> dict[str, dict[int, int]]:
+        return {}
+
+    @cached_property
+    def _runs(self) -> tuple[dict[str, list[int]], set[int]]:
+        """Where each run of letters, and each other sign, starts; and the edges of them all."""
+        starts, edges = defaultdict(list), set()
+        for run in _RUN_OF_LETTERS.finditer(self.text):
+            starts[run[0]].append(run.start())
+            edges.update(run.span())
+        return dict(starts), edges
 
 
 @dataclass(frozen=True, order=True)
@@ -46,7 +86,9 @@ def published_lines(body: Body) -> tuple[PublishedLine, ...]:
         if row.strip():
             nodes = tuple(characters[start : start + len(row)])
             lines.append(PublishedLine(len(lines) + 1, start, row, nodes, tuple(blanks)))
-        blanks = [] if row.strip() else [*blanks, row]
+            blanks = []
+        else:
+            blanks.append(row)
         start += len(row) + 1
     return tuple(lines)
 
@@ -59,12 +101,19 @@ def place_of(lines: Sequence[PublishedLine], start: int, end: int) -> Place:
 
 def locate(annotation: Annotation, lines: Sequence[PublishedLine]) -> Place | None:
     """A lemma is looked for in the nearest lines, so that an annotation follows an edit."""
+    if not annotation.line:  # Its line has been removed.
+        return None
     if not annotation.lemma:
-        if not 0 < annotation.line <= len(lines):
+        if annotation.line > len(lines):
             return None
         column = min(annotation.column, len(lines[annotation.line - 1].text))
         return Place(annotation.line, column, column)
-    holding = (line for line in lines if annotation.lemma in line.text)
+    own = [
+        line
+        for line in lines[annotation.line - 1 : annotation.line]
+        if annotation.lemma in line.text
+    ]
+    holding = own or (line for line in lines if annotation.lemma in line.text)
     line = min(holding, key=lambda each: abs(each.number - annotation.line), default=None)
     if line is None:
         return None

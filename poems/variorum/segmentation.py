@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from poems.variorum.edition import EMENDATION
 from poems.variorum.offers import Offer
 from poems.variorum.transcription import Nodes
 from poems.variorum.word_alignment import Difference, apply
@@ -44,12 +45,15 @@ def segment(
     units = []
     for cluster in _clusters(claims):
         start, end = cluster[0].start, max(claim.end for claim in cluster)
-        outer = [claim for claim in cluster if not any(_is_within(claim, each) for each in cluster)]
+        outer = _outermost(cluster)
         own: dict[str, list[Difference]] = {siglum: [] for siglum in differences}
         for claim in cluster:
             if claim.siglum is not None:
                 own[claim.siglum].append(differences[claim.siglum][claim.number])
-        leaving = [siglum for siglum in own if any(claim.siglum == siglum for claim in outer)]
+        # A witness that differs within a conjecture must not be named on it as its lemma.
+        is_conjecture = any(c.siglum is None and offers[c.number].of(EMENDATION) for c in outer)
+        widest = {claim.siglum for claim in (cluster if is_conjecture else outer)}
+        leaving = [siglum for siglum in own if siglum in widest]
         readings = {siglum: apply(nodes, start, end, own.pop(siglum)) for siglum in leaving}
         # Offers that cross each other cannot nest, and are widened too.
         offered = [claim for claim in cluster if claim.siglum is None]
@@ -79,5 +83,11 @@ def _clusters(claims: list[_Claim]) -> list[list[_Claim]]:
     return clusters
 
 
-def _is_within(claim: _Claim, other: _Claim) -> bool:
-    return claim[:2] != other[:2] and other.start <= claim.start and claim.end <= other.end
+def _outermost(cluster: list[_Claim]) -> set[_Claim]:
+    """Return the claims that lie within no wider one."""
+    spans, reach = set(), -1
+    for start, end in sorted({claim[:2] for claim in cluster}, key=lambda at: (at[0], -at[1])):
+        if end > reach:
+            spans.add((start, end))
+            reach = end
+    return {claim for claim in cluster if claim[:2] in spans}

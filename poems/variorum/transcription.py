@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import regex
@@ -12,6 +13,7 @@ from scoring.markup import unmark
 from scoring.text import normalise
 
 DELETED, ADDED, UNCLEAR, UNDERLINED, GAP = "del", "add", "unclear", "underline", "gap"
+UPRIGHT, ITALIC, BREAKS, MARKS = "upright", "italic", "breaks", "marks"
 MAX_DEPTH = 12
 GAP_SIGN = "[…]"
 
@@ -51,12 +53,21 @@ class Line(NamedTuple):
     is_heading: bool = False
 
 
+LINE_BREAK = Letter("\n")
+"""Where several lines of a witness are one reading. A parsed line never holds one."""
+SAME_WORD = Marked("same", ())
+"""In the apparatus, it repeats the lemma's word."""
+
 _upright = lru_cache(maxsize=4096)(Letter)
 """Equal letters share one object, which saves most of a transcription's memory."""
 
 
 def letters(text: str, italic: bool = False) -> Nodes:
     return tuple(Letter(each, italic and not each.isspace()) for each in text)
+
+
+NOT_REPORTED = Marked(GAP, letters("not reported"))
+"""It stands where an edition does not say what the witness has."""
 
 
 def slanted(text: str, italics: Sequence[tuple[int, int]]) -> list[Letter]:
@@ -99,11 +110,33 @@ def walk(nodes: Nodes) -> Iterator[Marked | Alternatives]:
                 yield from walk(inner)
 
 
+def styled_runs(nodes: Nodes) -> Iterator[tuple[str, Nodes]]:
+    """Cut nodes into runs that are set alike."""
+
+    def style(node: LineNode) -> str:
+        if not isinstance(node, Letter):
+            return MARKS
+        return BREAKS if node == LINE_BREAK else ITALIC if node.italic else UPRIGHT
+
+    return ((name, tuple(run)) for name, run in groupby(nodes, key=style))
+
+
+def is_space(node: LineNode) -> bool:
+    return isinstance(node, Letter) and node.text.isspace()
+
+
+def margins(nodes: Nodes) -> tuple[int, int]:
+    """Where the nodes start and end, less the white space around them."""
+    first, last = 0, len(nodes)
+    while last and is_space(nodes[last - 1]):
+        last -= 1
+    while first < last and is_space(nodes[first]):
+        first += 1
+    return first, last
+
+
 def stripped(nodes: Nodes) -> Nodes:
-    written = [
-        at for at, node in enumerate(nodes) if not isinstance(node, Letter) or node.text.strip()
-    ]
-    return nodes[written[0] : written[-1] + 1] if written else ()
+    return nodes[slice(*margins(nodes))]
 
 
 def _lines(source: str) -> Iterator[tuple[Line, str]]:

@@ -1,30 +1,35 @@
 """Where one line of a witness differs from its published line, word by word."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
 
-from poems.variorum.line_alignment import letter_pairs, likeness
 from poems.variorum.lines import find_words_in
+from poems.variorum.matching import gaps, matching
 from poems.variorum.transcription import (
     ADDED,
     DELETED,
     GAP,
+    LINE_BREAK,
     Alternatives,
     Letter,
+    LineNode,
     Marked,
     Nodes,
+    margins,
     reading,
     walk,
 )
 from scoring.language.words import Word, find_words, fold
 
 SUBSTANTIVE, CASE, PUNCTUATION, TYPOGRAPHY = "substantive", "case", "punctuation", "typography"
+LINEATION = "lineation"
 
-_ALIKE = 0.5
+_SWAPPED_ACROSS = 3
+"""Words that change places across at most this many others make one variant."""
+_IN_A_WORD = regex.compile(r"[\p{L}\p{N}\p{M}'’]")
 _BRACKET = regex.compile(r"\[[^\[\]/]* / [^\[\]]*\]")
 _GAP_WORD = "ǁ"  # A letter, so that a gap is paired with the word that it hides.
 
@@ -46,10 +51,25 @@ def compare(
     """Applied to `published`, the differences give `witness` exactly. No mark is ever split."""
     if published == witness:
         return []
+    (first, last), (own_first, own_last) = margins(published), margins(witness)
+    within = _compare_words(published[first:last], witness[own_first:own_last], fixed)
+    found = [
+        Difference(0, first, witness[:own_first]),
+        *(Difference(first + start, first + end, nodes) for start, end, nodes in within),
+        Difference(last, len(published), witness[own_last:]),
+    ]
+    return [each for each in found if published[each.start : each.end] != each.nodes]
+
+
+def _compare_words(
+    published: Nodes, witness: Nodes, fixed: Sequence[tuple[str, str]]
+) -> list[Difference]:
     # If the published line has a bracket, the witness's alternatives are compared as one too.
     whole = bool(_BRACKET.search(reading(published)))
     texts = [
-        _as_written((node,))
+        node.text
+        if isinstance(node, Letter)
+        else _as_written((node,))
         if whole and isinstance(node, Alternatives)
         else reading((node,), _GAP_WORD)
         for node in witness
@@ -81,11 +101,11 @@ def compare(
 
 def apply(published: Nodes, start: int, end: int, differences: Sequence[Difference]) -> Nodes:
     """The witness's nodes for a stretch that holds `differences`."""
-    nodes: Nodes = ()
+    nodes: list[LineNode] = []
     for each in differences:
         nodes += published[start : each.start] + each.nodes
         start = each.end
-    return nodes + published[start:end]
+    return (*nodes, *published[start:end])
 
 
 def is_same_bracket(lemma: Nodes, variant: Nodes) -> bool:
@@ -120,6 +140,8 @@ def kind_of(lemma: Nodes, variant: Nodes) -> str:
     )
     if traces or list(map(fold, one)) != list(map(fold, other)):
         return SUBSTANTIVE
+    if LINE_BREAK in variant:
+        return LINEATION
     if one != other:
         return CASE
     return TYPOGRAPHY if texts[0].split() == texts[1].split() else PUNCTUATION
@@ -149,27 +171,21 @@ def _within(text: str, start: int, end: int | None) -> list[Word]:
 
 
 def _matched(lefts: list[Word], rights: list[Word]) -> Iterator[tuple[Word, Word]]:
-    matcher = SequenceMatcher(None, [word.text for word in lefts], [word.text for word in rights])
-    for _, i, i_end, j, j_end in matcher.get_opcodes():
-        ones, others = lefts[i:i_end], rights[j:j_end]
-        if len(ones) == len(others):
-            yield from zip(ones, others, strict=True)
-            continue
-        # When the runs differ in length, only similar words at either end are paired.
-        head = _alike_from_start(ones, others)
-        tail = _alike_from_start(ones[head:][::-1], others[head:][::-1])
-        yield from zip(ones[:head], others[:head], strict=True)
-        yield from zip(ones[len(ones) - tail :], others[len(others) - tail :], strict=True)
-
-
-def _alike_from_start(ones: list[Word], others: list[Word]) -> int:
-    # "a base" and "abase" are one variant, not an omission and a respelling.
-    if "".join(word.text for word in ones) == "".join(word.text for word in others):
-        return 0
-    for count, (one, other) in enumerate(zip(ones, others, strict=False)):
-        if likeness(letter_pairs(one.text), letter_pairs(other.text)) < _ALIKE:
-            return count
-    return min(len(ones), len(others))
+    """Pair equal words, and runs of one length word for word. Any other run is one variant."""
+    ones, others = [word.text for word in lefts], [word.text for word in rights]
+    pairs = dict(matching(ones, others))
+    runs = list(gaps(list(pairs.items()), len(ones), len(others)))
+    for left, right in runs:
+        if len(left) == len(right):
+            pairs.update(zip(left, right, strict=True))
+    words = [({ones[at] for at in left}, {others[at] for at in right}) for left, right in runs]
+    for at, ((left, _), (later, _)) in enumerate(pairwise(runs)):
+        (lost, gained), (lost_later, gained_later) = words[at : at + 2]
+        is_swap = lost & gained_later or gained & lost_later
+        if is_swap and later.start - left.stop <= _SWAPPED_ACROSS:
+            for swapped in range(left.start, later.stop):
+                pairs.pop(swapped, None)
+    return ((lefts[at], rights[pairs[at]]) for at in sorted(pairs))
 
 
 def _trimmed(published: Nodes, difference: Difference) -> Difference:
@@ -178,7 +194,7 @@ def _trimmed(published: Nodes, difference: Difference) -> Difference:
 
     def shared(column: int, at: int) -> bool:
         node = nodes[at]
-        in_word = not isinstance(node, Letter) or node.text.isalnum() or node.text in "'’"
+        in_word = not isinstance(node, Letter) or _IN_A_WORD.match(node.text)
         return node == published[column] and not in_word
 
     first, last = 0, len(nodes)

@@ -4,7 +4,7 @@ from typing import Any
 import regex
 from django.contrib.syndication.views import Feed
 from django.utils.feedgenerator import Atom1Feed
-from django.utils.html import format_html, linebreaks
+from django.utils.html import format_html, format_html_join, linebreaks
 from django.utils.text import Truncator
 
 from poems.models import AboutPage, PoemPage, SiteSettings
@@ -13,6 +13,7 @@ from poems.models.poem import public_poems
 from poems.models.prose import public_essays
 from poems.models.public import only_public
 from poems.rendering.verse import inline
+from poems.rendering.wording import disclosure
 
 LENGTH = 30
 
@@ -55,7 +56,15 @@ class PoemFeed(Feed):  # type: ignore[type-arg]
                 f"A visual poem: {_printable(item.picture_description)}", autoescape=True
             )
         # A feed reader has none of the site's styles; only `pre` keeps indents there.
-        return format_html('<pre dir="auto">{}</pre>', inline(item.body))
+        verse = format_html('<pre dir="auto">{}</pre>', inline(item.body))
+        if not (others := disclosure(item.text, item.authorship_spans)):
+            return verse
+        named = ((line, words, _printable(writer)) for line, words, writer in others)
+        return format_html(
+            "{}<p>A person wrote this poem’s words, except for these:</p><ul>{}</ul>",
+            verse,
+            format_html_join("", "<li>Line {}, “<bdi>{}</bdi>”: {}</li>", named),
+        )
 
     def item_link(self, item: Any) -> str:
         return str(item.get_url_parts()[2])

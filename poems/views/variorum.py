@@ -1,121 +1,173 @@
 """A poem's variorum: as it now stands, and as it stood when it was cited."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-from django.db import OperationalError
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from wagtail.images.models import Image, SourceImageIOError
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+from wagtail.images.models import Image
 
 from poems.actions.cite_version import cite_version
 from poems.formats.exports import EXPORTS, scored_document
 from poems.formats.imported import FormatError
 from poems.models import CitedVersion, PoemPage
+from poems.models.citations import IMAGE_SIZES
 from poems.rendering.exports import narrowed_by, refusal
-from poems.rendering.variorum import side_by_side
-from poems.serving.editions import cited_edition, content_of, page_edition
+from poems.rendering.variorum import extant_in, pages_of, side_by_side
+from poems.serving.cache import cached
+from poems.serving.editions import cited_edition, content_of, page_edition, version_token
+from poems.serving.media import holder_key
 from poems.serving.poem import ServedPoem, is_open_to
-from poems.variorum.apparatus import KEY, apparatus_of, described, layers_in, provenance
+from poems.variorum.apparatus import apparatus_of, layers_in
 from poems.variorum.edition import LAYERS, Edition
+from poems.variorum.key import described, key_to, provenance
+from poems.variorum.numbering import label_of_range
 from poems.views.media import rendition_response
-from scoring.recipe import digest
 
-SIZES = {"small": "max-360x480", "large": "max-2400x2400"}
+_WIDTHS = {"small": 400, "large": 2400}
+
+Images = dict[int, dict[str, str]]
+"""The address of each page image, in each size."""
 
 
 def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    served = ServedPoem(page, request, getattr(request, "is_preview", False))
-    version = None
-    with suppress(OperationalError):  # On a full disk it is still shown, without its citation.
-        version = None if served.is_draft else cite_version(page, served.remix.proposal)
-    return _render(request, served, page_edition(served), version, {})
+    def build() -> HttpResponse:
+        served = ServedPoem(page, request, getattr(request, "is_preview", False))
+        token = "" if served.is_draft else _present_token(served)
+        key = holder_key(request, page)
+        images = {
+            pk: {size: reverse("picture", args=[key, pk, width]) for size, width in _WIDTHS.items()}
+            for pk in Image.objects.filter(pk__in=page.pictures()).values_list("pk", flat=True)
+        }
+        context = {
+            "token": token,
+            "version": CitedVersion.objects.defer("content").filter(pk=token).first(),
+            "home": token and page.get_url(request),
+        }
+        return _render(request, served, page_edition(served), images, context)
+
+    return _kept(request, page, build)
 
 
 def cited_version(request: HttpRequest, token: str) -> HttpResponse:
     """Its address is not under the poem's, so that it outlasts a change of slug."""
     version = open_version(request, token)
-    served = ServedPoem(version.page, request)
-    is_current = (
-        digest(version.content) == digest(content_of(version.page))
-        and version.proposal == served.remix.proposal
-    )
-    context = {"is_cited": True, "is_current": is_current}
-    response = _render(request, served, cited_edition(version, served), version, context)
-    response["X-Robots-Tag"] = "noindex"
-    return response
+
+    def build() -> HttpResponse:
+        served, home = ServedPoem(version.page, request), version.get_absolute_url()
+        edition = cited_edition(version, served)
+        cited = [each.image_id for each in edition.about.witnesses]
+        stored = [
+            *Image.objects.filter(pk__in=cited).values_list("pk", flat=True),
+            *version.images.values_list("image_id", flat=True),
+        ]
+        images = {pk: {size: f"{home}image/{pk}/{size}/" for size in IMAGE_SIZES} for pk in stored}
+        context = {"token": token, "version": version, "home": home, "is_cited": True}
+        context["is_current"] = token == _present_token(served)
+        response = _render(request, served, edition, images, context)
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return _kept(request, version.page, build)
+
+
+@csrf_exempt  # It acts for nobody, and the page that posts here is the same for every reader.
+@require_POST
+def cite(request: HttpRequest, token: str, page_id: str) -> HttpResponse:
+    """`token` names the version that the reader was looking at."""
+    page = get_object_or_404(PoemPage, pk=page_id)
+    _require_open(request, page)
+    served = ServedPoem(page, request)
+    if token == _present_token(served):
+        cite_version(page, served.remix.proposal)
+    elif not page.cited_versions.filter(pk=token).exists():
+        return redirect(f"{page.get_url(request)}variorum/?changed=1#cite")
+    return redirect(reverse("cited_version", args=[token]) + "#cite")
 
 
 def witness_image(request: HttpRequest, token: str, image_id: str, size: str) -> HttpResponseBase:
     """Served here, and not from the media folder, so that it shares the poem's privacy."""
-    witnesses = open_version(request, token).content["about"]["witnesses"]
+    version = open_version(request, token)
+    if copy := version.images.filter(image_id=int(image_id), size=size).first():
+        headers = {"Cache-Control": "private, max-age=3600"}
+        return HttpResponse(bytes(copy.jpeg), "image/jpeg", headers=headers)
+    witnesses = version.content["about"]["witnesses"]
     ids = [each["image_id"] for each in witnesses if str(each["image_id"]) == image_id]
-    return rendition_response(request, get_object_or_404(Image, pk__in=ids), SIZES[size], "jpeg")
+    image = get_object_or_404(Image, pk__in=ids)
+    return rendition_response(request, image, IMAGE_SIZES[size], "jpeg")
 
 
 def open_version(request: HttpRequest, token: str) -> CitedVersion:
-    version = get_object_or_404(CitedVersion.objects.select_related("page", "proposal"), pk=token)
-    if not is_open_to(request, version.page):
-        raise Http404("The poem is not open to readers.")
+    versions = CitedVersion.objects.select_related("page").defer("content")
+    version = get_object_or_404(versions, pk=token)
+    _require_open(request, version.page)
     return version
+
+
+def _require_open(request: HttpRequest, page: PoemPage) -> None:
+    if not is_open_to(request, page):
+        raise Http404("The poem is not open to readers.")
+
+
+def _present_token(served: ServedPoem) -> str:
+    return version_token(served.page, content_of(served.page), served.remix.proposal)
+
+
+def _kept(request: HttpRequest, page: PoemPage, build: Callable[[], HttpResponse]) -> HttpResponse:
+    try:
+        return cached(request, page, lambda: (build(), True), request.GET.urlencode())
+    except FormatError as error:
+        return refusal(str(error))
 
 
 def _render(
     request: HttpRequest,
     served: ServedPoem,
     whole: Edition,
-    version: CitedVersion | None,
+    images: Images,
     context: dict[str, Any],
 ) -> HttpResponse:
-    try:
-        edition = narrowed_by(request, whole)
-    except FormatError as error:
-        return refusal(str(error))
-    layers, shown = layers_in(whole), {each.siglum for each in edition.about.witnesses}
-    images = Image.objects.in_bulk([each.image_id for each in edition.about.witnesses])
-    address_of = _image_addresses(version)
+    edition, layers, pages = narrowed_by(request, whole), layers_in(whole), pages_of(whole)
+    batch = Paginator(pages, 1).get_page(request.GET.get("page"))
+    lines, shown = batch[0], {each.siglum for each in edition.about.witnesses}
+    witnesses = {
+        each.siglum: {
+            "siglum": each.siglum,
+            "described": described(edition, each),
+            "image": images.get(each.image_id or 0),
+        }
+        for each in edition.about.witnesses
+    }
+    version = context["version"]
     context |= {
         "page": served.page,
         "served": served,
         "edition": edition,
-        "version": version,
         "cited_address": version and request.build_absolute_uri(version.get_absolute_url()),
         "layers": [(name, LAYERS[name], edition.has(name)) for name in layers],
         "offered": ",".join(layers),
         "sigla": [(each.siglum, each.siglum in shown) for each in whole.about.witnesses],
-        "witnesses": [
-            {
-                "siglum": each.siglum,
-                "described": described(each),
-                "image": each.image_id in images
-                and {size: address_of(images[each.image_id], size) for size in SIZES},
-            }
-            for each in edition.about.witnesses
+        "batch": batch,
+        "pages": [
+            (each, label_of_range(whole.labels, each[0], each[-1])) for each in pages if each
         ],
-        "rows": side_by_side(edition),
-        "entries": apparatus_of(edition),
-        "key": KEY,
+        "witnesses": witnesses.values(),
+        "columns": [witnesses[each.witness.siglum] for each in extant_in(edition, lines)],
+        "rows": side_by_side(edition, lines),
+        "entries": apparatus_of(edition, lines),
+        "key": key_to(edition),
         "provenance": provenance(edition),
         "exports": {
             name: each.label
             for name, each in EXPORTS.items()
-            if version
+            if context["token"]
             and served.page.allow_downloads
             and (scored_document(edition) or not each.needs_scores)
         },
     }
     return TemplateResponse(request, "poems/variorum.html", context)
-
-
-def _image_addresses(version: CitedVersion | None) -> Callable[[Image, str], str]:
-    def address(image: Image, size: str) -> str:
-        if version:
-            return f"{version.get_absolute_url()}image/{image.pk}/{size}/"
-        try:
-            return str(image.get_rendition(f"{SIZES[size]}|format-jpeg").url)
-        except SourceImageIOError:
-            return ""
-
-    return address

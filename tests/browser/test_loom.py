@@ -176,6 +176,66 @@ def test_typing_that_meets_a_conflict_while_cut_off_is_offered_back(open_admin, 
     assert stretches(tree, 5)[-2:] == [("returns", "person"), (".\n", "model")]
 
 
+def test_two_tabs_type_into_one_node_in_turn_and_at_once_and_lose_nothing(open_admin, loom):
+    one, other = open_admin(loom.get_absolute_url()), open_admin(loom.get_absolute_url())
+    for writer in (one, other):
+        writer.sees(WHOLE)
+        writer.select("forgets")
+    one.keys("ArrowRight")
+    other.keys("ArrowLeft")
+    other.type("then quite ")
+    one.sees("The tide\ngoes out\nand then quite forgets.\n")
+    one.keys("Backspace")
+    one.select("quite")
+    other.sees("The tide\ngoes out\nand then quite forget.\n")
+    other.keys("Home")
+    other.type("😀 ")
+    one.sees("The tide\ngoes out\n😀 and then quite forget.\n")
+    one.type("we")  # Over its selection, which has moved.
+
+    # At one place and with the same letters, where no comparing of texts could tell whose is whose.
+    for writer in (one, other):
+        writer.sees("The tide\ngoes out\n😀 and then we forget.\n")
+        writer.select("forget")
+        writer.keys("ArrowRight")
+    words = " aaa all of these are one’s", " aaa and those the other’s."
+    for letters in zip(*words, strict=True):
+        for writer, letter in zip((one, other), letters, strict=True):
+            writer.type(letter)
+        one.tab.wait_for_timeout(40)
+    for writer in (one, other):
+        writer.has_saved()
+    text = loom.tree()[4].text
+    assert text in [f"😀 and then we forget{a}{b}.\n" for a, b in (words, words[::-1])]
+    for writer in (one, other):
+        writer.sees(f"The tide\ngoes out\n{text}")
+        assert writer.hand("model") == "goes out\nand forget.\n"
+
+
+def test_a_changed_capital_stays_the_models_and_an_unshared_tab_says_so(open_admin, user):
+    loom = start_loom(User.objects.create_user("owner"), "Tide", forked(), selected=4)
+    loom.shared_with.add(user)
+    writer = open_admin(loom.get_absolute_url())
+    writer.sees(WHOLE)
+    writer.select("g")
+    writer.keys("Backspace")
+    writer.has_saved()
+    writer.type("G")
+    writer.select("forgets")
+    writer.type("FORGETS")
+    writer.select("out")
+    writer.type("off")
+    writer.has_saved()
+    assert stretches(loom.tree(), 4)[1:] == [
+        ("Goes ", "model"),
+        ("off", "person"),
+        ("\nand FORGETS.\n", "model"),
+    ]
+    loom.shared_with.clear()
+    expect(writer("#loom-saved")).to_contain_text("no longer shared with you")
+    expect(writer.sheet).not_to_be_editable()
+
+
 def test_the_tree_is_worked_by_keyboard_and_pointer_round_a_cycle(open_admin, user):
     tree = forked()
     shaping.link(tree, 4, 2)

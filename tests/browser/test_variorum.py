@@ -32,6 +32,17 @@ def test_a_scholar_filters_by_keyboard_and_downloads_what_is_shown(visit, poem):
     assert [word in xml for word in ("sleet", "running", "falling")] == [True, False, False]
 
 
+def test_a_scholar_cites_a_long_poem_and_an_address_finds_its_line(visit):
+    lines = [f"the heron of pool {n}" for n in range(1, 231)]
+    page = make_poem("\n".join(lines), witnesses=witnesses(A="\n".join(lines[:-1])))
+    scholar = visit(f"{page.url}variorum/")
+    scholar.press("Get a permanent address")
+    scholar.tab.goto(scholar("#citation a").inner_text() + "#line-225")
+    expect(scholar("tr:target")).to_contain_text("pool 225")
+    expect(scholar("tr:target")).to_be_in_viewport()
+    expect(scholar(".entries")).to_contain_text("230 line omitted A")
+
+
 def test_a_menu_labels_a_witnesss_reading_by_siglum(reader):
     assert [(word, origin) for word, origin, _ in reader.menu(0)] == [
         ("cools", "the poet’s word and the reading of B, C"),
@@ -45,6 +56,8 @@ def test_a_menu_labels_a_witnesss_reading_by_siglum(reader):
 def test_the_variorum_is_accessible_and_fits_a_printed_page(visit, poem, scheme, width):
     scholar = visit(f"{poem.url}variorum/", width=width, color_scheme=scheme)
     assert problems(scholar) == []
+    scholar.press("Get a permanent address")
+    expect(scholar("#citation")).to_be_visible()
     scholar.tab.set_viewport_size({"width": 640, "height": 900})
     scholar.tab.emulate_media(media="print")
     assert scholar(".collation").evaluate("table => table.scrollWidth <= table.clientWidth")

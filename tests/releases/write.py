@@ -67,7 +67,7 @@ def add_studies(client, user, runner):
     from poems.actions.request_map import request_text_map
     from poems.loom.actions.start_loom import start_from_poem
     from poems.models import Annotation, Witness
-    from tests.pages import make_poem, run_jobs
+    from tests.pages import cite, make_poem, run_jobs
 
     page = make_poem(
         "Warm snow",
@@ -79,10 +79,10 @@ def add_studies(client, user, runner):
     )
     text = request_text_map("A pasted text", "Pasted", user)
     run_jobs(runner)
-    cited = client.get(f"{page.url}variorum/").content.decode().split("/v/")[1][:20]
+    cited = cite(client, page)
     loom = start_from_poem(user, "", page)
     return {
-        f"/v/{cited}/": ["Wet", "Or sleet."],
+        cited: ["Wet", "Or sleet."],
         f"{page.url}tei/": ["<del>Old</del>", "by-model"],
         f"{page.url}stalls/?at=5": ["leading"],
         text.get_absolute_url(): [">pasted<"],

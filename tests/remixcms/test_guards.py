@@ -16,7 +16,7 @@ from poems.actions.share_proof import revoke_proof, share_proof
 from poems.loom.actions.start_loom import start_from_poem
 from poems.models import Annotation, Approval, CitedVersion, ProofLink, SiteSettings, Witness
 from poems.worker.mapping import map_text
-from tests.pages import edit, give_table, make_collection, make_poem, make_poet
+from tests.pages import cite, edit, give_table, make_collection, make_poem, make_poet
 
 OURS = ("poems.", "remixcms.")
 # Each is in one hidden thing alone, and no address holds any of them.
@@ -84,11 +84,12 @@ def hidden(site, tiny):
         Approval.objects.create(page=page, proposal=table)
         tokens.append(save_selection(page, table.fingerprint, "1").token)
         assert word in visitor.get(f"{page.url}variorum/").text
+        cite(visitor, page)
         pages.append(page)
     locked, members, taken_down, shown = pages
     unapproved = give_table(shown, {"falls": ["damson"]})
     tokens.append(save_selection(shown, unapproved.fingerprint, "1").token)
-    visitor.get(f"{shown.url}variorum/")
+    cite(visitor, shown)
     pages += [locked.create_alias(update_slug="alias"), full("bullace", "draft", live=False)[0]]
     edit(
         shown,

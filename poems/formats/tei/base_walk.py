@@ -1,19 +1,31 @@
 """Reading the text to publish from TEI, with its notes, conjectures and proposals."""
 
-from dataclasses import replace
-
 from poems.formats.tei.building import Element
 from poems.formats.tei.line import READING_TYPES
-from poems.formats.tei.parsing import id_of, pointers, preferred, text_of
+from poems.formats.tei.parsing import id_of, pointer, pointers, preferred, text_of
+from poems.formats.tei.placing import at_place, on_whole_words
+from poems.formats.tei.responsibility import (
+    circumstances,
+    has_circumstances,
+    inherited,
+    is_called_conjecture,
+    is_conjecture,
+    keep_makers,
+    makers_of,
+    owners_of,
+    with_circumstances,
+)
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BOOKMARK, is_bookmark, settled
-from poems.formats.tei.walking import ITALIC, TeiWalk, holds_lines, inherited, readings_in
-from poems.variorum.edition import CONJECTURE, NOTE, Annotation
+from poems.formats.tei.walking import TeiWalk, holds_lines, readings_in
+from poems.variorum.edition import CONJECTURE, EMENDATION, NOTE, Annotation
 from poems.variorum.lines import Place
 from poems.variorum.transcription import GAP_SIGN, Marked, Nodes, letters, reading
 from scoring.document import COMPOSED
 
 _ORIGINS = {name: origin for origin, name in READING_TYPES.items()}
+_ANNOTATED = frozenset(["app", "note", "del", "choice", "witDetail", "supplied", "restore"])
+_READINGS = ("lem", "rdg", "rdgGrp")
 _NAMES = {
     "speaker": "speakers’ names",
     "stage": "stage directions",
@@ -34,6 +46,10 @@ class BaseWalk(TeiWalk):
         self.epigraph = ""
         self._marked: list[Element] = []
         self._said: list[tuple[Element, Annotation]] = []
+        self._details: list[tuple[Element, Annotation]] = []
+        """Notes that the markup gives rise to. They are the first to go if there are too many."""
+        self._subjects: dict[Element, Element] = {}
+        """For a note or an `app` that stands apart from what it is about, that element."""
         self._between: dict[Element, int] = {}
         """Elements outside any line, with the number of lines before them."""
         self._prose: set[Element] = set()
@@ -43,14 +59,17 @@ class BaseWalk(TeiWalk):
         tag = element.tag
         if self.nodes is None:
             self._between[element] = len(self.lines)
-        elif tag in ("app", "note", "del", "choice", "witDetail", "supplied") or id_of(element):
+        elif tag in _ANNOTATED or id_of(element) or has_circumstances(element):
             self._open[element] = len(self._marked)
             self.add([Marked(f"{BOOKMARK}{len(self._marked)}", ())])
             self._marked.append(element)
         if tag in ("delSpan", "addSpan"):
             did = "struck through" if tag == "delSpan" else "added"
             self._between[element] = len(self.lines) + 1
+            self.ledger.keep(element)
             self._say(element, f"In the source, a passage that begins here is {did}.")
+        if self.nodes is not None and not _in_a_variant(element) and tag != "del":
+            self._describe(element, element)
 
     def leave(self, element: Element) -> None:
         if element in self._open:
@@ -77,6 +96,7 @@ class BaseWalk(TeiWalk):
         elif tag == "head" and self.nodes is None:
             self.line(element, is_heading=True)
         elif tag == "epigraph" and not self.epigraph:
+            self.ledger.keep(element)
             rows = element.iter("l", "bibl") if holds_lines(element) else ()
             self.epigraph = "\n".join(map(text_of, rows)) or text_of(element)
         elif tag in _NAMES or (text_of(element) and tag != "listWit"):
@@ -90,64 +110,128 @@ class BaseWalk(TeiWalk):
             self.lacks_lemma |= any(inherited(each, "wit") for each in readings)
             lemma = next((e for e in readings if self._names & set(inherited(e, "wit"))), None)
         if lemma is not None:
+            self.keep_reading(lemma)
             self.visit(lemma)
         if self.nodes is None:
             self._between[app] = len(self.lines)
+            if lines := self._lines_of(app):
+                self._subjects[app] = lines[0]
+        if lemma is not None and lemma.tag == "lem":
+            self._credit(app, lemma)
         for each in readings:
             if each is not lemma and not inherited(each, "wit"):
                 self._unattested(app, each)
         for note in app.iter("note", "witDetail"):
             if lemma is None or lemma not in note.iterancestors():
                 self._note(app, note)
+        if not _in_a_variant(app):
+            variants = [each for each in readings if each.tag == "rdg"]
+            for each in (*app.iterchildren("rdgGrp"), *(e for rdg in variants for e in rdg.iter())):
+                self._describe(app, each)
+
+    def _lines_of(self, app: Element) -> list[Element]:
+        """The lines that an `app` between lines is about: its lemma's, or those that it copies."""
+        copied = (self.source.by_id.get(pointer(each, "copyOf")) for each in app.iter("l"))
+        own = [each for each in app.iterfind("lem//l") if not _in_a_variant(each)]
+        return own or list(dict.fromkeys(each for each in copied if each is not None))
+
+    def _credit(self, app: Element, lemma: Element) -> None:
+        """Record who is responsible for a lemma."""
+        by = makers_of(self.source, lemma)
+        if is_conjecture(self.source, lemma):
+            keep_makers(self.source, lemma)
+            self.ledger.keep_attributes(lemma, *(["type"] if is_called_conjecture(lemma) else []))
+            if not holds_lines(lemma):
+                self._say(app, "", EMENDATION, by)
+            elif is_called_conjecture(lemma):
+                self._say(app, f"A conjecture of {by or 'an editor'}{self._span_of(app)}.")
+            else:
+                self._say(app, f"Set out as in {by}{self._span_of(app)}.")
+        elif by and not self.source.is_ours:
+            keep_makers(self.source, lemma)
+            self._say(app, f"So also {by}.")
+
+    def _span_of(self, app: Element) -> str:
+        numbers = [each.get("n") for each in self._lines_of(app)] if app in self._subjects else []
+        return f" [lines {numbers[0]}–{numbers[-1]}]" if len(numbers) > 1 and all(numbers) else ""
 
     def _unattested(self, app: Element, rdg: Element) -> None:
         """Record a reading that has no witness. It is a conjecture unless its `type` differs."""
         origin = _ORIGINS.get(rdg.get("type", ""), CONJECTURE)
-        makers = inherited(rdg, "resp") or inherited(rdg, "source")
-        by = ", ".join(filter(None, map(self.source.name_behind, makers)))
+        if origin != COMPOSED and (self.nodes is None or holds_lines(rdg)):
+            self.source.left_out["conjectures that add, move or remove whole lines"] += 1
+            return
+        keep_makers(self.source, rdg)
+        self.ledger.keep(rdg, *(["type"] if rdg.get("type") in _ORIGINS else []))
         if origin == COMPOSED:
             self.is_composed = True
-        elif self.nodes is None or holds_lines(rdg):
-            self.source.left_out["conjectures that add, move or remove whole lines"] += 1
         else:
-            self._say(app, self._text_of(rdg), origin, by)
+            # Words that are only inserted need to know whether a space comes before them.
+            is_apart = not self.source.is_ours and _follows_a_space(app, rdg)
+            text = (" " if is_apart else "") + self._text_of(rdg).strip()
+            self._say(app, text, origin, makers_of(self.source, rdg))
 
     def _note(self, place: Element, note: Element) -> None:
         """Record a note, after the sigla that it refers to: alone, "omits line 8" is unclear."""
-        subjects = pointers(note, "wit")
-        for target in (self.source.by_id.get(name) for name in pointers(note, "target")):
-            if target is not None and target.tag in ("rdg", "lem"):
-                subjects += inherited(target, "wit") or inherited(target, "source")
-        subject = " ".join(map(self.source.name_behind, subjects))
+        named = (self.source.by_id.get(name) for name in pointers(note, "target"))
+        targets = [each for each in named if each is not None]
+        readings = [each for each in targets if each.tag in ("rdg", "lem")]
+        readings = readings or list(note.iterancestors("rdg"))[:1]
+        subject = " ".join(map(self.source.name_behind, pointers(note, "wit"))) or " ".join(
+            filter(None, (owners_of(self.source, each) for each in readings))
+        )
+        if place is note and targets and self.nodes is None:
+            self._subjects[note] = targets[0]
         if text := text_of(note):
+            self.ledger.keep(note, "wit", "resp", *(["target"] if targets else []))
             by = ", ".join(map(self.source.name_behind, pointers(note, "resp")))
-            self._say(place, f"{subject}: {text}" if subject else text, by=by)
+            text = f"{subject}: {text}" if subject else text
+            self._say(place, text + self._span_of(place), by=by)
+
+    def _describe(self, place: Element, element: Element) -> None:
+        """Note what the markup says of some words, and whose reading they are in."""
+        said = []
+        if element.tag == "choice" and len(element) > 1:
+            chosen = preferred(element, as_written=_in_a_variant(element))
+            for each in (element, *element):
+                self.ledger.keep(each)
+            others = (each for each in element if each is not chosen)
+            said = [f"The source also has “{text_of(each)}” ({each.tag})." for each in others]
+        elif element.tag == "restore":
+            self.ledger.keep(element)
+            how = circumstances(self.source, element)
+            said = [f"Deleted and restored: “{_restored(element)}”{how}."]
+        elif has_circumstances(element):
+            said = [with_circumstances(self.source, element)]
+        holder = next((e for e in (element, *element.iterancestors()) if e.tag in _READINGS), None)
+        whose = owners_of(self.source, holder) if said and holder is not None else ""
+        for text in said:
+            self._details.append((place, Annotation(0, f"{whose}: {text}" if whose else text)))
 
     def special(self, element: Element, look: str) -> bool:
-        tag = element.tag
+        """What happens in a witness's own reading needs no note: its transcription shows it."""
+        tag, is_common = element.tag, not _in_a_variant(element)
         if tag == "del":
             if self.nodes is None:
                 self.prose(element)
-            elif text := text_of(element):
-                self._say(element, f"Deleted in the source: “{text}”.")
+            elif is_common and (text := text_of(element)):
+                self.ledger.keep(element)
+                how = circumstances(self.source, element)
+                self._say(element, f"Deleted in the source: “{text}”{how}.")
         elif tag == "gap":
+            self.ledger.keep(element)
             self.add(list(letters(GAP_SIGN)))
-        elif tag == "choice" and (chosen := preferred(element)) is not None:
+        elif tag == "choice" and (chosen := preferred(element, not is_common)) is not None:
             self.visit(chosen)
-            for other in element:
-                if other is not chosen and self.nodes is not None:
-                    self._say(element, f"The source also has “{text_of(other)}” ({other.tag}).")
         else:
             if tag == "supplied" and self.nodes is not None:
-                self._say(element, "Supplied by the source’s editor.")
+                self.ledger.keep(element)
+                if is_common:
+                    self._say(element, "Supplied by the source’s editor.")
             if tag in ("q", "said") and self.nodes is not None:
                 self.source.left_out["quotation marks that a tag implies"] += 1
             if tag == "g" and not element.text and self.nodes is not None:
                 self.source.left_out["glyphs that have no text"] += 1
-            is_styled = tag == "hi" and look.strip() and not ITALIC.search(look)
-            if self.nodes is not None and (is_styled or tag in ("add", "unclear")):
-                marks = "marks of addition, doubt and emphasis other than italics (the words are)"
-                self.source.left_out[marks] += 1
             return False
         return True
 
@@ -186,10 +270,23 @@ class BaseWalk(TeiWalk):
         return outside | found | {line.element: Place(max(1, n), 0, 0) for line, n in lines}
 
     def annotations(self, places: dict[Element, Place], texts: list[str]) -> list[Annotation]:
-        return [at_place(each, places[el], texts) for el, each in self._said if el in places]
+        found = []
+        for element, said in (*self._said, *self._details):
+            subject = self._subjects.get(element, element)
+            if place := places.get(subject) or places.get(element):
+                found.append(on_whole_words(at_place(said, place, texts), texts[place.line - 1]))
+        return found
 
 
-def at_place(annotation: Annotation, place: Place, texts: list[str]) -> Annotation:
-    lemma = texts[place.line - 1][place.start : place.end]
-    column = place.start if lemma or annotation.kind != NOTE else 0
-    return replace(annotation, line=place.line, lemma=lemma, column=column)
+def _in_a_variant(element: Element) -> bool:
+    return element.tag == "rdg" or next(element.iterancestors("rdg"), None) is not None
+
+
+def _restored(restore: Element) -> str:
+    return " ".join(map(text_of, restore.iter("seg"))) or text_of(restore)
+
+
+def _follows_a_space(app: Element, rdg: Element) -> bool:
+    previous, parent = app.getprevious(), app.getparent()
+    before = previous.tail if previous is not None else None if parent is None else parent.text
+    return (before or "")[-1:].isspace() or (rdg.text or "")[:1].isspace()

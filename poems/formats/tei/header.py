@@ -20,8 +20,8 @@ TITLE_ORIGINS = {
 _DECLARATION = (
     "Each lem is the published text. A rdg with wit is what that witness reads; where a witness "
     "is named in no reading of an app, it is not extant there. A rdg of type composed is an "
-    "alternative that the poet wrote into the published text. A rdg of type conjecture is an "
-    "editor’s.",
+    "alternative that the poet wrote into the published text. A lem or rdg of type conjecture "
+    "is an editor’s. A rdg of type lineation gives lines that the witness divides differently.",
     "A rdg of type model-proposal was computed by a language model. It never has wit, and it "
     "is no evidence of the poet’s drafts or intentions. Where a witness has the same word, that "
     "is a rdg of its own.",

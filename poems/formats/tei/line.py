@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from poems.formats.tei.building import XML, Element, Ids, add, add_text
 from poems.formats.tei.inline import write_nodes
 from poems.variorum.collation import Collation
-from poems.variorum.edition import ACCIDENTALS, CONJECTURE, READER, Edition
+from poems.variorum.edition import ACCIDENTALS, CONJECTURE, EMENDATION, READER, Edition
 from poems.variorum.lines import PublishedLine
 from poems.variorum.offers import Offer, Offered, offers_of
 from poems.variorum.segmentation import VariationUnit, segment
 from poems.variorum.transcription import Alternatives, Nodes, reading
-from poems.variorum.word_alignment import SUBSTANTIVE, kind_of
+from poems.variorum.word_alignment import LINEATION, SUBSTANTIVE, kind_of
 from scoring.arithmetic import Weight
 from scoring.authorship import Span
 from scoring.document import COMPOSED, MODEL, PUBLISHED, WITNESS
@@ -72,12 +72,14 @@ class LineWriter:
         return add(app, tag, id=self._ids.of(name), **attributes)
 
     def write(self, stanza: Element, line: PublishedLine, extant: list[Collation]) -> None:
-        parent = add(stanza, "l", id=self._ids.of(f"l{line.number}"), n=line.number)
+        label = self._edition.labels[line.number - 1]
+        parent = add(stanza, "l", id=self._ids.of(f"l{line.number}"), n=label)
         differences, absent = {}, defaultdict(list)
         for collation in extant:
             row, siglum = collation.by_line.get(line.number), collation.witness.siglum
             if row is None or row.after is not None:
-                absent["transposition" if row else "omission"].append(siglum)
+                kind = "transposition" if row else "omission"
+                absent[LINEATION if line.number in collation.redivided else kind].append(siglum)
                 continue
             differences[siglum] = [
                 each
@@ -145,6 +147,10 @@ class LineWriter:
             for word in offer.words:
                 if word.origin == PUBLISHED:
                     made = [lemma]
+                elif word.origin == EMENDATION:
+                    made = []
+                    lemma.set("type", CONJECTURE)
+                    lemma.set("resp", self._ids.to(self._outsider(CONJECTURE, word.by)))
                 elif word.origin == WITNESS:
                     is_lemma = fold(word.text) == fold(line.text[unit.start : unit.end])
                     made = [] if is_lemma else attested[fold(word.text)]
@@ -160,9 +166,7 @@ class LineWriter:
     ) -> Element:
         ids, cited = self._ids, self.cited
         if word.is_imported:
-            if (word.origin, word.by) not in cited.outsiders:
-                cited.outsiders.append((word.origin, word.by))
-            name = f"resp-{cited.outsiders.index((word.origin, word.by)) + 1}"
+            name = self._outsider(word.origin, word.by)
         else:
             cited.responsible.add(name := MODEL if word.origin == MODEL else "poet")
         run = "imported-run" if word.is_imported else "run"
@@ -176,6 +180,13 @@ class LineWriter:
         )
         add_text(rdg, text)
         return rdg
+
+    def _outsider(self, origin: str, by: str) -> str:
+        """Return the name under which the header lists the maker of an imported reading."""
+        outsiders = self.cited.outsiders
+        if (origin, by) not in outsiders:
+            outsiders.append((origin, by))
+        return f"resp-{outsiders.index((origin, by)) + 1}"
 
     def _weigh(self, element: Element, weight: Weight | None) -> None:
         if weight:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from lxml import etree
 
 from poems.formats.tei.building import Element
+from poems.formats.tei.ledger import Ledger
 from poems.formats.tei.parsing import id_of, pointer, text_of
 from poems.formats.tei.tidying import wrap_content
 from poems.variorum.lines import find_words_in
 
 
-def bring_inline(document: Element) -> None:
+def bring_inline(document: Element, ledger: Ledger) -> None:
     """An `app` whose place is not found stays outside the lines, and is reported as not kept."""
     by_id = {id_of(each): each for each in document.iter() if id_of(each)}
     by_number: dict[str, list[Element]] = {}
@@ -26,6 +27,8 @@ def bring_inline(document: Element) -> None:
                 _at_lemma(app, numbered[0] if home is None else home)
         elif first is not None and not any(app is each for each in first.iterancestors("app")):
             _between(app, first, last, home)
+        if app.tag != "app":
+            ledger.keep(app, "from", "to", "loc")
 
 
 def _between(app: Element, first: Element, last: Element | None, home: Element | None) -> None:
@@ -90,9 +93,9 @@ def _text_places(element: Element) -> Iterator[tuple[Element, bool]]:
 def _moved(app: Element) -> Element:
     """Move the readings into a new `app` with an empty lemma, and return it."""
     inline, lemma = etree.Element("app"), app.find("lem")
-    etree.SubElement(inline, "lem", wit="" if lemma is None else lemma.get("wit", ""))
-    inline.extend(each for each in list(app) if each.tag != "lem")
-    for each in list(app):
-        app.remove(each)
+    lemma = etree.Element("lem") if lemma is None else lemma
+    lemma.text, lemma[:] = None, []
+    inline.extend([lemma, *(each for each in app if each.tag != "lem")])
+    app[:] = []
     app.tag, app.text = "anchor", None
     return inline

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from html.entities import html5
+from itertools import islice
 
 import regex
 from lxml import etree
@@ -19,9 +20,9 @@ _PROLOGUE = regex.compile(
     regex.DOTALL,
 )
 _ENTITY = regex.compile(r"""<!ENTITY\s++([^\s%]\S*+)\s++(?:"([^"]*+)"|'([^']*+)')""")
-_REFERENCE = regex.compile(
-    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#\w++;|(?P<name>[\w.\-]++);)?", regex.DOTALL
-)
+_NO_MARKUP = r"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_REFERENCE = regex.compile(rf"{_NO_MARKUP}|&(?:#\w++;|(?P<name>[\w.\-]++);)?")
+_START_TAG = regex.compile(rf"{_NO_MARKUP}|(?P<start><[^/!?])")
 _BLOCKS = frozenset(["p", "l", "lb", "item", "addrLine"])
 _FIELDS = frozenset(
     """forename surname nameLink genName roleName addName title author editor date publisher
@@ -38,7 +39,8 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
     entities = _Entities({name: double or single for name, double, single in declared})
     # Blank lines stand in for the prologue, so that an error names the right line.
     body = "\n" * prologue[0].count("\n") + entities.expand(text[prologue.end() :])
-    if body.count("<") > 2 * MAX_ELEMENTS:
+    starts = (found for found in _START_TAG.finditer(body) if found["start"])
+    if next(islice(starts, MAX_ELEMENTS, None), None):
         raise FormatError(f"It has more than {MAX_ELEMENTS:,} elements. Import it in parts.")
     parser = etree.XMLParser(
         resolve_entities=False,
@@ -122,7 +124,11 @@ def _all_text(element: Element) -> str:
     return "".join(parts)
 
 
-def preferred(choice: Element) -> Element | None:
-    """Return the child to read: a lemma, correction, expansion or original spelling."""
-    rank = {"lem": 0, "corr": 0, "expan": 0, "orig": 0, "sic": 2, "abbr": 2, "reg": 2}
-    return min(choice, key=lambda child: rank.get(str(child.tag), 1), default=None)
+def preferred(choice: Element, as_written: bool = False) -> Element | None:
+    """Return the child to read: a lemma, correction, expansion or original spelling.
+
+    A witness is read `as_written`, because a correction is its editor's.
+    """
+    first = ("lem", "sic" if as_written else "corr", "expan", "ex", "orig")
+    last = ("corr" if as_written else "sic", "abbr", "am", "reg")
+    return min(choice, key=lambda each: (each.tag in last, each.tag not in first), default=None)

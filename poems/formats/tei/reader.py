@@ -8,7 +8,9 @@ from poems.formats.imported import MAX_POEMS_IN_A_FILE, FormatError, ImportedPoe
 from poems.formats.tei.base_walk import BaseWalk
 from poems.formats.tei.building import XML, Element
 from poems.formats.tei.header import TITLE_ORIGINS
-from poems.formats.tei.parsing import first_text, parse_xml, text_of
+from poems.formats.tei.line_numbers import as_transmitted, line_numbers
+from poems.formats.tei.names import name_in
+from poems.formats.tei.parsing import first_text, parse_xml
 from poems.formats.tei.remarks import authorship, outside_annotations
 from poems.formats.tei.source import Allowance, Source
 from poems.formats.tei.walking import GROUPS, FoundLine, holds_lines
@@ -33,8 +35,6 @@ _UNKEPT = {
     ".//include": "XInclude references",
     ".//fs[@type='model-score']": "scores (a proposal comes in as an annotation, never as a table)",
     ".//listAnnotation[@type='editor-decision']/annotation": "pins and vetoes",
-    ".//l[@met]": "metrical patterns",
-    ".//l[@rhyme]": "rhyme labels",
     "text/front//p": "paragraphs of front matter",
     "text/back//p": "paragraphs of back matter",
 }
@@ -117,10 +117,12 @@ def _remarks(source: Source) -> list[str]:
         if not (source.is_ours and path.startswith("text/")):
             source.left_out[name] += len(source.document.findall(path))
     unused = (app for app in source.document.iter("app") if app not in source.used)
-    source.left_out["apparatus entries outside the verse"] += sum(1 for _ in unused)
+    originals = [app for app in unused if not app.xpath("ancestor::*[@copyOf]")]
+    source.left_out["apparatus entries outside the verse"] += len(originals)
     remarks = []
     if counts := [f"{name} ({count})" for name, count in source.left_out.items() if count]:
         remarks.append(f"Not kept: {'; '.join(counts)}.")
+    remarks += source.ledger.remarks()
     if source.undeclared:
         remarks.append(f"Cited but not declared, and kept: {', '.join(source.undeclared)}.")
     if not source.is_ours:
@@ -159,8 +161,8 @@ class _PoemReader:
             raise TextError("Its lines hold characters that would be taken for line ends.")
         places = walk.places()
         annotations = [
-            *walk.annotations(places, texts),
             *outside_annotations(source, places, texts),
+            *walk.annotations(places, texts),
         ]
         source.left_out[f"notes past the first {MAX_ANNOTATIONS:,}"] += len(
             annotations[MAX_ANNOTATIONS:]
@@ -169,12 +171,16 @@ class _PoemReader:
             self._particulars(verse[0].element, walk.epigraph),
             composed=walk.is_composed,
             witnesses=self._witnesses(verse),
-            annotations=tuple(sorted(annotations, key=lambda each: each.line)[:MAX_ANNOTATIONS]),
+            annotations=tuple(sorted(annotations[:MAX_ANNOTATIONS], key=lambda each: each.line)),
+            line_numbers=line_numbers(source, [line.element for line in verse]),
             authorship=authorship(source, places, parse(text).text),
         )
         followed = source.witnesses[first].siglum if walk.lacks_lemma else ""
         if walk.has_lemma and about.witnesses and not source.is_ours:
-            self.remarks.append("A witness that an app does not name is taken to read its lemma.")
+            self.remarks.append(
+                "A witness that an app does not name is taken to read its lemma, unless that is "
+                "an editor’s conjecture. Then its reading is marked as not reported."
+            )
         made = poem(self.title, next(iter(about.poets), ""), text, origin)
         return [replace(made, about=about, base_witness=followed, has_lemma=walk.has_lemma)]
 
@@ -202,8 +208,9 @@ class _PoemReader:
         for at, line in enumerate(lines):
             text = reading(line.visible).strip()
             if at < verse[0] and _words(text) == _words(self.title):
-                continue
-            if not line.is_heading or (has_sections and at < verse[-1]):
+                self._source.ledger.keep(line.element)
+            elif not line.is_heading or (has_sections and at < verse[-1]):
+                self._source.ledger.keep(line.element)
                 kept.append(line)
             else:
                 self.remarks.append(f"The heading “{text}” is not kept.")
@@ -214,7 +221,7 @@ class _PoemReader:
 
         def names(path: str) -> tuple[str, ...]:
             found = document.iterfind(f"teiHeader/fileDesc/titleStmt/{path}")
-            return tuple(dict.fromkeys(filter(None, map(text_of, found))))
+            return tuple(dict.fromkeys(filter(None, map(name_in, found))))
 
         def front(*paths: str) -> str:
             return normalise(first_text(document, *(f"text/front//{path}" for path in paths)))
@@ -247,7 +254,13 @@ class _PoemReader:
         found = []
         for name, witness in self._source.witnesses.items():
             walk = walk_witness(self._source, self._part, self._others, name)
-            lines = [Line(each.nodes, len(each.blanks), each.is_heading) for each in walk.lines]
+            ordered = as_transmitted(self._source, walk.lines)
+            if ordered != walk.lines:
+                self.remarks.append(
+                    "Lines that an editor has moved are taken to stand in the witnesses where "
+                    "their numbers put them."
+                )
+            lines = [Line(each.nodes, len(each.blanks), each.is_heading) for each in ordered]
             covered = [at for at, line in enumerate(verse, 1) if walk.covers(line.element)]
             if not lines:
                 self.remarks.append(

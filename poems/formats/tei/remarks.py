@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
-from poems.formats.tei.base_walk import at_place
 from poems.formats.tei.building import Element
 from poems.formats.tei.parsing import pointer, pointers, text_of
+from poems.formats.tei.placing import at_place
 from poems.formats.tei.source import Source
 from poems.variorum.edition import READER, Annotation
 from poems.variorum.lines import Place

@@ -9,7 +9,9 @@ from lxml import etree
 from poems.formats.imported import FormatError
 from poems.formats.tei.building import Element
 from poems.formats.tei.header import APPLICATION
+from poems.formats.tei.ledger import Ledger
 from poems.formats.tei.linked_apparatus import bring_inline
+from poems.formats.tei.names import name_in
 from poems.formats.tei.parsing import first_text, id_of, pointers, text_of
 from poems.formats.tei.tidying import tidy
 from poems.variorum.edition import MAX_SIGLUM_LENGTH, MAX_WITNESSES, Witness
@@ -32,8 +34,9 @@ class Source:
     def __init__(self, document: Element, allowance: Allowance) -> None:
         self.document, self.allowance = document, allowance
         self.left_out: Counter[str] = Counter()
-        tidy(document, self.left_out, allowance.spend)
-        bring_inline(document)
+        self.ledger = Ledger(document)
+        tidy(document, self.ledger, self.left_out, allowance.spend)
+        bring_inline(document, self.ledger)
         self.order = {element: at for at, element in enumerate(document.iter())}
         self.by_id = {id_of(each): each for each in reversed(self.order) if id_of(each)}
         self.used: set[Element] = set()
@@ -57,7 +60,7 @@ class Source:
         if found is None:
             return pointer
         named = next(found.iter("name", "persName"), None)
-        return found.get("n") or (pointer if named is None else text_of(named))
+        return found.get("n") or (pointer if named is None else name_in(named))
 
     @cached_property
     def renditions(self) -> dict[str, str]:

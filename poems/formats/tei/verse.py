@@ -1,6 +1,8 @@
 """The `body`: stanzas, lines and the apparatus, in parallel segmentation."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from poems.formats.tei.building import Element, Ids, add
@@ -10,6 +12,7 @@ from poems.variorum.collation import Collation, Row, collate
 from poems.variorum.edition import Edition
 from poems.variorum.guidance import runs_of
 from poems.variorum.lines import PublishedLine, published_lines
+from poems.variorum.word_alignment import LINEATION
 
 
 def write_verse(body: Element, edition: Edition, ids: Ids) -> Cited:
@@ -40,10 +43,15 @@ def write_verse(body: Element, edition: Edition, ids: Ids) -> Cited:
 class _VerseWriter:
     def __init__(self, edition: Edition, ids: Ids) -> None:
         self._ids, self._count = ids, len(published_lines(edition.body))
-        self._collations = [collate(edition.body, each) for each in edition.about.witnesses]
+        self._collations = [
+            _with_own_lines(collate(edition.body, each)) for each in edition.about.witnesses
+        ]
         self.lines = LineWriter(edition, ids)
         # By siglum, how many blank lines the markup so far implies before the witness's next line.
         self._implied = {each.witness.siglum: 0 for each in self._collations}
+        self._firsts = {
+            each.witness.siglum: min(each.extent, default=0) for each in self._collations
+        }
         self._marks: dict[tuple[int, bool], list[tuple[str, str]]] = defaultdict(list)
         for collation in self._collations:
             self._mark_extent(collation)
@@ -68,7 +76,8 @@ class _VerseWriter:
         elif line.blanks:
             self._implied = {siglum: max(1, each) for siglum, each in self._implied.items()}
         self._extent_marks(stanza, number, after=False)
-        self._insertions(stanza, number - 1, extant, [c for c in extant if number == min(c.extent)])
+        starting = [each for each in extant if number == self._firsts[each.witness.siglum]]
+        self._insertions(stanza, number - 1, extant, starting)
         spaced = defaultdict(list)
         for collation in extant:
             row = collation.by_line.get(number)
@@ -99,20 +108,19 @@ class _VerseWriter:
         for collation in asked:
             rows = collation.inserted.get(after, [])
             if key := tuple(
-                (row.line._replace(blanks=0), row.published, self._own_blanks(collation, row))
+                (row.line._replace(blanks=0), _answers_to(row), self._own_blanks(collation, row))
                 for row in rows
             ):
-                found[key].append(collation.witness.siglum)
+                found[_kind_of(rows), key].append(collation.witness.siglum)
         if not found:
             return
         app = self._app(stanza, "", extant, [siglum for each in found.values() for siglum in each])
-        for key, sigla in found.items():
-            is_moved = all(published for _, published, _ in key)
-            rdg = self._reading(app, sigla, "transposition" if is_moved else "addition")
+        for (kind, key), sigla in found.items():
+            rdg = self._reading(app, sigla, kind)
             for line, published, blanks in key:
                 if blanks is not None:
                     _blank_lines(rdg, blanks)
-                same = published and self._ids.to(f"l{published}")
+                same = " ".join(self._ids.to(f"l{number}") for number in published)
                 tag = "label" if line.is_heading else "l"
                 made = add(rdg, tag, corresp=same, type="heading" if line.is_heading else None)
                 write_nodes(made, line.nodes, self._ids.witnesses(sigla))
@@ -125,12 +133,40 @@ class _VerseWriter:
         self, stanza: Element, kind: str, extant: list[Collation], others: list[str]
     ) -> Element:
         app = self.lines.open_app(stanza, kind)
-        agreeing = [each.witness.siglum for each in extant if each.witness.siglum not in others]
+        differing = set(others)
+        agreeing = [each.witness.siglum for each in extant if each.witness.siglum not in differing]
         self.lines.add_reading(app, "lem", wit=self._ids.witnesses(agreeing))
         return app
 
     def _reading(self, app: Element, sigla: list[str], kind: str) -> Element:
         return self.lines.add_reading(app, "rdg", type=kind, wit=self._ids.witnesses(sigla))
+
+
+def _with_own_lines(collation: Collation) -> Collation:
+    """An `l` cannot end in two places, so lines that are divided differently are given whole."""
+
+    def rows() -> Iterator[Row]:
+        for row in collation.rows:
+            if not row.redivided:
+                yield row
+            elif row.published == row.redivided.published[0]:
+                after = row.redivided.published[-1] if row.after is None else row.after
+                for line in row.redivided.lines:
+                    yield Row(line, row.number, None, after, redivided=row.redivided)
+
+    return replace(collation, rows=tuple(rows()))
+
+
+def _answers_to(row: Row) -> tuple[int, ...]:
+    if row.redivided:
+        return tuple(row.redivided.published)
+    return (row.published,) if row.published else ()
+
+
+def _kind_of(rows: list[Row]) -> str:
+    if not all(map(_answers_to, rows)):
+        return "addition"
+    return LINEATION if any(row.redivided for row in rows) else "transposition"
 
 
 def _blank_lines(parent: Element, count: int, spaces: str = "") -> None:

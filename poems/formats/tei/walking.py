@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import regex
 
 from poems.formats.tei.building import XML, Element
-from poems.formats.tei.parsing import pointers, text_of
+from poems.formats.tei.parsing import text_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmark, settled
 from poems.variorum.transcription import LineNode, Nodes, letters, reading
@@ -22,6 +22,7 @@ _INDENT = regex.compile(
     r"(?:(?<!no-?|un)indent(?:ed)?|margin-left|\bti(?=-[0-9]))[\s(:=_-]*+"
     r"(?:(?P<none>(?<=[\s(:=]-)[0-9]|none|no\b)|(?P<size>[0-9]{1,3})[0-9.]*(?P<unit>px|pt|%|r?em)?)?"
 )
+_PART_OF_A_LOOK = regex.compile(r"[^\s;:]+(?:\s*:[^;]*)?")
 _STEPS_A_UNIT = {"px": 1 / 32, "pt": 1 / 24, "%": 1 / 6, "em": 1 / 2, "rem": 1 / 2}
 _INDENT_SPACES = 4
 
@@ -48,14 +49,6 @@ def readings_in(app: Element) -> list[Element]:
     return found
 
 
-def inherited(element: Element, attribute: str) -> list[str]:
-    """A reading's pointers, or else those of its `rdgGrp`."""
-    parent = element.getparent()
-    if element.get(attribute) or parent is None or parent.tag != "rdgGrp":
-        return pointers(element, attribute)
-    return inherited(parent, attribute)
-
-
 def holds_lines(element: Element) -> bool:
     return next(element.iterdescendants("l"), None) is not None
 
@@ -65,6 +58,7 @@ class TeiWalk:
 
     def __init__(self, source: Source, poem: Element, skipped: set[Element]) -> None:
         self.source, self._poem, self._skipped = source, poem, skipped
+        self.ledger = source.ledger
         self.lines: list[FoundLine] = []
         self.nodes: list[LineNode] | None = None
         """The nodes of the line being read, or None between lines."""
@@ -85,27 +79,48 @@ class TeiWalk:
             return
         tag, look = str(element.tag), self.source.look_of(element) if element.attrib else ""
         outer = self._italic, self._keeps_spaces
-        self._italic |= bool(ITALIC.search(look)) or (tag in ("emph", "hi") and not look.strip())
+        if ITALIC.search(look) or (tag in ("emph", "hi") and not look.strip()):
+            self._italic = True
+            self.keep_look(element, look, ITALIC)
         if (space := element.get(f"{XML}space")) is not None:
             self._keeps_spaces = space == "preserve"
+            self.ledger.keep_attributes(element, f"{XML}space")
+        if self.source.is_ours:  # An export makes these again.
+            self.ledger.keep(element, f"{XML}id", "type", "corresp", "source", "unit")
         self.enter(element)
         if tag in ASIDES:
             self.aside(element)
         elif tag in self._line_tags and (tag == "l" or next(element.iter("lb"), None) is not None):
+            self.ledger.keep(element)
             self.stanza_break(tag != "l")
             self.line(element)
         elif tag in GROUPS:
+            if tag != "sp":
+                is_plain = element.get("type") in ("stanza", "poem")
+                self.ledger.keep(element, *(["type"] if is_plain else []))
             self.stanza_break()
             self.content(element)
             self.stanza_break()
         elif tag == "app":
             if self.nodes is not None or holds_lines(element) or self.source.is_ours:
                 self.source.used.add(element)
+                self.ledger.keep(element)
             self.apparatus(element)
         elif not self.special(element, look):
             self._plain(element)
         self.leave(element)
         self._italic, self._keeps_spaces = outer
+
+    def keep_look(self, element: Element, look: str, kept: regex.Pattern[str]) -> None:
+        """A `rend` or `style` is kept only if it asks for nothing else."""
+        if all(kept.search(part) for part in _PART_OF_A_LOOK.findall(look)):
+            self.ledger.keep_attributes(element, "rend", "style", "rendition")
+        if element.tag in ("hi", "emph"):
+            self.ledger.keep(element)
+
+    def keep_reading(self, reading: Element) -> None:
+        for each in (reading, *reading.iterancestors("rdgGrp")):
+            self.ledger.keep(each, "wit", "varSeq")
 
     def content(self, element: Element) -> None:
         is_bare = element.tag in _HOLD_NO_TEXT
@@ -143,9 +158,10 @@ class TeiWalk:
         nodes = settled(self.nodes or [])
         if any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes):
             if reading(nodes)[:1].strip() and not is_heading:
-                holders = (self._line, *self._line.iterancestors("lg"))
-                indent = sum(_indent_of(self.source.look_of(each)) for each in holders)
-                nodes = letters(" " * indent) + nodes
+                for holder in (self._line, *self._line.iterancestors("lg")):
+                    if indent := _indent_of(look := self.source.look_of(holder)):
+                        nodes = letters(" " * indent) + nodes
+                        self.keep_look(holder, look, _INDENT)
             blanks = self._blanks if self.lines else []
             self.lines.append(FoundLine(nodes, self._line, blanks, is_heading))
             self._blanks = []
@@ -167,6 +183,9 @@ class TeiWalk:
     def _plain(self, element: Element) -> None:
         quantity = element.get("quantity") or element.get("extent") or ""
         count = min(int(quantity), 100) if regex.fullmatch("[0-9]{1,4}", quantity) else 1
+        if element.tag == "space":
+            is_counted = quantity == str(count)
+            self.ledger.keep(element, "dim", *(["quantity", "extent"] if is_counted else []))
         if element.tag == "space" and element.get("dim") == "vertical":
             rows = element.get("n", "").split("\n")
             self._blanks = (
@@ -175,15 +194,21 @@ class TeiWalk:
         elif element.tag == "space":
             self.add(list(letters(" " * count)) if quantity else [SPACE])
         elif element.tag == "milestone":
-            self.stanza_break(element.get("unit") == "stanza")
+            if element.get("unit") == "stanza":
+                self.ledger.keep(element, "unit")
+                self.stanza_break()
         elif element.tag == "lb" and "l" not in self._line_tags:
+            self.ledger.keep(element)
             self._end_line()
         elif element.tag in ("lb", "pb", "cb"):
             if element.get("break") in ("no", "maybe"):
+                self.ledger.keep_attributes(element, "break")
                 self.add([GLUE])
             elif element.tag == "lb":
                 self.add([BREAK])
-        else:
+        # Within an expansion, the mark of abbreviation is what has been expanded.
+        elif element.tag != "am" or next(element.iterancestors("expan"), None) is None:
+            self.ledger.keep_attributes(element, "join")
             join = element.get("join")
             if join in ("left", "both"):
                 self.add([GLUE])

@@ -2,15 +2,19 @@
 
 from bisect import bisect_right
 
+import regex
+
 from poems.formats.tei.building import Element
 from poems.formats.tei.parsing import pointers, preferred, text_of
+from poems.formats.tei.responsibility import inherited, is_called_conjecture, is_conjecture
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, SPACE, enclosed, settled
-from poems.formats.tei.walking import TeiWalk, holds_lines, inherited, readings_in
+from poems.formats.tei.walking import FoundLine, TeiWalk, holds_lines, readings_in
 from poems.variorum.transcription import (
     ADDED,
     DELETED,
     GAP,
+    NOT_REPORTED,
     UNCLEAR,
     UNDERLINED,
     Alternatives,
@@ -22,6 +26,7 @@ from poems.variorum.transcription import (
 )
 
 _PRESENCE = {"witStart": True, "lacunaEnd": True, "witEnd": False, "lacunaStart": False}
+_UNDERLINED = regex.compile("underl")
 _MARKS = {"del": DELETED, "add": ADDED, "unclear": UNCLEAR, "damage": UNCLEAR}
 
 
@@ -63,15 +68,40 @@ class WitnessWalk(TeiWalk):
         own = [each for each in readings if self._names & set(inherited(each, "wit"))]
         own = [each for each in own if self._name in inherited(each, "wit")] or own
         own.sort(key=lambda each: each.get("varSeq", "").zfill(6))
-        # A negative apparatus names only witnesses that differ, so the rest read the lemma.
-        own = own or [each for each in readings if each.tag == "lem"][:1]
-        if len(own) > 1 and self.nodes is not None and not any(map(holds_lines, own)):
+        if not own:
+            for lemma in [each for each in readings if each.tag == "lem"][:1]:
+                self._unnamed(lemma)
+        elif len(own) > 1 and self.nodes is not None and not any(map(holds_lines, own)):
+            for each in own:
+                self.keep_reading(each)
             self._alternatives(own)
-        elif own and own[0].get("type") in ("lac", "lacuna") and not len(own[0]):
+        elif own[0].get("type") in ("lac", "lacuna") and not len(own[0]):
+            self.ledger.keep(own[0], "type", "wit")
             self.add([Marked(GAP, ())])
-        elif own:
+        else:
             self.source.left_out["second readings of whole lines in one witness"] += len(own) > 1
+            self.keep_reading(own[0])
             self.visit(own[0])
+
+    def _unnamed(self, lemma: Element) -> None:
+        """A negative apparatus names only witnesses that differ, but none reads a conjecture.
+
+        An editor who is named for whole lines has placed them, and not written them.
+        """
+        within = (name for each in lemma.iter("lem", "rdg") for name in pointers(each, "wit"))
+        if not is_conjecture(self.source, lemma) or not self._names.isdisjoint(within):
+            self.visit(lemma)
+        elif not holds_lines(lemma):
+            self._unreported(lemma)
+        elif not is_called_conjecture(lemma):
+            self.visit(lemma)
+        elif self._is_extant:
+            self.lines += [FoundLine((NOT_REPORTED,), each) for each in lemma.iter("l")]
+
+    def _unreported(self, element: Element) -> None:
+        text = "".join(map(str, element.itertext())) or " "
+        before, after = ([SPACE] if edge.isspace() else [] for edge in (text[0], text[-1]))
+        self.add([*before, NOT_REPORTED, *after])
 
     def _alternatives(self, elements: list[Element]) -> None:
         found = [self.collected(each) for each in elements]
@@ -87,14 +117,16 @@ class WitnessWalk(TeiWalk):
 
     def aside(self, element: Element) -> None:
         if element.tag == "label" and element.get("type") == "heading" and self.nodes is None:
+            self.ledger.keep(element, "type")
             self.line(element, is_heading=True)
         elif element.tag == "head" and not self.lines and element.find(".//app") is not None:
             self.title = self.title or reading(settled(self.collected(element)))
 
     def special(self, element: Element, look: str) -> bool:
         tag = str(element.tag)
-        kind = UNDERLINED if tag == "hi" and "underl" in look else _MARKS.get(tag)
+        kind = UNDERLINED if tag == "hi" and _UNDERLINED.search(look) else _MARKS.get(tag)
         if tag in _PRESENCE:
+            self.ledger.keep(element, "wit")
             if not element.get("wit") or self._names & set(pointers(element, "wit")):
                 self._change(element, _PRESENCE[tag])
         elif tag in ("gap", "supplied"):
@@ -102,6 +134,9 @@ class WitnessWalk(TeiWalk):
             reason = description if self.source.is_ours else text_of(element.find("desc"))
             if tag == "supplied":
                 reason = f"the editor supplies {text_of(element)}"
+            self.ledger.keep(element, *([] if reason else ["reason"]))
+            for said in element.findall("desc")[:1]:
+                self.ledger.keep(said)
             self.add(
                 [Marked(GAP, letters(" ".join((reason or element.get("reason", "")).splitlines())))]
             )
@@ -110,13 +145,21 @@ class WitnessWalk(TeiWalk):
             and len(element) > 1
             and all(c.tag in ("seg", "unclear") for c in element)
         ):
+            self.ledger.keep(element)
             self._alternatives(list(element))
-        elif tag == "choice" and (chosen := preferred(element)) is not None:
-            self.source.left_out["other forms in a witness’s choice elements"] += 1
+        elif tag == "choice" and (chosen := preferred(element, as_written=True)) is not None:
             self.visit(chosen)
+        elif tag == "corr" and self.nodes is not None:
+            self._unreported(element)
         elif kind and self.nodes is not None:
+            if kind == UNDERLINED:
+                self.keep_look(element, look, _UNDERLINED)
+            elif tag != "damage":
+                self.ledger.keep(element)
             self.add(enclosed(kind, self.collected(element)))
         else:
+            if tag == "subst":
+                self.ledger.keep(element)
             return False
         return True
 

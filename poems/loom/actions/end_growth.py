@@ -6,6 +6,7 @@ from django.db import transaction
 
 from poems.loom import shaping
 from poems.loom.actions.change_tree import changing
+from poems.loom.barring import Barred
 from poems.loom.errors import LoomError
 from poems.loom.models import Growth, Loom
 from poems.loom.planting import plant
@@ -55,6 +56,8 @@ def take_runner_up(loom: Loom, user: Any, seen: int, key: int, offset: int, text
     with changing(loom, user, "runner-up", seen, read=[key]) as tree:
         for run in between(tree[key].runs, offset, offset + 1):
             growth = loom.growths.filter(pk=run.growth).first()
+            if Barred(loom).completes(tree[key].text[:offset], text):
+                raise LoomError("That word has since been blocked or vetoed.")
             if growth and (token := _swapped(growth, run.shoot, run.offset, text)):
                 # Save a copy of the growth, so that the chosen token has runners-up too.
                 growth.pk, growth.job, growth.user, growth.is_open = None, None, user, False

@@ -4,11 +4,12 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from poems.loom.actions.end_growth import end_growth
+from poems.loom.barring import Barred
 from poems.loom.errors import LoomError
 from poems.loom.memory import asking, continuing
 from poems.loom.models import Growth, Loom
 from poems.loom.tree import Note
-from poems.models import Job, SiteSettings
+from poems.models import Job
 from poems.worker.slices import work_for
 from scoring.writing.order import SPECULATIVE, Order
 
@@ -43,9 +44,7 @@ class GrowthJob:
         counts = {name: value for name, value in vars(prompt).items() if isinstance(value, int)}
         growth.prompt = {"text": opening.text, "tokens": len(opening.tokens), **counts}
         self._growth, self._is_over = growth, growth.purpose == Growth.PROMPT
-        self._steps = writer.write(
-            models, order, opening, SiteSettings.load().blocked, growth.shoots
-        )
+        self._steps = writer.write(models, order, opening, Barred(growth.loom).words, growth.shoots)
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         for loom in Loom.objects.filter(pk=self._growth.loom_id):  # The poet may refuse meanwhile.

@@ -12,6 +12,7 @@ from poems.loom.memory import SLOT
 from poems.loom.models import Loom, lets_model_in
 from poems.loom.provenance import runs_of, sources
 from poems.loom.runs import POET, READER, Run
+from poems.loom.samples import credited, sample_authorship
 from poems.loom.tools import MAX_PROMPT, TOOLS
 from poems.loom.tree import Tree
 from poems.models import PoemPage, ReaderSelection
@@ -81,7 +82,9 @@ def _tree_of(page: PoemPage, typed: str) -> Tree:
     refuse_if_barred(page)
     spans = carried_over(page.authorship, parse(typed).text)
     tree = Tree()
-    tree.add(None, text=typed, runs=runs_of(typed, spans, POET))
+    tree.add(
+        None, text=typed, runs=credited(sample_authorship(page), typed, runs_of(typed, spans, POET))
+    )
     return tree
 
 

@@ -65,7 +65,7 @@ def _edit(asked: Asked) -> Reply:
         )
         for edit in asked.fields.objects("edits", MAX_NODES)
     ]
-    edit_text(asked.loom, asked.user, edits)
+    edit_text(asked.loom, asked.user, edits, asked.fields.text("id", 40, ""))
     return {}
 
 

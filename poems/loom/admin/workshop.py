@@ -13,6 +13,7 @@ from poems.loom.actions.change_tree import next_step
 from poems.loom.admin.access import open_loom
 from poems.loom.admin.pages import heading
 from poems.loom.admin.verbs import VERBS, Asked
+from poems.loom.barring import Barred
 from poems.loom.errors import ConflictError, LoomError
 from poems.loom.fields import Fields
 from poems.loom.formats import deep_json
@@ -66,9 +67,15 @@ def act(request: HttpRequest, loom_id: int) -> HttpResponse:
 @require_safe
 def growths(request: HttpRequest, loom_id: int) -> HttpResponse:
     """The details of generated text: tokens, runners-up, the sampler and the prompt."""
-    found = open_loom(request, loom_id).growths.filter(pk__in=_numbers(request, "ids"))
+    loom = open_loom(request, loom_id)
     fields = ("id", "purpose", "order", "model", "draft_model", "prompt", "shoots")
-    return JsonResponse({"growths": list(found.order_by("id").values(*fields))})
+    found = list(
+        loom.growths.filter(pk__in=_numbers(request, "ids")).order_by("id").values(*fields)
+    )
+    barred = Barred(loom)
+    for growth in found:
+        barred.hide_runners_up(growth["shoots"], growth["prompt"].get("text", ""))
+    return JsonResponse({"growths": found})
 
 
 def _body(request: HttpRequest) -> Any:
@@ -92,15 +99,20 @@ def _news(loom: Loom, user: Any, since: int) -> dict[str, Any]:
         _progress(growth) for growth in open_growths.defer("job__request").order_by("-id")[:20]
     ]
     loom.refresh_from_db(fields=["version"])
-    changed = list(loom.nodes.filter(version__gt=since).values_list("key", "record"))
+    changed = list(loom.nodes.filter(version__gt=since).values_list("key", "record", "typing"))
     steps = {
         name: next_step(loom, user, redo).values_list("label", flat=True).first() or ""
         for name, redo in (("undo", False), ("redo", True))
     }
     return {
         "version": loom.version,
-        "nodes": [record for _, record in changed if record],
-        "gone": [key for key, record in changed if since and not record],
+        "nodes": [record for _, record, _ in changed if record],
+        "gone": [key for key, record, _ in changed if since and not record],
+        "typing": {
+            key: [each for each in log if each["after"] > since]
+            for key, _, log in changed
+            if log and log[0]["before"] <= since
+        },
         "growths": waiting,
         **steps,
     }

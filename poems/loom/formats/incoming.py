@@ -7,9 +7,11 @@ from typing import Any
 
 from poems.formats.imported import FormatError
 from poems.loom.fields import MAX_NAME, UNSTORABLE
-from poems.loom.tree import Tree
+from poems.loom.tree import MAX_TEXT, Tree
 
 MAX_FILE_BYTES = 50_000_000
+_LEAST_COST = 20
+"""What even the shortest text counts for, since each one takes memory."""
 
 
 @dataclass
@@ -22,6 +24,9 @@ class Incoming:
     mended: Counter[str] = field(default_factory=Counter)
     """Each kind of repair made to the file's contents, with its count."""
 
+    _room: int = 2 * MAX_TEXT
+    """Characters still to be read. A file may name one long text many times over."""
+
     @property
     def remarks(self) -> list[str]:
         return [f"{what}: {count:,}." for what, count in self.mended.items()]
@@ -32,6 +37,9 @@ class Incoming:
             return ""
         if not isinstance(value, str):
             raise FormatError(f"The text of {where} is not a string.")
+        self._room -= max(len(value), _LEAST_COST)
+        if self._room < 0:
+            raise FormatError(f"A loom holds at most {MAX_TEXT:,} characters.")
         text, count = UNSTORABLE.subn("\ufffd", value.replace("\r\n", "\n").replace("\r", "\n"))
         if count:
             self.mended["Control characters replaced by \ufffd"] += count
@@ -39,8 +47,9 @@ class Incoming:
 
     def name(self, value: Any) -> str:
         """Clean a title or a tag. The result is empty if `value` is not text."""
-        is_text = isinstance(value, str)
-        return " ".join(self.text(value, "a name").split())[:MAX_NAME] if is_text else ""
+        if not isinstance(value, str) or not value:
+            return ""
+        return " ".join(self.text(value[: 4 * MAX_NAME], "a name").split())[:MAX_NAME]
 
 
 def id_of(value: Any) -> str:

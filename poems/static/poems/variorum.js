@@ -5,6 +5,14 @@ import { find, onClick } from "./elements.js";
 find("#print").hidden = false;
 onClick("#print", () => window.print());
 
+/** A line that is on another page has its anchor in the link to that page. */
+function turnToLine() {
+  const link = document.getElementById(location.hash.slice(1))?.closest(".leaves a");
+  if (link instanceof HTMLAnchorElement) location.replace(link.href + location.hash);
+}
+turnToLine();
+addEventListener("hashchange", turnToLine);
+
 const form = document.querySelector("#filters");
 let asking = new AbortController();
 

@@ -15,7 +15,7 @@ from poems.loom.actions.start_loom import start_from_poem
 from poems.loom.models import Loom
 from poems.models import Job, PoemPage, SiteSettings
 from scoring.writing.order import Order
-from tests.pages import TEXT, edit, give_table, make_poem, run_jobs
+from tests.pages import TEXT, cite, edit, give_table, make_poem, run_jobs
 from tests.poems.admin.test_admin import form_for, submit
 from tests.poems.admin.test_steering import act, served, status, words
 
@@ -227,7 +227,7 @@ def test_deleting_warns_of_saved_remixes_and_cited_versions(page, admin_client, 
     assert "referenced 0 times" in admin_client.get(single).text
     save_selection(page, page.current_proposal.fingerprint, "1.0.0")
     save_selection(page, page.current_proposal.fingerprint, "2.0.0")
-    client.get(f"{page.url}variorum/")
+    cite(client, page)
     for address in (
         single,
         reverse("wagtailadmin_pages:delete", args=[page.get_parent().pk]),

@@ -268,7 +268,8 @@ def test_the_latex_compiles_with_the_apparatus_at_its_lines(tmp_path, engine, ex
     page = " ".join(text.stdout.split())
     assert "[50%] & #_{x} \\input{y}" in page
     assert "walking ] running 1891" in page or "walking] running 1891" in page
-    assert "6 line omitted A660" in page
+    assert "5–6 lines omitted A660" in page
+    assert all(words in page for words in ("for nobody", "Slowly,", "CC0"))
     assert "Conjectures and proposals." in page
 
 
@@ -296,3 +297,27 @@ def test_the_table_of_readings_has_every_reading_but_the_withdrawn():
     (passage,) = json.loads(EXPORTS["readings-json"].write(edition))["passages"]
     assert [each["log_prob_nats"] for each in passage["readings"]] == scores[:8]
     assert passage["readings"][1]["words"][2] == {"text": "knocks", "origins": ["model"]}
+
+
+def test_the_plain_text_has_the_dedication_epigraph_and_rights():
+    text = EXPORTS["text"].write(whole()).decode()
+    assert text.startswith(
+        "Kettle\n\n      for nobody\n\n        Slowly,\n      *slowly*\n\n   1  The"
+    )
+    assert text.endswith("1891\nModel-written.\nCC0\n")
+
+
+@corpus.needs_corpus
+def test_a_conjectured_lemma_own_line_numbers_and_lineation_come_back():
+    edition = edition_of(
+        "the tide goes out\nand leaves its knives\nof light",
+        "the tide {gap: not reported} out and leaves its knives\nof\nlight",
+        annotations=(Annotation(1, "", "emendation", "goes", 9, "Lachmann"),),
+        line_numbers="7, 7a, 12",
+    )
+    root = checked(xml := write_tei(edition))
+    lemma = root.find(f".//{TEI}lem[@type='conjecture']")
+    assert (lemma.text, lemma.get("wit")) == ("goes", None)
+    assert [each.get("type") for each in root.iter(f"{TEI}rdg")] == ["lineation"] * 5
+    (poem,) = read_tei(xml).poems
+    assert replace(poem.about, language="") == edition.about

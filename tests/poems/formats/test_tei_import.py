@@ -1,12 +1,25 @@
 import csv
+import json
 import re
+from contextlib import suppress
+from copy import deepcopy
 
 import pytest
+from lxml import etree
 
+from poems.formats.base_witness import with_base
+from poems.formats.imported import FormatError
+from poems.formats.tei.building import XML
+from poems.formats.tei.parsing import parse_xml
+from poems.formats.tei.reader import read_tei
+from poems.formats.tei.writer import write_tei
 from poems.formats.transcriptions import as_left
+from poems.variorum.edition import Edition
 from scoring.markup import parse
 from tests.corpus import CORPUS, needs_corpus
+from tests.editions import TEI, checked
 from tests.poems.formats.reading import intake_of, poems_in, problem_with
+from tests.poems.variorum.test_collation import apparatus
 
 SAMPLES = CORPUS / "tei" / "samples"
 WITNESSES = '<listWit><witness xml:id="A"/><witness xml:id="B"/></listWit>'
@@ -273,3 +286,216 @@ def test_a_corpus_header_and_a_title_with_variants_are_read():
         ["Rain", "Storm"],
     )
     assert any("apparatus entries outside the verse (1)" in each for each in intake.remarks)
+
+
+def notes(poem):
+    return [(each.line, each.lemma, each.text) for each in poem.about.annotations]
+
+
+def printed(poem):
+    return apparatus(Edition(poem.title, poem.text, poem.about))
+
+
+def test_a_conjectured_lemma_keeps_its_author_and_gets_no_siglum():
+    body = '<l>borne <app><lem source="#Lachmann">away</lem><rdg wit="#A">aloft</rdg></app> by fire</l>'
+    assert printed(read(body, WITNESSES)) == [
+        "1 away] (the lemma is a conjecture, Lachmann) | aloft A | not reported B"
+    ]
+    assert printed(read(body.replace("Lachmann", "B"), WITNESSES)) == ["1 away] aloft A"]
+    body = '<l><choice><sic>teh</sic><corr>the</corr></choice> <app><lem>sea</lem><rdg wit="#A">sky</rdg></app></l>'
+    assert texts(read(body, WITNESSES)) == {"A": "teh sky", "B": "teh sea"}
+
+
+@needs_corpus
+def test_propertius_is_reported_as_its_edition_has_it():
+    (poem,) = poems_in("p.xml", (SAMPLES / "dll-propertius-1-15.xml").read_bytes())
+    assert poem.about.line_numbers == "1-14, 17-42, 15-16"
+    entries = printed(poem)
+    assert {
+        "8–11 lines omitted C",
+        "15–16 lines stand after line 14 N A T S J K W C Ω Λ Υ Ϛ",
+        "21 ablata] (the lemma is a conjecture, Lachmann) | not reported N A T S J K W C Λ Υ"
+        " | elata Ω | delata Ϛ | laetata (conjecture, Peerlkamp)",
+        "42 tutum] tutum est (conjecture, Heyworth (base text))",
+    } <= set(entries)
+    for line, words in (
+        ("8", "omits lines 8-11"),
+        ("15", "secluded"),
+        ("25", "after 32"),
+        ("29", "Other conj"),
+    ):
+        assert [each.split()[0] for each in entries if words in each] == [line]
+    root = checked(write_tei(Edition(poem.title, poem.text, poem.about)))
+    conjectures = root.findall(f".//{TEI}lem[@type='conjecture']")
+    assert [each.get("wit") for each in conjectures] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("numbers", "kept"),
+    [
+        (["", "", "5", ""], "3-6"),
+        (["12", "", "13", "13b"], "12, 12a, 13, 13b"),
+        (["1", "2", "3"], ""),
+        (["1", "2", "1", "2"], None),
+    ],
+)
+def test_line_numbers_are_kept_or_named(numbers, kept):
+    intake = intake_of("p.xml", tei("".join(f'<l n="{n}">a</l>' for n in numbers)))
+    assert intake.poems[0][1].about.line_numbers == (kept or "")
+    assert any("n on <l>" in each for each in intake.remarks) == (kept is None)
+
+
+@pytest.mark.parametrize(
+    ("body", "text", "said"),
+    [
+        ("a <restore><del>cold</del></restore> sea", "a cold sea", "Deleted and restored: “cold”."),
+        (
+            "a <restore><subst><del>cold</del><add>warm</add></subst></restore> sea",
+            "a cold sea",
+            "Deleted and restored: “cold”.",
+        ),
+        (
+            "a <del>very <restore>cold</restore></del> sea",
+            "a cold sea",
+            "Deleted in the source: “very”.",
+        ),
+        ("w<choice><am>~</am><ex>ith</ex></choice> it", "with it", "The source also has “~” (am)."),
+        (
+            '<expan>w<am>~</am><ex>ith</ex></expan> <add hand="#B" place="above">it</add>',
+            "with it",
+            "Added “it” (hand: B; place: above).",
+        ),
+        (
+            '<app><lem>it</lem><rdg wit="#A" cert="low">at</rdg></app>',
+            "it",
+            "A: “at” (certainty: low).",
+        ),
+    ],
+)
+def test_revisions_abbreviations_and_doubts(body, text, said):
+    poem = read(f"<l>{body}</l>", WITNESSES)
+    assert poem.text == text
+    assert said in [each.text for each in poem.about.annotations]
+
+
+@pytest.mark.parametrize(
+    ("target", "word"), [("r", "warm"), ("x", "{gap: not reported}"), ("c", "{gap: not reported}")]
+)
+def test_a_copy_of_a_reading_is_no_omission(target, word):
+    readings = f'<rdg xml:id="r" wit="#A">warm</rdg><rdg xml:id="c" wit="#B" copyOf="#{target}"/>'
+    assert (
+        texts(read(f"<l>a <app><lem>cold</lem>{readings}</app></l>", WITNESSES))["B"] == f"a {word}"
+    )
+
+
+def test_another_base_witness_gets_notes_that_are_true_of_it():
+    body = (
+        '<l>a <app><rdg wit="#A"><del>wet</del> cold<note>Blotted.</note></rdg><rdg wit="#B">very warm</rdg>'
+        '<rdg resp="#Ed">chill</rdg></app> rain falls</l>'
+        '<app><rdg wit="#A"><l>only here<note>Late.</note></l></rdg><rdg wit="#B"/></app><l>the end<note>So.</note></l>'
+    )
+    chosen_later = with_base(read(body, WITNESSES), "B")
+    assert chosen_later.text == "a very warm rain falls\nthe end"
+    assert set(notes(chosen_later)) >= {
+        (1, "very warm", "chill"),
+        (1, "", "On the line “only here”, which B lacks: A: Late."),
+        (2, "", "So."),
+    }
+    for poem in (chosen_later, read(body, WITNESSES, base_witness="B")):
+        assert [text for _, _, text in notes(poem) if "Blotted" in text] == ["A: Blotted."]
+        assert not any("Deleted" in text for _, _, text in notes(poem))
+
+
+def test_markup_that_nobody_has_heard_of_is_named():
+    body = '<l mood="grey" rend="indent smallcaps">a <drizzle xml:lang="cy">b</drizzle> <hi rend="italic">c</hi></l>'
+    assert intake_of("p.xml", tei(body)).remarks[:2] == [
+        "p.xml: Elements whose markup is not kept: <drizzle> (1).",
+        "p.xml: Attributes that are not kept: mood on <l> (1); rend on <l> (1); xml:lang on <drizzle> (1).",
+    ]
+
+
+# Taking these away changes nothing in some samples, which say with them what is assumed anyway.
+IMPLIED = {"body", "div", "div1", "div2", "lg", "head", "expan"}
+IMPLIED |= {"l n", "lg type", "div type", "div xml:space", "lem wit"}
+
+
+@needs_corpus
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.xml")), ids=lambda path: path.stem)
+def test_each_element_and_attribute_of_a_sample_is_named_or_makes_a_difference(path):
+    root, _ = parse_xml(path.read_bytes())
+    found, unnoticed = read_tei(etree.tostring(root)), set()
+    said = " ".join(found.remarks)
+    elements = said.partition("markup is not kept:")[2].partition(").")[0]
+    attributes = dict(re.findall(r"([\w:]+) on ([^;.]*)", said.partition("Attributes")[2]))
+    verse = root.xpath("//body/descendant-or-self::*")
+    for tag, name in {(each.tag, name) for each in verse for name in ("", *each.attrib)}:
+        shown = name.replace(XML, "xml:").rpartition("}")[2]
+        is_named = f"<{tag}>" in (attributes.get(shown, "") if name else elements)
+        if not is_named and (markup := f"{tag} {shown}".strip()) not in IMPLIED:
+            without = deepcopy(root)
+            for each in without.xpath(f"//body//{tag}"):
+                if name:
+                    each.attrib.pop(name, None)
+                else:
+                    each.tag = "unheardOf"
+            with suppress(FormatError):
+                if read_tei(etree.tostring(without)).poems == found.poems:
+                    unnoticed.add(markup)
+    assert unnoticed == set()
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<lg1><lg2><l>a</l></lg2><lg2><l>b</l></lg2></lg1>", "a\n\nb"),
+        ("<l>a</l><l>   <hi>b</hi></l><l> c</l><l>\n    d</l><l>\te</l>", "a\n   *b*\nc\nd\n    e"),
+        ("<l>  a</l><l>    b</l>", "a\n  b"),
+        ('<l><g ref="#s"/>ea <g ref="#et"/> <g ref="#s">s</g>ky</l>', "ſea ⁊ sky"),
+    ],
+)
+def test_numbered_groups_typed_indents_and_glyphs(body, text):
+    glyphs = (
+        '<glyph xml:id="s"><mapping type="standard">s</mapping><mapping type="diplomatic">ſ</mapping></glyph>'
+        '<char xml:id="et"><mapping type="PUA">U+E123</mapping><mapping>U+204A</mapping></char>'
+    )
+    assert read(body, glyphs).text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "poet"),
+    [
+        (
+            "<surname>Berg</surname>, <forename>Ida</forename> <nameLink>van</nameLink>",
+            "Ida van Berg",
+        ),
+        (
+            "<persName><surname>Berg,</surname><forename>Ida</forename></persName><date>1900</date>",
+            "Ida Berg",
+        ),
+        (
+            '<persName xml:lang="hu"><surname>Kis</surname><forename>Ida</forename></persName>',
+            "Kis Ida",
+        ),
+        ("<surname>山</surname><forename>川</forename>", "山川"),
+    ],
+)
+def test_a_name_in_parts_is_put_in_order(name, poet):
+    data = tei("<l>a</l>").replace("</title>", f"</title><author>{name}</author>")
+    assert poems_in("p.xml", data)[0].poet == poet
+
+
+@needs_corpus
+def test_the_small_tei_files_give_their_expected_poems():
+    expected = json.loads((CORPUS / "imports" / "expected.json").read_text(encoding="utf-8"))
+    paths = sorted((CORPUS / "imports").glob("tei-*.xml"))
+    assert paths
+    for path in paths:
+        poems = poems_in(path.name, path.read_bytes())
+        found = [{"title": each.title, "poet": each.poet, "text": each.text} for each in poems]
+        assert found == expected[path.name]
+
+
+def test_the_limit_counts_elements_however_they_are_written(monkeypatch):
+    monkeypatch.setattr("poems.formats.tei.parsing.MAX_ELEMENTS", 20)
+    assert read("<l>a</l>" * 12 + "<!-- <l> -->" * 50).text.count("a") == 12
+    assert "more than 20 elements" in problem_with("p.xml", tei("<l>a</l>" + "<pb/>" * 12))

@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 from contextlib import suppress
+from itertools import islice
 
 import pytest
 
@@ -22,6 +23,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node is not in
 def node(body, given):
     script = f"""
         import * as runs from "{MODULES}/runs.js";
+        import {{ merge }} from "{MODULES}/merging.js";
         import {{ Trail }} from "{MODULES}/trail.js";
         import {{ Tree, nodeOf }} from "{MODULES}/tree.js";
         const given = {json.dumps(given)};
@@ -58,6 +60,39 @@ def test_any_input_changes_only_the_letters_that_were_selected():
     assert [
         letters(each["text"], [Run(**run) for run in each["runs"]]) for each in found
     ] == expected
+
+
+def test_merged_typing_keeps_every_letter_that_neither_writer_erased():
+    draw, cases = random.Random(2), []
+
+    def typing(text, fresh):
+        splices = []
+        for _ in range(draw.randint(1, 4)):
+            start, put = draw.randint(0, len(text)), "".join(islice(fresh, draw.randint(0, 2)))
+            end = min(len(text), start + draw.choice([0, 0, 1, 3]))
+            splices.append({"start": start, "end": end, "text": put, "runs": []})
+            text = text[:start] + put + text[end:]
+        return text, splices
+
+    for _ in range(400):
+        cases.append([*typing("012345😀", iter("abcdefgh")), *typing("012345😀", iter("ABCDEFGH"))])
+    found = node(
+        """return given.map(([other, theirs, own, splices]) => {
+            const cuts = theirs.map(({ start, end, text }) => [start, end, text.length]);
+            const merged = merge(7, cuts, splices, runs.typed(own));
+            const places = [...own].map((_, at) => merged?.place(at + 1));
+            return merged && [merged.splices.reduce(runs.spliced, runs.typed(other)).text, places];
+        });""",
+        cases,
+    )
+    assert 300 < sum(map(bool, found)) < 400
+    for (other, _, own, _), (text, places) in (e for e in zip(cases, found, strict=True) if e[1]):
+        for one, second in ((own, other), (other, own)):
+            kept = [each for each in one if each.isalpha() or each in second]
+            assert [each for each in text if each in one] == kept
+        assert all(
+            text[to - 1] == each for each, to in zip(own, places, strict=True) if each in text
+        )
 
 
 def test_the_path_being_read_stays_a_path_whatever_is_done_to_the_tree():

@@ -16,7 +16,7 @@ from django.utils import timezone
 from wagtail.models import Revision
 
 from poems.models import CitedVersion, Job, PoemPage, ProofLink, ReaderSelection, SiteSettings
-from tests.pages import give_table, make_collection, make_poem
+from tests.pages import cite, give_table, make_collection, make_poem
 from tests.poems.admin.test_admin import form_for
 from tests.poems.admin.test_steering import act
 
@@ -130,6 +130,7 @@ class Magazine:
     def check(self, history):
         assert not (self.is_refused and Job.objects.exists()), history
         page = self.random.choice(list(PoemPage.objects.order_by("id")))
+        cite(self.reader, page)
         kept = [*ReaderSelection.objects.filter(page=page), *CitedVersion.objects.filter(page=page)]
         addresses = [page.url + route for route in ROUTES]
         addresses += [each.get_absolute_url() + end for each in kept[-3:] for end in ("", "tei/")]

@@ -11,7 +11,7 @@ from poems.actions.prune_results import prune_results
 from poems.actions.save_selection import save_selection
 from poems.actions.steer import withdraw
 from poems.models import Job, ModelProposal, ScoreChunk, SiteSettings
-from tests.pages import MENUS, TEXT, edit, give_table, make_collection, make_poem, make_site
+from tests.pages import MENUS, TEXT, cite, edit, give_table, make_collection, make_poem, make_site
 
 
 def test_no_page_makes_more_queries_on_a_larger_site(log_in):
@@ -94,7 +94,7 @@ def test_pruning_keeps_what_a_revision_a_remix_or_a_citation_needs(client):
     saved = give_table(page, {"cools": ["b"]})
     remix = save_selection(page, saved.fingerprint, "1")
     cited = give_table(page, {"cools": ["c"]})
-    client.get(f"{page.url}variorum/")
+    cite(client, page)
     of_old_revision = give_table(page, MENUS)
     current = give_table(edit(page, published_text=f"{TEXT} Again"))
     give_table(gone)

@@ -39,7 +39,7 @@ def test_words_and_lines_are_collated():
         ("For we see -", ["1 see;] ~ - A"], "punctuation"),
         ('For "We" see;', ['1 we] "We" A'], "case"),
         ("For we *see*;", ["1 see] *see* A"], "typography"),
-        ("  For we see;", ["1 For] other indent A"], "typography"),
+        ("  For we see;", ["1 indented 2 spaces A"], "typography"),
         ("For we all see;", ["1 we] ~ all A"], "substantive"),
         ("O For we see;", ["1 For] O ~ A"], "substantive"),
         ("For see;", ["1 we] omitted A"], "substantive"),
@@ -54,6 +54,50 @@ def test_substantive_variants_are_told_from_accidentals(witness, entries, kind):
     assert apparatus(edition) == entries
     assert apparatus_of(edition)[0].variants[0].kind == kind
     assert bool(apparatus_of(edition.narrowed({"accidentals"}))) == (kind == "substantive")
+
+
+@pytest.mark.parametrize(
+    ("published", "witness", "entries"),
+    [
+        ("in the shallows", "in the shallow water", ["1 shallows] shallow water A"]),
+        ("A heron stands in", "A heron standing still in", ["1 stands] standing still A"]),
+        ("Will we go", "We will go", ["1 Will we] We will A"]),
+        ("so cold and wet now", "so wet and cold now", ["1 cold and wet] wet and cold A"]),
+        ("the sea-wall held", "the sea wall held", ["1 sea-wall] sea wall A"]),
+        ("नदी", "सदी", ["1 नदी] सदी A"]),
+        ("雨の雨の日", "雨の雪の日", ["1 雨²] 雪 A"]),
+        ("the sea and the sky", "a sea and one sky", ["1 the¹] a A", "1 the²] one A"]),
+        ("then the sky", "then a sky", ["1 the] a A"]),
+        ("For we see;", "For we saw -", ["1 see;] saw - A"]),
+        ("For we see", "We see", ["1 For we] We A"]),
+        ("we *see* it", "we see it", ["1 see] in roman type: see A"]),
+        ("we see it", "we  see it", ["1 we see] spaced thus: we  see A"]),
+        ("we see it", "we omitted it", ["1 see] \\omitted A"]),
+        ("we see it", "we see A", ["1 it] \\A A"]),
+        ("the tide goes out today", "the tide goes\nout today", ["1 goes out] goes / out A"]),
+        ("the tide goes out today", "the tide goes\n\nOut today", ["1 goes out] goes // Out A"]),
+        ("the tide goes\nout today", "the tide goes out today", ["1–2 lines joined A"]),
+        ("one by one\ntwo by two\nthree", "one by one two by two three", ["1–3 lines joined A"]),
+        ("古池や\n蛙飛び込む", "古池や蛙飛び込む", ["1–2 lines joined without a space A"]),
+        (
+            "the tide goes\nout of the harbour",
+            "the tide goes out\nof the haven",
+            ["1–2 lines joined A", "2 out of] out / of A", "2 harbour] haven A"],
+        ),
+        ("a b\n\nc d", "a b\nc d", ["2 no stanza break before A"]),
+        ("a b", "first\n\nsecond\na b", ["1 adds at the start: first // second A"]),
+        ("aa\nbb\ncc\ndd\nee", "cc\ndd\nee\naa\nbb", ["1–2 lines stand after line 5 A"]),
+    ],
+)
+def test_a_variant_is_one_entry_as_an_edition_prints_it(published, witness, entries):
+    assert apparatus(edition_of(published, witness)) == entries
+
+
+def test_an_editions_own_line_numbers_are_printed():
+    witness = Witness("F", "Four by the gate\nTwo for a bone\nThree when it rains", extent="2-4")
+    edition = edition_of(FOUR, witness, line_numbers="10, 12-13, 13a")
+    assert apparatus(edition) == ["12 stone] bone F", "13a line stands first F"]
+    assert "F  A fragment: 12–13a." in write_apparatus_text(edition).decode()
 
 
 def test_witnesses_that_agree_share_a_reading():
@@ -131,7 +175,7 @@ def test_a_long_poem_with_every_line_respelt_is_still_aligned():
     witness = [line.replace("herons", "hernes") for line in lines[:40] + lines[45:]]
     entries = apparatus(edition_of("\n".join(lines), "\n".join(witness)))
     assert sum(entry.endswith("herons] hernes A") for entry in entries) == 595
-    assert len(entries) == 600
+    assert [entry for entry in entries if "herons" not in entry] == ["41–45 lines omitted A"]
 
 
 def test_a_published_bracket_is_one_word():

@@ -1,19 +1,24 @@
 import io
 import json
+from html import unescape
 
 import pytest
 from django.core.files.images import ImageFile
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils.html import strip_tags
 from PIL import Image as Picture
 from wagtail.images.models import Image
 from wagtail.models import PageViewRestriction
 
 from poems.actions.save_selection import save_selection
 from poems.models import Annotation, CitedVersion, PoemPage, SiteSettings, Withdrawal, Witness
+from poems.views import variorum as views
 from scoring.document import all_menus
 from tests.editions import DRAFT, PROOF, TEI, TEXT, checked
-from tests.pages import edit, give_table, make_collection, make_poem, run_jobs
+from tests.pages import cite, edit, give_table, make_collection, make_poem, make_site, run_jobs
 from tests.poems.admin.test_admin import confirm, preview, submit
 from tests.poems.admin.test_steering import act, served
 from tests.poems.formats.test_tei_import import WITNESSES, tei
@@ -88,8 +93,12 @@ def test_a_pinned_word_offers_its_witnesses_readings_scored_with_the_rest(runner
 
 
 def test_a_citation_keeps_showing_its_version(poem, client):
-    address = client.get(f"{poem.url}variorum/").context["version"].get_absolute_url()
-    client.get(f"{poem.url}variorum/")
+    with CaptureQueriesContext(connection) as queries:
+        client.get(f"{poem.url}variorum/")
+    assert {each["sql"].split()[0] for each in queries} == {"SELECT"}
+    address = cite(client, poem)
+    assert client.post(f"{address}cite/{poem.pk}/")["Location"] == f"{address}#cite"
+    assert address in client.get(f"{poem.url}variorum/").text
     assert CitedVersion.objects.count() == 1
     assert client.get(address).context["is_current"]
     edit(poem, slug="moved", title="Other", published_text="Gone.", witnesses=witnesses(C="Going."))
@@ -114,16 +123,86 @@ def test_filters_choose_origins_and_witnesses(poem, client):
         assert (refusal.status_code, "They are:" in refusal.text) == (400, True)
 
 
-def test_a_page_image_and_a_citation_share_the_poems_privacy(site, client):
-    Picture.new("RGB", (40, 60), "tan").save(file := io.BytesIO(), "PNG")
-    image = Image.objects.create(title="Leaf", file=ImageFile(file, "leaf.png"))
-    page = make_poem(TEXT, witnesses=[Witness(siglum="A", transcription=DRAFT, image=image)])
-    context = client.get(f"{page.url}variorum/").context
-    addresses = [context["version"].get_absolute_url(), context["witnesses"][0]["image"]["large"]]
-    assert [client.get(each).status_code for each in addresses] == [200, 200]
-    assert client.get(image.renditions.first().url).status_code == 302
-    PageViewRestriction.objects.create(page=page, restriction_type="login")
-    assert [client.get(each).status_code for each in addresses] == [404, 404]
+def picture(colour):
+    Picture.new("RGB", (40, 60), colour).save(file := io.BytesIO(), "PNG")
+    return ImageFile(file, "leaf.png")
+
+
+@pytest.fixture
+def illustrated(site):
+    image = Image.objects.create(title="Leaf", file=picture("tan"))
+    return make_poem(TEXT, witnesses=[Witness(siglum="A", transcription=DRAFT, image=image)])
+
+
+def image_on(client, address):
+    return client.get(address).context["columns"][0]["image"]["large"]
+
+
+def test_a_page_image_and_a_citation_share_the_poems_privacy(illustrated, client):
+    cited = cite(client, illustrated)
+    addresses = [cited, image_on(client, cited), image_on(client, f"{illustrated.url}variorum/")]
+    assert [client.get(each).status_code for each in addresses] == [200] * 3
+    assert client.get(Image.objects.get().renditions.first().url).status_code == 302
+    PageViewRestriction.objects.create(page=illustrated, restriction_type="login")
+    assert [client.get(each).status_code for each in addresses] == [404] * 3
+    assert client.post(f"{cited}cite/{illustrated.pk}/").status_code == 404
+
+
+@pytest.mark.parametrize("is_replaced_first", [False, True])
+def test_a_cited_version_keeps_an_image_that_is_deleted_or_replaced(
+    illustrated, client, admin_client, is_replaced_first
+):
+    cited, image = cite(client, illustrated), Image.objects.get()
+    before = client.get(image_on(client, cited)).getvalue()
+    if is_replaced_first:
+        fields = {"title": "Leaf", "collection": image.collection_id, "file": picture("navy")}
+        fields["file"].seek(0)
+        admin_client.post(reverse("wagtailimages:edit", args=[image.pk]), fields)
+        assert Image.objects.get().file != image.file
+        assert client.get(image_on(client, cited)).getvalue() == before
+    admin_client.post(reverse("wagtailimages:delete", args=[image.pk]))
+    assert not Image.objects.exists()
+    assert client.get(image_on(client, cited)).getvalue() == before
+
+
+def test_a_version_that_changed_while_it_was_read_is_not_cited(poem, client):
+    token = client.get(f"{poem.url}variorum/").context["token"]
+    edit(poem, witnesses=witnesses(C="Other"))
+    reply = client.post(reverse("cite", args=[token, poem.pk]), follow=True)
+    assert "nothing was cited" in reply.text
+    assert not CitedVersion.objects.exists()
+
+
+def test_a_long_variorum_is_paged_and_loses_no_line_or_entry(site, client):
+    lines = [f"the heron of pool {n} stands" for n in range(450)]
+    copy = "\n".join(line.replace("stands", "waits") for line in lines[:195] + lines[205:])
+    scrap = Witness(
+        siglum="F", transcription="Before it\nthe crane of pool 200 stands", extent="201"
+    )
+    page = make_poem("\n".join(lines), witnesses=[*witnesses(A=copy), scrap])
+    pages = [client.get(f"{page.url}variorum/?page={n}").context for n in (1, 2, 3)]
+    numbers = [row.number for each in pages for row in each["rows"]]
+    assert numbers == [*range(1, 201), None, *range(201, 451)]
+    assert [[one["siglum"] for one in each["columns"]] for each in pages] == [
+        ["A"],
+        ["A", "F"],
+        ["A"],
+    ]
+    # The omission that crosses the end of the first page is on both.
+    assert [len(each["entries"]) for each in pages] == [195 + 1, 1 + 2 + 195, 50]
+    assert client.get(f"{page.url}variorum/").text.count('id="line-') == 450
+
+
+def test_a_variorum_that_was_seen_is_not_built_again(transactional_db, client, monkeypatch):
+    make_site()
+    page = make_poem(TEXT, witnesses=witnesses(A=DRAFT, B=PROOF))
+    cited, built, render = cite(client, page), [], views._render
+    monkeypatch.setattr(views, "_render", lambda *given: built.append(1) or render(*given))
+    for address in 3 * [f"{page.url}variorum/", f"{page.url}variorum/?witness=A", cited]:
+        assert ("running B" in strip_tags(client.get(address).text)) == ("?" not in address)
+    assert len(built) == 3
+    edit(page, witnesses=witnesses(A=DRAFT.replace("sleet", "hail")))
+    assert "hail" in client.get(f"{page.url}variorum/").text
 
 
 def test_readers_export_a_remix_and_a_collection_but_no_draft_or_unapproved_word(
@@ -243,4 +322,9 @@ def test_who_wrote_which_words_is_disclosed_and_follows_an_edit(site, client):
     assert "cold</span>" not in html
     assert "the language model small/model" in html
     assert "small/model) wrote some" in client.get(f"{page.url}variorum/").text
+    assert "Line 1, “comes down”: the language model small/model" in strip_tags(
+        unescape(client.get("/feed/").text)
+    )
+    recased = edit(page, published_text="Comes DOWN\nThe cold rain")
+    assert recased.authorship_spans == page.authorship_spans
     assert b'ana="#by-model"' in client.get(f"{page.url}tei/").content

@@ -8,6 +8,7 @@ import { showProgress } from "./progress.js";
 import { publisher } from "./publishing.js";
 import { showRunners } from "./runners.js";
 import { showTab } from "./tabs.js";
+import { SHUT_OUT } from "./store.js";
 import { showRecipe } from "./ways.js";
 
 /** @typedef {Record<string, (argument: string) => unknown>} Commands */
@@ -147,6 +148,7 @@ function drawStates({ trail, store, view }) {
   }
   label(part("place"), `${siblings.indexOf(node.key) + 1} of ${siblings.length}`);
   const cutOff = store.isSaved ? "Cannot reach the server" : "Not saved yet: cannot reach the server. Keep this tab open.";
-  label(part("saved"), store.isCutOff ? cutOff : store.isSaved ? "Saved" : "Saving…");
+  const shutOut = store.isSaved ? SHUT_OUT : `${SHUT_OUT} Copy what you last typed: it cannot be saved.`;
+  label(part("saved"), store.isShutOut ? shutOut : store.isCutOff ? cutOff : store.isSaved ? "Saved" : "Saving…");
   part("saved").classList.toggle("loom-problem", store.isCutOff);
 }

@@ -2,6 +2,7 @@
 
 import { label, part } from "./elements.js";
 import { drawMirror } from "./mirror.js";
+import { Recasing } from "./recasing.js";
 import { between, difference, shared, size, slice, strung, typed } from "./runs.js";
 import { counted, marksOf } from "./wording.js";
 
@@ -19,6 +20,9 @@ export class Sheet {
   #before = { text: "", start: 0, end: 0 };
   /** What was last copied, cut or dragged. Pasting it back keeps its authorship. */
   #carried = typed("");
+  #recasing = new Recasing();
+  /** Where the selection ends, from when another tab changes the text until that is drawn. @type {{index: number, offset: number} | null} */
+  #selectionEnd = null;
 
   /** @param {import("./workshop.js").Workshop} workshop */
   constructor(workshop) {
@@ -35,6 +39,7 @@ export class Sheet {
     document.addEventListener("selectionchange", () => this.followCaret());
     part("earlier").addEventListener("click", () => this.#widen(Math.min(WINDOW, this.#first)));
     part("later").addEventListener("click", () => this.#widen(0));
+    workshop.store.onShift = (key, place) => this.#shift(key, place);
     workshop.watch(() => this.#draw());
   }
 
@@ -47,16 +52,41 @@ export class Sheet {
   followCaret() {
     const area = this.#area;
     if (document.activeElement !== area || area.value !== this.#before.text || area.selectionStart === this.#caret) return;
+    if (this.#selectionEnd) return;
+    this.#standAt(area.selectionStart);
+    this.workshop.changed();
+  }
+
+  /** @param {number} units An offset in the text area. */
+  #standAt(units) {
+    const { index, offset } = this.#pointAt(units);
+    this.workshop.trail.stand(index, offset);
+  }
+
+  /** An offset in the text area, as a place on the path. @param {number} units */
+  #pointAt(units) {
     const nodes = this.#nodes;
-    let [index, offset] = [0, size(area.value.slice(0, area.selectionStart))];
+    let [index, offset] = [0, size(this.#area.value.slice(0, units))];
     // A boundary belongs to the node before it, unless it is the start of a line.
     for (; index < nodes.length - 1; index += 1) {
       const { text } = nodes[index];
       if (offset < size(text) || (offset === size(text) && text && !text.endsWith("\n"))) break;
       offset -= size(text);
     }
-    this.workshop.trail.stand(this.#first + index, offset);
-    this.workshop.changed();
+    return { index: this.#first + index, offset };
+  }
+
+  /** Keep the caret and the selection on their words when another tab edits a node. @param {number} key @param {(offset: number) => number} place */
+  #shift(key, place) {
+    const [{ trail, tree, view }, area] = [this.workshop, this.#area];
+    if (!trail.keys.includes(key)) return;
+    if (!this.#selectionEnd && !view.isTree && trail.keys.every((each) => tree.nodes.has(each))) {
+      this.followCaret();
+      this.#selectionEnd = area.selectionEnd > area.selectionStart ? this.#pointAt(area.selectionEnd) : { index: trail.at, offset: trail.offset };
+    }
+    const end = this.#selectionEnd;
+    if (trail.key === key) trail.offset = place(trail.offset);
+    if (end && trail.keys[end.index] === key) end.offset = place(end.offset);
   }
 
   get #nodes() {
@@ -66,8 +96,14 @@ export class Sheet {
 
   /** The caret's offset in the text area, in UTF-16 units. */
   get #caret() {
-    const { at, node, offset } = this.workshop.trail;
-    return this.#nodes.slice(0, at - this.#first).reduce((sum, each) => sum + each.text.length, slice(node.text, 0, offset).length);
+    const { at, offset } = this.workshop.trail;
+    return this.#unitsTo(at, offset);
+  }
+
+  /** @param {number} index Of a node on the path. @param {number} offset */
+  #unitsTo(index, offset) {
+    const nodes = this.#nodes.slice(0, index - this.#first + 1);
+    return nodes.reduce((sum, { text }, at) => sum + (at < index - this.#first ? text : slice(text, 0, offset)).length, 0);
   }
 
   /** @param {number} earlier */
@@ -104,7 +140,7 @@ export class Sheet {
     // If the path has a cycle, the selection may contain one node twice.
     const done = new Set();
     for (const [index, splice] of splices) {
-      if (!done.has(nodes[index].key)) store.type(nodes[index].key, splice);
+      if (!done.has(nodes[index].key)) store.type(nodes[index].key, isCarried ? splice : this.#recasing.credited(nodes[index], splice));
       done.add(nodes[index].key);
     }
     trail.stand(this.#first + splices[0][0], splices[0][1].start + size(put.text));
@@ -114,6 +150,9 @@ export class Sheet {
 
   #draw() {
     const { trail, tree, view, jumps } = this.workshop;
+    const end = this.#selectionEnd;
+    this.#selectionEnd = null;
+    this.#area.readOnly = this.workshop.store.isShutOut;
     part("read").hidden = view.isTree;
     if (view.isTree) return;
     if (trail.at < this.#first || trail.at >= this.#first + this.#span || trail.keys.length <= WINDOW) {
@@ -126,7 +165,9 @@ export class Sheet {
     if (area.value !== text || hasJumped) {
       this.#before = { text, start: Infinity, end: 0 };
       area.value = text;
-      area.setSelectionRange(this.#caret, this.#caret);
+      area.setSelectionRange(this.#caret, end && !hasJumped ? Math.max(this.#caret, this.#unitsTo(end.index, end.offset)) : this.#caret);
+    } else if (end) {
+      this.#standAt(area.selectionStart); // The same text is in other nodes, as after a split.
     }
     const caret = drawMirror(this.workshop, nodes, trail.at - this.#first);
 

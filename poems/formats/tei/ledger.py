@@ -1,0 +1,43 @@
+"""What a file's verse is marked up with. Whatever no reader claims to keep is named to the user."""
+
+from collections import Counter, defaultdict
+
+from poems.formats.tei.building import XML, Element
+
+
+class Ledger:
+    def __init__(self, document: Element) -> None:
+        """It must be made before the document is rewritten."""
+        self._found = {
+            element: (str(element.tag), list(map(str, element.attrib)))
+            for body in document.iterfind("text//body")
+            for element in body.iter()
+        }
+        self._kept: set[Element | tuple[Element, str]] = set()
+
+    def keep(self, element: Element, *attributes: str) -> None:
+        """Claim that the poem keeps what this element means, and what these attributes of it do."""
+        self._kept.add(element)
+        self.keep_attributes(element, *attributes)
+
+    def keep_attributes(self, element: Element, *attributes: str) -> None:
+        self._kept.update((element, name) for name in attributes if name in element.attrib)
+
+    def remarks(self) -> list[str]:
+        tags: Counter[str] = Counter()
+        holders: dict[str, Counter[str]] = defaultdict(Counter)
+        for element, (tag, attributes) in self._found.items():
+            if element not in self._kept:
+                tags[f"<{tag}>"] += 1
+            for name in attributes:
+                if (element, name) not in self._kept:
+                    holders[name.replace(XML, "xml:").rpartition("}")[2]][f"<{tag}>"] += 1
+        named = [f"{name} on {_counted(on)}" for name, on in sorted(holders.items())]
+        return [
+            *([f"Elements whose markup is not kept: {_counted(tags)}."] if tags else []),
+            *([f"Attributes that are not kept: {'; '.join(named)}."] if named else []),
+        ]
+
+
+def _counted(names: Counter[str]) -> str:
+    return ", ".join(f"{name} ({count})" for name, count in sorted(names.items()))

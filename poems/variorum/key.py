@@ -1,0 +1,75 @@
+"""What is printed with an apparatus: its key, its witnesses, and where its words come from."""
+
+from collections.abc import Sequence
+
+from poems.variorum.collation import collate
+from poems.variorum.edition import ACCIDENTALS, Edition, Witness
+from poems.variorum.guidance import runs_of
+from poems.variorum.numbering import label_of_range
+from scoring.authorship import PERSON, UNKNOWN
+from scoring.document import MODEL
+
+_ENTRIES = (
+    "An entry gives the line, then the lemma, which is the published text, then a bracket, and "
+    "then what stands in the lemma’s place elsewhere. Only a witness’s reading is followed by a "
+    "siglum; any other says in parentheses whose it is. Where the lemma stands more than once in "
+    "its line, letter for letter and not as part of a longer run of letters, a raised number says "
+    "which is meant."
+)
+_WORDS = (
+    "Within its extent, a witness has the published text wherever no entry names it. A reading "
+    "replaces exactly the lemma, with its punctuation and its italics. In a reading, ~ repeats the "
+    "lemma’s word without its punctuation, / is a line break and // a stanza break; each further "
+    "stroke is one more blank line. “Omitted” takes out the lemma and one space: that before it "
+    "or, if there is none after the indent, that after it. “Not reported” means that the edition "
+    "does not say what the witness has."
+)
+_LINES = (
+    "An entry without a lemma is about whole lines. A line that “stands after” another follows "
+    "it wherever that one stands, and follows any lines added after it. Joined lines have one "
+    "space in place of each break and indent, unless the entry says otherwise. A stanza break "
+    "keeps its place among the lines that are not moved, and lines added or moved there come "
+    "before it; where several breaks meet, the widest counts. Headings are not collated."
+)
+_NO_ACCIDENTALS = "Differences of case, punctuation and typography alone are left out here."
+
+
+def key_to(edition: Edition) -> list[str]:
+    """Return the paragraphs that say how to read this edition's apparatus."""
+    if not edition.about.witnesses:
+        return [_ENTRIES]
+    return [_ENTRIES, _WORDS, _LINES, *([] if edition.has(ACCIDENTALS) else [_NO_ACCIDENTALS])]
+
+
+def described(edition: Edition, witness: Witness) -> str:
+    lines = witness.extent and f"A fragment: {_extent(edition, witness, edition.labels)}"
+    title = witness.title and f"“{witness.title}”"
+    parts = (title, witness.description, witness.date, witness.repository, lines)
+    return " ".join(" ".join(part.split()).removesuffix(".") + "." for part in parts if part)
+
+
+def _extent(edition: Edition, witness: Witness, labels: Sequence[str]) -> str:
+    runs = runs_of(collate(edition.body, witness).extent)
+    return ", ".join(label_of_range(labels, *run) for run in runs) or "no published line"
+
+
+def provenance(edition: Edition) -> list[str]:
+    """Sentences on where the lemmas and the proposals come from."""
+    source, model = edition.about.source, edition.model
+    said = [f"The published text: {source.removesuffix('.')}."] if source else []
+    spans = [span for span in edition.about.authorship if span["by"] != PERSON]
+    if any(span["by"] == UNKNOWN for span in spans):
+        said.append("It is not known who wrote some of the published words.")
+    if writers := sorted(
+        {span.get("model", "not named") for span in spans if span["by"] != UNKNOWN}
+    ):
+        said.append(
+            f"A language model ({', '.join(writers)}) wrote some of the published words. The "
+            "poem’s page and its TEI say which."
+        )
+    if model and edition.has(MODEL):
+        said.append(
+            f"The proposals are those of the language model {model}. A proposal is no evidence of "
+            "the poet’s drafts or intentions, even where a witness happens to have the same word."
+        )
+    return said

@@ -1,0 +1,63 @@
+"""An edition's own numbers for its lines, written like `1-14, 17-42, 15, 16, 16a`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from string import ascii_lowercase
+
+import regex
+
+from scoring.errors import TextError
+
+_PART = regex.compile(r"(?P<first>[0-9]{1,6})\s*[-–—]\s*(?P<last>[0-9]{1,6})|[\w.]{1,20}")
+
+
+def parse_labels(typed: str, count: int) -> list[str]:
+    """Return a label for each of the poem's `count` lines. With none typed, they count from 1."""
+    if not typed.strip():
+        return [str(number) for number in range(1, count + 1)]
+    labels: list[str] = []
+    for part in map(str.strip, typed.split(",")):
+        if not (found := _PART.fullmatch(part)):
+            raise TextError(f"“{part[:40]}” is no line number. Write them like 1-14, 14a, 17-42.")
+        labels += map(str, range(int(found[1]), int(found[2]) + 1)) if found[1] else [part]
+        if len(labels) > count:
+            raise TextError(f"There are more numbers than the poem’s {count} lines.")
+    if len(labels) < count:
+        raise TextError(f"There are {len(labels)} numbers for the poem’s {count} lines.")
+    for label, _ in (each for each in Counter(labels).items() if each[1] > 1):
+        raise TextError(f"Two lines have the number {label}.")
+    return labels
+
+
+@lru_cache(maxsize=16)
+def line_labels(typed: str, count: int) -> tuple[str, ...]:
+    """Numbers that do not fit the poem, as in a draft, are ignored."""
+    try:
+        return tuple(parse_labels(typed, count))
+    except TextError:
+        return tuple(parse_labels("", count))
+
+
+def format_labels(labels: Sequence[str]) -> str:
+    """Empty if the lines simply count from 1."""
+    if list(labels) == parse_labels("", len(labels)):
+        return ""
+    runs: list[list[str]] = []
+    for label in labels:
+        last = runs[-1][-1] if runs else ""
+        if not (regex.fullmatch("[1-9][0-9]{0,4}", last) and label == str(int(last) + 1)):
+            runs.append([])
+        runs[-1].append(label)
+    return ", ".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+
+
+def label_of_range(labels: Sequence[str], first: int, last: int) -> str:
+    return f"{labels[first - 1]}–{labels[last - 1]}" if last > first else labels[first - 1]
+
+
+def lettered(stem: str) -> Iterator[str]:
+    """Labels for lines that come after the line `stem` and have no number: 14a, 14b and so on."""
+    for length in range(1, 6):
+        yield from (stem + "".join(each) for each in product(ascii_lowercase, repeat=length))
