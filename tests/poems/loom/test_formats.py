@@ -1,5 +1,6 @@
 import io
 import json
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -254,3 +255,16 @@ def test_the_deep_parser_takes_and_refuses_just_what_json_does(value, at, put, d
             deep_json.load_deep(text)
     else:
         assert deep_json.load_deep(text) == expected
+
+
+@pytest.mark.parametrize("nodes", [1, 15_000])
+def test_one_long_memory_that_is_named_many_times_is_refused_before_it_is_copied(nodes):
+    children = [{"text": "a", "memories": ["m"] * (30_000 // nodes)}] * nodes
+    document = {"root": {"children": children}, "memories": {"m": {"text": "é" * 200_000}}}
+    tracemalloc.start()
+    try:
+        with pytest.raises(FormatError, match="at most 10,000,000 characters"):
+            read_tree(json.dumps(document).encode())
+        assert tracemalloc.get_traced_memory()[1] < 100_000_000
+    finally:
+        tracemalloc.stop()

@@ -2,7 +2,7 @@ import pytest
 
 from poems.loom.actions.request_growth import MOST_AT_ONCE
 from poems.loom.models import Growth, Loom
-from poems.models import Job, SiteSettings, StallMap, TextMap
+from poems.models import Job, SiteSettings, StallMap, TextMap, Withdrawal
 from poems.worker.claims import sign_off
 from poems.worker.runner import Runner
 from scoring.language.words import find_words
@@ -152,6 +152,28 @@ def test_the_sites_blocked_words_are_not_written(tab, runner):
     SiteSettings.objects.update(blocked_words=" ".join(blocked))
     assert blocked
     assert not blocked & words()
+
+
+def test_a_later_veto_reaches_the_runners_up_and_the_next_growth(tab, runner):
+    Loom.objects.update(source=(page := make_poem()))
+    growth = grow(tab, runner, unit="line", count=1, temperature=0)
+    tokens = growth.shoots[0]["tokens"]
+    at, other = next(
+        (at, text)
+        for at, token in enumerate(tokens)
+        for text, *_ in token["others"]
+        if text[0] == " " and text[1:].isalpha()
+    )
+    written = {word.text.lower() for word in find_words(text_of(growth.shoots[0]))}
+    for word in {other.strip().lower(), *written}:
+        Withdrawal.objects.create(page=page, word="rain", option=word)
+    (shown,) = tab.client.get(f"{tab.address}growths/?ids={growth.pk}").json()["growths"]
+    assert other not in [text for text, *_ in shown["shoots"][0]["tokens"][at]["others"]]
+    point = {"node": tab.tree.last_key, "offset": sum(len(each["text"]) for each in tokens[:at])}
+    assert "vetoed" in tab.refused("take", text=other, **point)
+    (shoot,) = grow(tab, runner, unit="line", count=1, temperature=0).shoots
+    assert written
+    assert not written & {word.text.lower() for word in find_words(text_of(shoot))}
 
 
 def test_a_failure_and_a_full_queue_are_told(tab, runner):

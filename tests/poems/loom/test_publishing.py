@@ -1,16 +1,23 @@
 """From a page to a loom, and from a loom to a page."""
 
+from dataclasses import replace
+
 import lxml.html
 import pytest
 from django.test import Client
 from wagtail.models import PageViewRestriction
 
+from poems.actions.add_samples import SAMPLES
+from poems.actions.import_poem import import_poem
+from poems.formats.text import read_text
 from poems.loom import shaping
+from poems.loom.actions.start_loom import start_loom
 from poems.loom.models import Loom, WalkPage
+from poems.loom.tree import Tree
 from poems.loom.walking import MAX_CHOICES, walk
-from poems.models import PoemPage, ReaderSelection, Withdrawal
+from poems.models import PoemPage, ReaderSelection, SiteSettings, Withdrawal
 from tests.pages import TEXT, edit, give_table, make_poem
-from tests.poems.loom.trees import Tab, forked, stretches
+from tests.poems.loom.trees import Tab, by, forked, stretches
 
 
 def start(client, **fields):
@@ -153,3 +160,34 @@ def test_a_cycle_is_walked_one_round_at_a_time_and_not_for_ever():
     assert walk(tree, "0.0").body.text.count("goes out") == 3
     longest = walk(tree, ".".join("0" * 2 * MAX_CHOICES))
     assert (longest.is_too_long, longest.choices) == (True, [])
+
+
+def test_a_loom_from_a_sample_publishes_the_models_lines_as_the_models(tab):
+    sample = read_text((SAMPLES / "low-water.txt").read_text(encoding="utf-8"))
+    page = import_poem(replace(sample, poet="A language model"), publish=True)
+    page = edit(page, published_text=f"My own line\n{sample.text}")
+    fresh = started(tab.client, poem=page.pk)
+    assert stretches(fresh.tree, 1) == [("My own line\n", "poet"), (sample.text, "model")]
+    # A loom that is already stored may credit the whole text to a poet.
+    tree = Tree()
+    tree.add(None, text=page.published_text, runs=by("poet", page.published_text)[1])
+    for each in (fresh, Tab(tab.client, start_loom(tab.client.user, "Old", tree, source=page))):
+        each.do("publish", form="poem", path=[1])
+        assert disclosed(PoemPage.objects.latest("id")) == [
+            ("My own line\n", "person", None),
+            (sample.text, "model", None),
+        ]
+
+
+def test_a_word_that_is_vetoed_or_blocked_later_is_not_published(tab, remix):
+    loom = started(tab.client, remix=remix.get_absolute_url())
+    Withdrawal.objects.create(page=remix.page, word="cools", option="sings")
+    loom.do("mark", node=1, canonical=True)
+    for form in ("poem", "walk"):
+        assert "A model wrote “sings”" in loom.refused("publish", form=form, path=[1])
+    at = loom.tree[1].text.index("sings")
+    loom.do("edit", **loom.typing(1, at, at + 5, "hums"))
+    loom.do("publish", form="poem", path=[1])
+
+    SiteSettings.objects.update_or_create(defaults={"blocked_words": "tide forget"})
+    assert "wrote “forgets”, which" in tab.refused("publish", form="poem", path=[1, 2, 4])

@@ -183,3 +183,18 @@ def test_a_refusal_names_the_field_and_what_it_must_be(tab):
         ("keep", {"text": "a", "runs": runs}, "“runs” entry needs “by” to be one of person"),
     ]:
         assert cause in tab.refused(verb, **fields)
+
+
+def test_named_typing_is_saved_once_and_other_tabs_are_told_its_splices(tab):
+    other, typing = Tab(tab.client, tab.loom), tab.typing(1, 0, 0, "O ")
+    tab.do("edit", id="first", **typing)
+    # The same letters at the same place from another tab are not a retry.
+    reply = other.send("edit", id="second", **typing)
+    assert reply.status_code == 409
+    assert [each["splices"] for each in reply.json()["news"]["typing"]["1"]] == [[[0, 0, 2]]]
+    other.do("edit", id="third", **other.typing(1, 0, 0, "O "))
+    tab.do("edit", id="first", **typing)
+    assert tab.tree[1].text == "O O The tide\n"
+    other.do("undo")
+    other.do("edit", id="fourth", **other.typing(1, 0, 0, "A"))
+    assert tab.look()["typing"] == {}

@@ -234,3 +234,13 @@ def test_a_long_poems_map_gives_way_to_a_short_ones(site, tiny):
 def test_an_untitled_text_is_named_by_its_opening_words(site, admin_client, text, title):
     admin_client.post(TEXT_MAPS, {"text": text})
     assert TextMap.objects.get().title == title
+
+
+def test_a_paragraph_that_starts_with_a_number_sign_is_mapped(site, admin_client):
+    text = "First.\n\n# 9 was the *last* house.\n\nEnd."
+    for fields in (
+        {"text": text},
+        {"title": "File", "file": SimpleUploadedFile("a.txt", text.encode())},
+    ):
+        admin_client.post(reverse("poems_admin:text_maps"), fields)
+    assert [each.text for each in TextMap.objects.all()] == [text.replace("*", "")] * 2

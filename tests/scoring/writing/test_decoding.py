@@ -138,3 +138,34 @@ def test_adaptive_branching_forks_only_where_no_token_reaches_the_threshold(thre
     texts = {text_of(shoot) for shoot in run.shoots}
     assert len(texts) == len(run.shoots) == count
     assert texts <= {" rains\n", " rainy\n", " rain,\n"}
+
+
+@pytest.mark.parametrize(
+    ("before", "barred"),
+    [
+        ("the sea", {"-wall", " sea-wall"}),
+        ("the Sea\u2010", {"wall", "Wall,", " sea-wall"}),
+        ("undersea-", {" sea-wall"}),
+        ("fly o", {"’er", " sea-wall"}),
+        ("fly o’", {"er", " sea-wall"}),
+        ("my darlin", {"'", "’", " sea-wall"}),
+    ],
+)
+def test_a_blocked_word_with_a_hyphen_or_an_apostrophe_cannot_be_completed(before, barred):
+    pieces = [
+        "<end>",
+        "-",
+        "-wall",
+        "wall",
+        "Wall,",
+        "wallow",
+        " wall",
+        " sea-wall",
+        "'",
+        "’",
+        "’er",
+        "er",
+    ]
+    vocabulary = Vocabulary(pieces, str, 0, {0})
+    bars = Bars(vocabulary, {"sea-wall", "o'er", "darlin'"}, before, "")
+    assert {pieces[token] for token in bars([])} == {"<end>", *barred}
