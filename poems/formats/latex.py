@@ -41,7 +41,7 @@ _PREAMBLE = r"""% Run lualatex three times; pdflatex will do for everyday Latin 
 \usepackage[series={A,B,C},nofamiliar,noend,noeledsec,noledgroup]{reledmac}
 % Series A is what witnesses attest, B what editors, models and readers offer, and C the notes.
 \Xarrangement[A]{paragraph}\Xarrangement[B]{paragraph}
-\Xnumberonlyfirstinline\Xsymlinenum{$\parallel$}
+\Xnumberonlyfirstinline\Xnumberonlyfirstintwolines\Xsymlinenum{$\parallel$}
 \Xtxtbeforenotes[B]{\textsc{Conjectures and proposals.} }
 % \printed{4}{6a} prints the edition's own number, 6a, for the fourth line.
 \newcommand{\printed}[2]{\expandafter\gdef\csname printed#1\endcsname{#2}}
@@ -81,8 +81,10 @@ def write_latex(edition: Edition) -> bytes:
     rows = [_PREAMBLE, rf"\section*{{{_escaped(edition.title)}}}", _escaped(edition.attribution)]
     for words in filter(None, [about.dedication, about.epigraph]):
         rows.append(rf"\begin{{quote}}\small {_paragraphs(words)}\end{{quote}}")
-    for number, label in enumerate(edition.labels if about.line_numbers else (), 1):
-        rows.append(rf"\printed{{{number}}}{{{_escaped(label)}}}")
+    if about.line_numbers:  # They cannot be counted on from every fifth line.
+        rows.append(r"\firstlinenum{1}\linenumincrement{1}")
+        for number, label in enumerate(edition.labels, 1):
+            rows.append(rf"\printed{{{number}}}{{{_escaped(label)}}}")
     entries = defaultdict(list)
     for entry in apparatus_of(edition):
         entries[entry.line].append(entry)
@@ -99,12 +101,14 @@ def write_latex(edition: Edition) -> bytes:
             rf"\hspace*{{{indent / 2}em}}{''.join(map(_notes, entries[line.number]))}"
             rf"{_nodes(nodes)}\pend"
         )
-    rows.append(r"\endnumbering\bigskip\small")
+    rows.append(r"\endnumbering\clearpage\small\setlength{\parskip}{\smallskipamount}")
+    rows += [r"\subsection*{Witnesses}"] if about.witnesses else []
     for each in about.witnesses:
         said = _escaped(described(edition, each))
         rows.append(rf"\textbf{{{_escaped(each.siglum)}}}\quad {said}\par")
     key = [_escaped(each).replace(_SPECIAL["~"], r"\lemmaword{}") for each in key_to(edition)]
-    rows += [r"\medskip", *key, _MARKS_KEY if about.witnesses else "", r"\par\medskip"]
+    key += [_MARKS_KEY] if about.witnesses else []
+    rows += [r"\subsection*{Key}", *(rf"{each}\par" for each in key), r"\medskip"]
     rows += [rf"{_escaped(sentence)}\par" for sentence in provenance(edition)]
     rows += map(_paragraphs, filter(None, [about.date, about.note, about.rights]))
     return "\n".join([*rows, r"\end{document}", ""]).encode()

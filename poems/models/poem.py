@@ -140,7 +140,8 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
 
     def save_revision(self, *args: Any, **kwargs: Any) -> Any:
         """Numbers that are as the last revision had them follow their lines."""
-        last = None if self.is_renumbered else self.latest_revision
+        is_whole = self.is_renumbered or kwargs.get("previous_revision")  # As in a revert.
+        last = None if is_whole else self.latest_revision
         if last and (last.content["published_text"] != self.published_text or self._is_corrected):
             before = last.as_object()
             # Assigning the rows holds them in memory, where the revision is made from.

@@ -147,8 +147,11 @@ def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:
         return Cell(html, f"moved: its line {row.number}", "moved")
     if row.joint is not None:
         return Cell(html, "runs on from the line above", "moved")
+    # Its own number is given where it cannot be counted on from the line above, and every fifth.
+    above = collation.by_line.get(line.number - 1)
+    is_next = above and above.number == row.number - 1 and row.number % 5
     is_same = str(row.number) == edition.labels[line.number - 1]
-    return Cell(html, "" if is_same else f"its line {row.number}", "renumbered")
+    return Cell(html, "" if is_same or is_next else f"its line {row.number}", "renumbered")
 
 
 def _inserted(

@@ -29,8 +29,10 @@ _LINES = (
     "it wherever that one stands, and follows any lines added after it. Joined lines have one "
     "space in place of each break and indent, unless the entry says otherwise. A stanza break "
     "keeps its place among the lines that are not moved, and lines added or moved there come "
-    "before it; where several breaks meet, the widest counts. Headings are not collated."
+    "before it; where several breaks meet, the widest counts. A heading counts as one stanza "
+    "break, and its words are not collated."
 )
+_STOPS = (".", "?", "!")
 _NO_ACCIDENTALS = "Differences of case, punctuation and typography alone are left out here."
 
 
@@ -43,9 +45,10 @@ def key_to(edition: Edition) -> list[str]:
 
 def described(edition: Edition, witness: Witness) -> str:
     lines = witness.extent and f"A fragment: {_extent(edition, witness, edition.labels)}"
-    title = witness.title and f"“{witness.title}”"
+    title = witness.title and f"“{witness.title.strip()}”"
     parts = (title, witness.description, witness.date, witness.repository, lines)
-    return " ".join(" ".join(part.split()).removesuffix(".") + "." for part in parts if part)
+    said = (" ".join(part.split()) for part in parts if part)
+    return " ".join(each if each.rstrip("”").endswith(_STOPS) else f"{each}." for each in said)
 
 
 def _extent(edition: Edition, witness: Witness, labels: Sequence[str]) -> str:

@@ -196,7 +196,9 @@ class BaseWalk(TeiWalk):
             for each in (element, *element):
                 self.ledger.keep(each)
             others = (each for each in element if each is not chosen)
-            said = [f"The source also has “{text_of(each)}” ({each.tag})." for each in others]
+            # A note that is placed on a whole reading must say which of its words it means.
+            of = "" if place is element else f" for “{text_of(chosen)}”"
+            said = [f"The source also has “{text_of(each)}” ({each.tag}){of}." for each in others]
         elif element.tag == "restore":
             self.ledger.keep(element)
             how = circumstances(self.source, element)

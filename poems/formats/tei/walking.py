@@ -64,6 +64,7 @@ class TeiWalk:
         """The nodes of the line being read, or None between lines."""
         self._line = poem
         self._blanks: list[str] = []
+        self._blanks_below: list[str] = []
         self._italic = self._is_tokenised = self._is_after_token = False
         spaces = (each.get(f"{XML}space") for each in (poem, *poem.iterancestors()))
         self._keeps_spaces = next(filter(None, spaces), "") == "preserve"
@@ -141,8 +142,13 @@ class TeiWalk:
             self.nodes += nodes
 
     def stanza_break(self, when: bool = True) -> None:
-        if when and not self._blanks:
-            self._blanks = [""]
+        if when and not (blanks := self._blanks_here()):
+            blanks.append("")
+
+    def _blanks_here(self) -> list[str]:
+        """A break that is marked after the words of a line comes under that line."""
+        self.source.allowance.spend(len(self.nodes or []))
+        return self._blanks_below if _has_text(settled(self.nodes or [])) else self._blanks
 
     def line(self, element: Element, is_heading: bool = False) -> None:
         was_open, outer = self.nodes is not None, self._line
@@ -156,7 +162,7 @@ class TeiWalk:
 
     def _end_line(self, is_heading: bool = False) -> None:
         nodes = settled(self.nodes or [])
-        if any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes):
+        if _has_text(nodes):
             if reading(nodes)[:1].strip() and not is_heading:
                 for holder in (self._line, *self._line.iterancestors("lg")):
                     if indent := _indent_of(look := self.source.look_of(holder)):
@@ -164,7 +170,7 @@ class TeiWalk:
                         self.keep_look(holder, look, _INDENT)
             blanks = self._blanks if self.lines else []
             self.lines.append(FoundLine(nodes, self._line, blanks, is_heading))
-            self._blanks = []
+            self._blanks, self._blanks_below = self._blanks_below, []
         elif nodes:
             self.empty_line(nodes)
         self.nodes = None if self.nodes is None else []
@@ -188,9 +194,8 @@ class TeiWalk:
             self.ledger.keep(element, "dim", *(["quantity", "extent"] if is_counted else []))
         if element.tag == "space" and element.get("dim") == "vertical":
             rows = element.get("n", "").split("\n")
-            self._blanks = (
-                rows if len(rows) == count and not "".join(rows).strip() else [""] * count
-            )
+            is_spelt_out = len(rows) == count and not "".join(rows).strip()
+            self._blanks_here()[:] = rows if is_spelt_out else [""] * count
         elif element.tag == "space":
             self.add(list(letters(" " * count)) if quantity else [SPACE])
         elif element.tag == "milestone":
@@ -246,6 +251,10 @@ class TeiWalk:
 
     def leave(self, element: Element) -> None:
         """Called after each element."""
+
+
+def _has_text(nodes: Nodes) -> bool:
+    return any(not is_bookmark(node) and (reading((node,)) or "x").strip() for node in nodes)
 
 
 def _indent_of(look: str) -> int:

@@ -120,7 +120,7 @@ class WitnessWalk(TeiWalk):
             self.ledger.keep(element, "type")
             self.line(element, is_heading=True)
         elif element.tag == "head" and not self.lines and element.find(".//app") is not None:
-            self.title = self.title or reading(settled(self.collected(element)))
+            self.title = self.title or reading(settled(self.collected(element))).strip()
 
     def special(self, element: Element, look: str) -> bool:
         tag = str(element.tag)

@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 from lxml import html
+from wagtail.actions.revert_to_page_revision import RevertToPageRevisionAction
 
 from poems.models import Annotation, PoemPage, Witness
 from tests.pages import edit, make_poem
@@ -87,6 +88,17 @@ def test_a_removed_line_stops_the_publishing_until_it_is_put_back(log_in):
 def test_numbers_follow_a_programs_edit(site):
     edit(poem(), published_text=f"New\n{FOUR}")
     assert numbers() == ("3-4", "3 stone] bone", 5)
+
+
+def test_a_revert_brings_back_the_numbers_that_went_with_its_text(site):
+    page = poem()
+    first = page.save_revision()
+    later = edit(page, published_text=f"New\n{FOUR}").get_latest_revision_as_object()
+    later.witnesses = [Witness(siglum="F", transcription=SCRAP, extent="2-3")]
+    later.save_revision().publish()
+    page.refresh_from_db()
+    RevertToPageRevisionAction(page, first).execute(skip_permission_checks=True).publish()
+    assert numbers() == ("2-3", "2 stone] bone", 4)
 
 
 @pytest.mark.parametrize("first", [{"witnesses-0-siglum": "A"}, {"numbering": ""}])

@@ -499,3 +499,16 @@ def test_the_limit_counts_elements_however_they_are_written(monkeypatch):
     monkeypatch.setattr("poems.formats.tei.parsing.MAX_ELEMENTS", 20)
     assert read("<l>a</l>" * 12 + "<!-- <l> -->" * 50).text.count("a") == 12
     assert "more than 20 elements" in problem_with("p.xml", tei("<l>a</l>" + "<pb/>" * 12))
+
+
+@pytest.mark.parametrize("mark", ['<milestone unit="stanza"/>', '<space dim="vertical"/>'])
+def test_a_break_that_is_marked_inside_a_line_falls_on_the_right_side_of_it(mark):
+    assert read(f"<l>a</l><l>b {mark}</l><l>c</l><l> {mark}d</l>").text == "a\nb\n\nc\n\nd"
+    body = f'<l>a</l><l>b<app><lem/><rdg wit="#A">{mark}</rdg></app></l><l>c</l>'
+    assert printed(read(body, WITNESSES)) == ["3 stanza break before A"]
+
+
+def test_a_note_on_a_whole_reading_says_which_of_its_words_it_means():
+    words = "a <choice><orig>hart</orig><reg>heart</reg></choice> alone"
+    poem = read(f'<l><app><lem>none</lem><rdg wit="#A">{words}</rdg></app></l>', WITNESSES)
+    assert notes(poem) == [(1, "none", "A: The source also has “heart” (reg) for “hart”.")]

@@ -34,7 +34,13 @@ def spelt(nodes):
 
 
 def as_transcribed(transcription):
-    return [(line.blanks, "".join(spelt(line.nodes))) for line in parse(transcription)]
+    lines, is_headed = [], False
+    for line in parse(transcription):
+        if not line.is_heading:
+            blanks = 1 if is_headed else line.blanks
+            lines.append((blanks if lines else 0, "".join(spelt(line.nodes))))
+        is_headed = line.is_heading
+    return lines
 
 
 class Printed:
@@ -46,7 +52,10 @@ class Printed:
             if found := regex.fullmatch(r" *(\S+)  (.*)", row):
                 number = self.numbers[found[1]] = len(self.lines) + 1
                 self.lines[number], self.blanks[number] = read(found[2], are_marks=False), blanks
-            blanks = 0 if found else blanks + 1
+            if row.startswith("      # "):
+                blanks = 1 if self.lines else 0
+            else:
+                blanks = 0 if found else blanks + 1
         self.extents = {}
         for row in witnesses.split("\n"):
             siglum, _, said = row.partition(" ")
@@ -115,7 +124,9 @@ class Printed:
             r"\0?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*", "".join(published[start:end])
         )
         line[start:end] = [""] * (end - start)
-        if words != "omitted":
+        if words == "not reported":
+            line[start] = "{gap: not reported}"
+        elif words != "omitted":
             words = regex.sub("^(?:spaced thus|in roman type): ", "", words)
             line[start] = "".join(read(words)).replace(SAME, word[0] if word else "")
         elif "".join(published[:start]).strip() and published[start - 1] == " ":

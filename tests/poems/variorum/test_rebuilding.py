@@ -21,6 +21,7 @@ SCRIPTS = [
     "ฝน ตก น้ำ ทะเล คืน แสง ที่ และ",
 ]
 MARKS = ["{{del: {}}}", "{{add: {}}}", "{{unclear: {}}}", "[{} / other]", "{{gap}}", "{{del: x}}{}"]
+MARKS += ["{{gap: not reported}}"]
 SIGNS = [",", ";", ".", " -", "!", "”"]
 
 
@@ -105,6 +106,11 @@ class Scribe:
     def stanza(self, lines, row, at):
         lines.insert(row, [])
 
+    def headed(self, text):
+        rows = text.split("\n")
+        rows.insert(self.draw.randrange(len(rows)), "# Part")
+        return "\n".join(rows) if self.draw.random() < 0.2 else text
+
 
 EDITS = """change add drop swap hyphenate recase punctuate mark indent split split join join move
     add_line drop_line stanza""".split()
@@ -116,9 +122,11 @@ def edition_for(seed):
     first = scribe.draw.randint(1, len(verse))
     last = scribe.draw.randint(first, len(verse))
     fragment = Witness("2", scribe.copy(verse[first - 1 : last]), extent=f"{first}-{last}")
-    copies = scribe.copy(scribe.poem), scribe.copy(scribe.poem)
+    copies = scribe.copy(scribe.poem), scribe.headed(scribe.copy(scribe.poem))
     numbers = f"101-{100 + len(verse)}" if seed % 3 == 0 else ""
-    return edition_of(scribe.typed(scribe.poem), *copies, fragment, line_numbers=numbers)
+    return edition_of(
+        scribe.headed(scribe.typed(scribe.poem)), *copies, fragment, line_numbers=numbers
+    )
 
 
 @pytest.mark.parametrize("script", range(len(SCRIPTS)))
