@@ -238,10 +238,10 @@ class BaseWalk(TeiWalk):
         return True
 
     def _text_of(self, element: Element) -> str:
-        said, left_out = len(self._said), self.source.left_out.copy()
+        said, left_out, length = len(self._said), self.source.left_out.copy(), self.length
         text = reading(settled(self.collected(element)))
         del self._said[said:]
-        self.source.left_out = left_out
+        self.source.left_out, self.length = left_out, length
         return text
 
     def _say(self, element: Element, text: str, kind: str = NOTE, by: str = "") -> None:

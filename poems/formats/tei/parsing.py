@@ -14,15 +14,22 @@ from poems.formats.tei.building import XML, Element
 MAX_ELEMENTS = 500_000
 MAX_DEPTH = 120
 
+# The text of these elements is not verse, even inside a line.
+ASIDES = frozenset(
+    """note witDetail wit metamark fw stage speaker figure desc certainty index head label epigraph
+    argument opener closer trailer byline dateline signed castList listWit front back""".split()
+)
+
 _PROLOGUE = regex.compile(
     r"""(?:\s++|<\?.*?\?>|<!--.*?-->|(?P<doctype><!DOCTYPE(?:[^>\["']++|"[^"]*+"|'[^']*+'"""
     r"""|\[(?:<!--(?>.*?-->)|[^\]"'<]++|<|"[^"]*+"|'[^']*+')*+\])*+>))*+""",
     regex.DOTALL,
 )
 _ENTITY = regex.compile(r"""<!ENTITY\s++([^\s%]\S*+)\s++(?:"([^"]*+)"|'([^']*+)')""")
-_NO_MARKUP = r"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
-_REFERENCE = regex.compile(rf"{_NO_MARKUP}|&(?:#\w++;|(?P<name>[\w.\-]++);)?")
-_START_TAG = regex.compile(rf"{_NO_MARKUP}|(?P<start><[^/!?])")
+_NO_MARKUP = r"(?s)(?:<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z))(*SKIP)(*FAIL)"
+_REFERENCE = regex.compile(rf"{_NO_MARKUP}|&(?!#\w++;|amp;|[lg]t;)(?:(?P<name>[\w.\-]++);)?")
+_START_TAG = regex.compile(rf"{_NO_MARKUP}|<[^/!?]")
+_SAME_AS = {f"lg{level}": "lg" for level in range(1, 8)}
 _BLOCKS = frozenset(["p", "l", "lb", "item", "addrLine"])
 _FIELDS = frozenset(
     """forename surname nameLink genName roleName addName title author editor date publisher
@@ -39,13 +46,14 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
     entities = _Entities({name: double or single for name, double, single in declared})
     # Blank lines stand in for the prologue, so that an error names the right line.
     body = "\n" * prologue[0].count("\n") + entities.expand(text[prologue.end() :])
-    starts = (found for found in _START_TAG.finditer(body) if found["start"])
-    if next(islice(starts, MAX_ELEMENTS, None), None):
+    most = body.count("<") - body.count("</") - body.count("<!")
+    if most > MAX_ELEMENTS and next(islice(_START_TAG.finditer(body), MAX_ELEMENTS, None), None):
         raise FormatError(f"It has more than {MAX_ELEMENTS:,} elements. Import it in parts.")
     parser = etree.XMLParser(
         resolve_entities=False,
         no_network=True,
         collect_ids=False,
+        huge_tree=True,  # The limits here name their cause, as libxml2's do not.
         remove_comments=True,
         remove_pis=True,
     )
@@ -58,7 +66,9 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
         depth += 1 if event == "start" else -1
         if depth > MAX_DEPTH:
             raise FormatError(f"Its elements are nested more than {MAX_DEPTH} deep.")
-        element.tag = str(element.tag).rpartition("}")[2].rpartition(":")[2]
+        if event == "start":
+            name = str(element.tag).rpartition("}")[2].rpartition(":")[2]
+            element.tag = _SAME_AS.get(name, name)
     return root, list(entities.unknown)
 
 
@@ -70,12 +80,14 @@ class _Entities:
         self.unknown: Counter[str] = Counter()
 
     def expand(self, text: str, depth: int = 0) -> str:
+        if "&" not in text:
+            return text
         return _REFERENCE.sub(lambda found: self._replacement(found, depth), text)
 
     def _replacement(self, found: regex.Match[str], depth: int) -> str:
         name = found["name"]
         if name is None:
-            return "&amp;" if found[0] == "&" else found[0]
+            return "&amp;"
         if name in self._declared:
             self._room -= len(self._declared[name]) + 10
             if self._room < 0 or depth > 8:

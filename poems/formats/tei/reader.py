@@ -12,7 +12,8 @@ from poems.formats.tei.line_numbers import as_transmitted, line_numbers
 from poems.formats.tei.names import name_in
 from poems.formats.tei.parsing import first_text, parse_xml
 from poems.formats.tei.remarks import authorship, outside_annotations
-from poems.formats.tei.source import Allowance, Source
+from poems.formats.tei.sizes import Allowance, check_length, least_length
+from poems.formats.tei.source import Source
 from poems.formats.tei.walking import GROUPS, FoundLine, holds_lines
 from poems.formats.tei.witness_walk import walk_witness
 from poems.formats.text import poem
@@ -58,10 +59,15 @@ def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
         names = ", ".join(f"&{name};" for name in unknown[:10])
         result.remarks.append(f"Entities that the file does not define were left out: {names}")
     for document in documents:
+        room = MAX_POEMS_IN_A_FILE - len(result.poems)
+        try:
+            _check_size(document, _parts(document, split, room), allowance)
+        except TextError as error:
+            title = first_text(document, "teiHeader//titleStmt/title")
+            result.problems.append(f"{title or 'Poem 1'}: {error}")
+            continue
         source = Source(document, allowance)
-        parts = _parts(document, split)
-        if len(result.poems) + len(parts) > MAX_POEMS_IN_A_FILE:
-            raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
+        parts = _parts(document, split, room)  # Copies in it have now been filled.
         for number, part in enumerate(parts, 1):
             place = number if len(parts) > 1 else 0
             reader = _PoemReader(source, part, set(parts) - {part}, place)
@@ -77,7 +83,15 @@ def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
     return result
 
 
-def _parts(document: Element, split: bool) -> list[Element]:
+def _check_size(document: Element, parts: list[Element], allowance: Allowance) -> None:
+    """Refuse a document whose every poem is too long, or that has too much for its witnesses."""
+    lengths = {part: least_length(part, set(parts) - {part}) for part in parts}
+    check_length(min(lengths.values(), default=0))
+    collated = [part for part in parts if part.find(".//app") is not None]
+    allowance.require(sum(lengths[part] for part in collated) * len(document.findall(".//witness")))
+
+
+def _parts(document: Element, split: bool, most: int) -> list[Element]:
     """Return each poem's element. Lines outside every poem make one more: the `body` itself."""
     parts = []
     for body in document.iterfind("text//body"):
@@ -87,11 +101,16 @@ def _parts(document: Element, split: bool) -> list[Element]:
             is_anthology = all(not e.get("type") and e.find("head") is not None for e in found)
             found = found if is_anthology else []
         found = found if len(found) > 1 else []
-        inside = sum(len(each.findall(".//l")) for each in found)
         parts += found
-        if not found or inside < len(body.findall(".//l")):
+        if len(parts) <= most and (not found or sum(map(_lines_in, found)) < _lines_in(body)):
             parts.append(body)
+        if len(parts) > most:
+            raise FormatError(f"It has more than {MAX_POEMS_IN_A_FILE} poems. Import it in parts.")
     return parts
+
+
+def _lines_in(element: Element) -> int:
+    return len(element.findall(".//l"))
 
 
 def _poems_in(element: Element) -> list[Element]:

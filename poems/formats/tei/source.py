@@ -13,21 +13,9 @@ from poems.formats.tei.ledger import Ledger
 from poems.formats.tei.linked_apparatus import bring_inline
 from poems.formats.tei.names import name_in
 from poems.formats.tei.parsing import first_text, id_of, pointers, text_of
+from poems.formats.tei.sizes import Allowance
 from poems.formats.tei.tidying import tidy
 from poems.variorum.edition import MAX_SIGLUM_LENGTH, MAX_WITNESSES, Witness
-
-MAX_STEPS = 6_000_000
-"""Characters and elements visited in one file, once for the text and once for each witness."""
-
-
-class Allowance:
-    def __init__(self) -> None:
-        self._left = MAX_STEPS
-
-    def spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
-            raise FormatError("Its texts and witnesses are too long together. Import it in parts.")
 
 
 class Source:

@@ -28,8 +28,6 @@ def tidy(
         return deepcopy(element)
 
     _inherit_corpus_header(document, copied)
-    for group in document.iter(*(f"lg{level}" for level in range(1, 8))):
-        group.tag = "lg"
     _spell_glyphs(document, ledger, by_id)
     _keep_typed_indents(document)
     _undo_revisions(document, ledger)

@@ -5,17 +5,13 @@ from dataclasses import dataclass, field
 import regex
 
 from poems.formats.tei.building import XML, Element
-from poems.formats.tei.parsing import text_of
+from poems.formats.tei.parsing import ASIDES, text_of
+from poems.formats.tei.sizes import check_length, length_of
 from poems.formats.tei.source import Source
 from poems.formats.tei.spacing import BREAK, GLUE, SPACE, characters, is_bookmark, settled
 from poems.variorum.transcription import LineNode, Nodes, letters, reading
 
 GROUPS = frozenset(["lg", "sp", "body", "div", *(f"div{level}" for level in range(8))])
-# The text of these elements is not verse, even inside a line.
-ASIDES = frozenset(
-    """note witDetail wit metamark fw stage speaker figure desc certainty index head label epigraph
-    argument opener closer trailer byline dateline signed castList listWit front back""".split()
-)
 _HOLD_NO_TEXT = frozenset(["subst", "choice", "rdgGrp"])
 ITALIC = regex.compile(r"(?<![a-z])(?:ital|it?\b|cursiv)")
 _INDENT = regex.compile(
@@ -63,6 +59,7 @@ class TeiWalk:
         self.nodes: list[LineNode] | None = None
         """The nodes of the line being read, or None between lines."""
         self._line = poem
+        self.length = 0
         self._blanks: list[str] = []
         self._blanks_below: list[str] = []
         self._italic = self._is_tokenised = self._is_after_token = False
@@ -184,6 +181,8 @@ class TeiWalk:
                 self.prose(parent)
         elif text.strip() or not self._is_tokenised or parent.tag == "c":
             self._is_after_token = False
+            self.length += length_of(text)
+            check_length(self.length)
             self.add(characters(text, self._italic, self._keeps_spaces))
 
     def _plain(self, element: Element) -> None:

@@ -512,3 +512,27 @@ def test_a_note_on_a_whole_reading_says_which_of_its_words_it_means():
     words = "a <choice><orig>hart</orig><reg>heart</reg></choice> alone"
     poem = read(f'<l><app><lem>none</lem><rdg wit="#A">{words}</rdg></app></l>', WITNESSES)
     assert notes(poem) == [(1, "none", "A: The source also has “heart” (reg) for “hart”.")]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("<l>some words</l>" * 23_000, "more than 200,000 characters"),
+        ('<div type="poem"><l>a</l></div>' * 501, "more than 500 poems"),
+        ("<l>some words<app><lem>a</lem></app></l>" * 4000, "too long together"),
+    ],
+    ids=["characters", "poems", "witnesses"],
+)
+def test_a_file_that_is_plainly_past_a_limit_is_refused_unread(monkeypatch, body, cause):
+    monkeypatch.delattr("poems.formats.tei.reader.Source")
+    listed = "".join(f'<witness xml:id="w{n}"/>' for n in range(200))
+    assert cause in problem_with("p.xml", tei(body, listed))
+
+
+def test_a_poem_that_is_too_long_leaves_the_others_of_its_file():
+    poems = (
+        f'<lg1 type="poem"><l>{words}</l></lg1>' for words in ("a" * 200_001, "rain &amp; & sun")
+    )
+    intake = intake_of("p.xml", tei("".join(poems)))
+    assert [poem.text for _, poem in intake.poems] == ["rain & & sun"]
+    assert ["more than 200,000 characters" in each for each in intake.problems] == [True]
