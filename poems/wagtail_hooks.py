@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import include, path, reverse
 from wagtail import hooks
 from wagtail.admin.compare import register_comparison_class
@@ -22,6 +22,8 @@ from poems.models import CollectionPage, PoemPage
 from poems.models.consent import models_are_on
 from poems.models.fields import VerseField
 from poems.models.media import recording_type
+from poems.serving.poem import is_open_to
+from poems.views.poem import private_embed
 
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
@@ -60,6 +62,12 @@ def page_viewsets() -> list[Any]:
     return [PoemViewSet(), CollectionViewSet()]
 
 
+@hooks.register("before_serve_page")
+def explain_private_embed(page: Any, request: Any, *_: Any) -> HttpResponse | None:
+    is_embed = isinstance(page, PoemPage) and request.routable_resolver_match.url_name == "embed"
+    return private_embed(request) if is_embed and not is_open_to(request, page) else None
+
+
 @hooks.register("before_serve_document")
 def keep_recordings_to_editors(document: Any, request: Any) -> None:
     """Readers reach a recording only through a poem that has it."""
@@ -95,6 +103,7 @@ def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
     items = {
         PoemPage: [
             ("Menus", "menus", "list-ul"),
+            ("Try a word", "trying", "edit"),
             ("Stall map", "draft_map", "view"),
             ("Export", "export", "download"),
         ],

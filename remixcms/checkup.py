@@ -79,11 +79,14 @@ def device() -> str:
 
 
 def models() -> str:
-    """Load both models, which runs their self-check. A missing model is downloaded."""
+    """Load the models, which runs their self-check. A missing model is downloaded."""
     if _models_are_off():
         return f"{MODELS_ARE_OFF} None was loaded."
     loaded = load_models(lambda *_: None)
-    return f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
+    said = f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
+    if loaded.masked:
+        return f"{said} {loaded.masked.name} proposes near words."
+    return f"{said} No masked model is loaded, so menus have no near words."
 
 
 SITE_CHECKS: dict[str, Callable[[], str]] = {

@@ -22,12 +22,14 @@ REMIXCMS_THEME = REMIXCMS_HOME / "theme"
 REMIXCMS_URL = _env("REMIXCMS_URL").rstrip("/")
 REMIXCMS_MODEL = _env("REMIXCMS_MODEL") or None
 REMIXCMS_DRAFT_MODEL = _env("REMIXCMS_DRAFT_MODEL") or None
+REMIXCMS_MASKED_MODEL = _env("REMIXCMS_MASKED_MODEL") or None
 REMIXCMS_DEVICE = _env("REMIXCMS_DEVICE") or None
 REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
 # What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
     "scoring": "poems.worker.poem_scoring.ScoringJob",
+    "weighing": "poems.worker.weighing.WeighingJob",
     "table-part": "poems.worker.sharing.PartJob",
     "stall-map": "poems.worker.mapping.MappingJob",
     "loom": "poems.loom.actions.run_growth.GrowthJob",

@@ -1,5 +1,6 @@
 """A way to point at one word of a poem that survives edits to the rest of it."""
 
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import TypedDict
@@ -17,6 +18,13 @@ class Anchor(TypedDict):
     number: int
     around: list[str]
     """The written lines before and after, which tell one refrain from another."""
+
+
+class Offer(TypedDict):
+    """Words that an editor offers to readers in place of one word."""
+
+    anchor: Anchor
+    text: str
 
 
 def anchor_at(text: str, word: Word) -> Anchor:
@@ -56,6 +64,15 @@ def locate(anchor: Anchor, text: str) -> int | None:
             if word.text == anchor["word"]
         ]
     return max(places)[-1] if places else None
+
+
+def locate_offers(offers: Iterable[Offer], text: str) -> dict[int, list[str]]:
+    """The offered words by the start of the word that they stand for, in poem order."""
+    found: dict[int, list[str]] = {}
+    for offer in offers:
+        if (start := locate(offer["anchor"], text)) is not None:
+            found.setdefault(start, []).append(offer["text"])
+    return dict(sorted(found.items()))
 
 
 def _around(lines: list[str], number: int) -> list[str]:

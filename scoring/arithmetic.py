@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scoring.document import Document, Table, shape
+from scoring.document import Document, Table, shape, word_menus
 
 Floats = NDArray[np.float64]
 
@@ -51,4 +51,7 @@ def weights_as_published(document: Document) -> dict[int, list[Weight]]:
         for axis, menu in enumerate(table["menus"]):
             row = np.moveaxis(scores_of(table), axis, 0).reshape(len(menu["options"]), -1)[:, 0]
             weights[menu["start"]] = list(map(Weight, row.tolist(), shares(row).tolist()))
+    for menu in word_menus(document):
+        scores = [option.get("score", -np.inf) for option in menu["options"]]
+        weights[menu["start"]] = list(map(Weight, scores, shares(scores).tolist()))
     return weights

@@ -101,6 +101,9 @@ class Resolution:
     def offset(self, published: int) -> int:
         return _moved(published, self._published, self._resolved)
 
+    def published_offset(self, resolved: int) -> int:
+        return _moved(resolved, self._resolved, self._published)
+
     def resolved(self, item: Placed) -> Placed:
         return _with_offsets_moved(item, self._published, self._resolved)
 

@@ -1,6 +1,6 @@
 """The remix document, format 1: a text, its menus and the score of every reading."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NotRequired, TypedDict
 
 FORMAT = 1
@@ -25,6 +25,10 @@ class Option(TypedDict):
     """The witnesses that attest it. A site adds them as it serves the document."""
     withdrawn: NotRequired[bool]
     """The editor has taken the word away: its text is empty and its readings' scores are null."""
+    score: NotRequired[float]
+    """In a word menu: the passage's score with this one change."""
+    keeps: NotRequired[list[str]]
+    """What it keeps of its menu's `form`."""
 
 
 class Menu(TypedDict):
@@ -39,6 +43,8 @@ class Menu(TypedDict):
     """The editor has closed the word since it was scored, so all its alternatives are withdrawn."""
     entropy: NotRequired[float]
     runners_up: NotRequired[list[Option]]
+    form: NotRequired[list[str]]
+    """Whether the published word has a `RHYME` or a `METRE` to keep."""
 
 
 class Table(TypedDict):
@@ -50,6 +56,10 @@ class Table(TypedDict):
     scores: list[float] | None
     unscored_menus: NotRequired[list[Menu]]
     """The poet's brackets that are in no table."""
+    word_menus: NotRequired[list[Menu]]
+    """Menus for the words outside the table."""
+    pending: NotRequired[list[list[int]]]
+    """In a document that is not complete: the start and end of each word still to be scored."""
     reason: NotRequired[str]
     """Why the passage has no menu."""
     tokens: NotRequired[int]
@@ -73,6 +83,8 @@ class Document(TypedDict):
     precision: NotRequired[Precision]
     table: NotRequired[str]
     """What a site calls this result in readers' links."""
+    complete: NotRequired[bool]
+    """False while it is being scored. It then has word menus, but no tables."""
 
 
 def shape(menus: Sequence[Menu]) -> tuple[int, ...]:
@@ -80,7 +92,33 @@ def shape(menus: Sequence[Menu]) -> tuple[int, ...]:
 
 
 def all_menus(document: Document) -> list[Menu]:
-    """Every menu in poem order, which is the order of a reader's choices."""
+    """Every menu in poem order, which is the order of a saved remix's choices."""
+    return sorted(numbered_menus(document) + word_menus(document), key=lambda menu: menu["start"])
+
+
+def numbered_menus(document: Document) -> list[Menu]:
+    """The tables' menus and the poet's brackets, in poem order. A link chooses these by number."""
     tables = document["passages"]
     menus = [menu for table in tables for menu in table["menus"] + table.get("unscored_menus", [])]
     return sorted(menus, key=lambda menu: menu["start"])
+
+
+def word_menus(document: Document) -> list[Menu]:
+    return [menu for table in document["passages"] for menu in table.get("word_menus", [])]
+
+
+def is_word_menu(menu: Menu) -> bool:
+    return "score" in menu["options"][0]
+
+
+def drop_word_menus(document: Document, but_at: Collection[int] = ()) -> None:
+    for table in document["passages"]:
+        if kept := [menu for menu in table.pop("word_menus", []) if menu["start"] in but_at]:
+            table["word_menus"] = kept
+
+
+def drop_form(document: Document) -> None:
+    for menu in all_menus(document):
+        menu.pop("form", None)
+        for option in menu["options"]:
+            option.pop("keeps", None)

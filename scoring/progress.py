@@ -18,9 +18,11 @@ class Progress:
     done: int
     """Tokens finished so far, including those whose results were already stored."""
     total: int
-    """An upper estimate until the menus are chosen; exact from then on."""
+    """An estimate until the tables' menus are chosen; exact from then on."""
     evaluated: int
     """Tokens that this run has put through a model."""
+    menus: int = 0
+    """How many words have their menus."""
 
 
 class Store(Protocol):

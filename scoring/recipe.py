@@ -7,7 +7,7 @@ from typing import Any
 
 from scoring.text import checksum
 
-PIPELINE_VERSION = 1
+PIPELINE_VERSION = 2
 """Raised whenever the same text, model and request would give other menus or scores."""
 
 MENU_SIZE = 5
@@ -15,7 +15,8 @@ MAX_POSITIONS = 5
 MAX_READINGS = MENU_SIZE**MAX_POSITIONS
 MAX_ATTESTED = 12
 """The most readings of witnesses in one menu."""
-MENU_FRACTION_OF_BUDGET = 0.4
+MAX_OFFERED = 6
+"""The most words that an editor may add to one menu."""
 
 AUTOMATIC = "auto"
 
@@ -25,12 +26,14 @@ class Budget:
     tokens: int | None
     """The most tokens evaluated for one passage, all stages together; None for no limit."""
     positions: int
+    for_words: float
+    """The part of the tokens that word menus may take. The table has the rest."""
 
 
 BUDGETS = {
-    "quick": Budget(15_000, 3),
-    "standard": Budget(60_000, MAX_POSITIONS),
-    "full": Budget(None, MAX_POSITIONS),
+    "quick": Budget(15_000, 3, 0.5),
+    "standard": Budget(60_000, MAX_POSITIONS, 0.7),
+    "full": Budget(None, MAX_POSITIONS, 1),
 }
 
 
@@ -43,9 +46,9 @@ class Request:
     language: str = "en"
     budget: str = AUTOMATIC
     positions: int | None = None
-    """The most menus in a passage, where that is not the budget's own figure."""
+    """The most menus in a table, where that is not the budget's own figure."""
     pins: tuple[int, ...] = ()
-    """The offsets of words that get a menu whatever their rank."""
+    """The offsets of words that join the table whatever their rank."""
     closed: tuple[int, ...] = ()
     vetoes: tuple[tuple[str, str], ...] = ()
     """Published words, each with a word that is not to be proposed for it; both folded."""
@@ -53,6 +56,10 @@ class Request:
     """Whether `[salt / snow]` is a menu of the poet's own."""
     attested: tuple[tuple[int, tuple[str, ...]], ...] = ()
     """The offsets of pinned words, each with the words that witnesses have in its place."""
+    offered: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    """The offsets of words, each with the words that the editor offers in its place."""
+    ignores_form: bool = False
+    """Whether rhyme and metre are neither sought nor marked."""
 
     @property
     def checksum(self) -> str:

@@ -32,6 +32,7 @@ MENUS = {
     "rain": ["snow", "night", "smoke"],
     "calls": ["comes", "knocks"],
 }
+WORDS = {"kettle": ["oven", "lamp"], "door": ["floor", "gate"], "hill": ["street", "stairs"]}
 RECIPE = {
     "model": "invented/model",
     "revision": "0123456789abcdef",
@@ -107,15 +108,39 @@ def invented_table(text, menus, scores=None, start=0, end=None):
     return {"start": start, "end": end or len(text), "menus": entries, "scores": scores}
 
 
-def give_table(page, menus=MENUS, scores=None, passages=None):
-    """Store an invented result for `page`, as a worker would a real one."""
-    document = {
+def invented_word_menus(text, words):
+    """Each option scores one nat under the one before it."""
+    menus = invented_table(text, words, scores=[0])["menus"]
+    for menu in menus:
+        for at, option in enumerate(menu["options"]):
+            option["score"] = -200.0 - at
+    return menus
+
+
+def invented_document(page, passages):
+    return {
         "format": 1,
         "text": page.text,
         "checksum": page.checksum,
         "recipe": RECIPE,
-        "passages": passages or [invented_table(page.text, menus, scores)],
+        "passages": passages,
     }
+
+
+def give_words_so_far(page, words, pending=()):
+    """Leave `page`'s job as a worker does that has scored some of its words."""
+    table = {"start": 0, "end": len(page.text), "menus": [], "scores": None}
+    table["word_menus"] = invented_word_menus(page.text, words)
+    table["pending"] = [[at := page.text.index(word), at + len(word)] for word in pending]
+    document = {**invented_document(page, [table]), "complete": False}
+    Job.objects.filter(request_key=page.scoring_request.key).update(document=document)
+
+
+def give_table(page, menus=MENUS, scores=None, passages=None, words=None):
+    """Store an invented result for `page`, as a worker would a real one."""
+    document = invented_document(page, passages or [invented_table(page.text, menus, scores)])
+    if words:
+        document["passages"][0]["word_menus"] = invented_word_menus(page.text, words)
     Job.objects.filter(request_key=page.scoring_request.key).update(state=Job.State.DONE)
     return store_proposal(page.scoring_request.key, document)
 

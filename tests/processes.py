@@ -62,6 +62,7 @@ class Installation:
 
     def using(self, model):
         self.environment |= {"REMIXCMS_MODEL": model, "REMIXCMS_DRAFT_MODEL": model}
+        self.environment |= {"REMIXCMS_MASKED_MODEL": "none"}
         return self
 
     def run(self, *arguments):

@@ -16,6 +16,7 @@ atexit.register(shutil.rmtree, os.environ["REMIXCMS_HOME"], ignore_errors=True)
 from remixcms.settings import *  # noqa: E402, F403
 from remixcms.settings import DATABASES, REMIXCMS_HOME  # noqa: E402
 
+REMIXCMS_MASKED_MODEL = "none"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if not os.environ["DATABASE_URL"]:
     # A file, because the live server's threads cannot share a database in memory.

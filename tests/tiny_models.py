@@ -7,7 +7,8 @@ import transformers
 import wordfreq
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from scoring.engine.core.model import Models, load_model
+from scoring.engine.core.hub import fetch
+from scoring.engine.core.model import Models, load_masked_model, load_model
 
 CHAT = (
     "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n"
@@ -91,5 +92,36 @@ class TinyModels:
             self._loaded[name, dtype] = load_model(self.folder(name), "cpu", dtype)
         return self._loaded[name, dtype]
 
+    @cached_property
+    def masked_folder(self):
+        folder = self._root / "masked"
+        tokenizer = self.tokenizer()
+        marks = {"cls_token": "<s>", "sep_token": "<|im_end|>", "mask_token": "<|im_start|>"}
+        tokenizer.add_special_tokens({**marks, "pad_token": "<s>"})
+        size = {name: value for name, value in _SIZE.items() if name != "num_key_value_heads"}
+        torch.manual_seed(0)
+        config = transformers.BertConfig(vocab_size=len(tokenizer), **size)
+        transformers.BertForMaskedLM(config).save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+        return str(folder)
+
+    @cached_property
+    def masked(self):
+        return load_masked_model(self.masked_folder, "cpu")
+
+    def reading_like(self, other):
+        """A tiny network with the tokenizer of `other`, a model from the hub."""
+        folder = self._root / "borrowed"
+        tokenizer = transformers.AutoTokenizer.from_pretrained(fetch(other.name).folder)
+        size = {**_SIZE, "hidden_size": 8, "num_hidden_layers": 1}
+        torch.manual_seed(0)
+        config = transformers.LlamaConfig(vocab_size=len(tokenizer), **size)
+        transformers.LlamaForCausalLM(config).save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+        return load_model(str(folder), "cpu")
+
     def pair(self, name="llama"):
         return Models(self.load(name), self.load(name))
+
+    def trio(self):
+        return Models(self.load(), self.load(), self.masked)

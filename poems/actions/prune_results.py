@@ -69,7 +69,7 @@ def prune_results(dry_run: bool = False) -> Counter[str]:
     orphans = ended.filter(kind=Job.SCORING).exclude(
         request_key__in=ModelProposal.objects.values("request_key")
     )
-    delete("jobs", orphans | ended.filter(kind=Job.MAPPING))
+    delete("jobs", orphans | ended.filter(kind__in=[Job.MAPPING, Job.WEIGHING]))
     delete(
         "snapshots", Snapshot.objects.exclude(key__in=ReaderSelection.objects.values("snapshot"))
     )

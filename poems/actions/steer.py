@@ -13,11 +13,12 @@ from poems.models import Job, PoemPage
 from poems.models.jobs import JobQuerySet
 from poems.models.steering import Steering, vetoes
 from poems.worker.waking import wake_worker
-from scoring.anchors import anchor_at, locate
+from scoring.anchors import anchor_at, locate, locate_offers
 from scoring.composed import find_brackets
 from scoring.language.positions import MAX_WORD_LENGTH
-from scoring.language.words import Word, find_words
+from scoring.language.words import Word, find_words, fold
 from scoring.masks import Veto
+from scoring.recipe import MAX_OFFERED
 
 STEERED = "poems.steer"
 
@@ -53,7 +54,7 @@ def place_word(draft: PoemPage, start: int, placing: Placing | None, user: Any) 
     else:
         withdraw_words.reopen(draft, start, user)
     verb = {"pins": "Pinned open", "closed": "Closed", None: "Left to the model"}[placing]
-    _save(draft, user, f"{verb}: “{word.text}”", steering=steering)
+    save_decision(draft, user, f"{verb}: “{word.text}”", steering=steering)
 
 
 @transaction.atomic
@@ -90,10 +91,35 @@ def lift_veto(draft: PoemPage, pair: Veto, user: Any) -> None:
     )
 
 
+def offer(draft: PoemPage, start: int, text: str, user: Any) -> None:
+    """Add the editor's own word to the menu of the word at `start`."""
+    word, offers = _word_at(draft, start), draft.steering.get("offers", [])
+    offered = locate_offers(offers, draft.text).get(start, [])
+    if fold(text) in map(fold, [word.text, *offered]):
+        raise ValidationError(f"“{text}” is in that menu already.")
+    if len(offered) >= MAX_OFFERED or len(text) > MAX_WORD_LENGTH:
+        raise ValidationError(
+            f"A menu takes {MAX_OFFERED} offers, of up to {MAX_WORD_LENGTH} characters each."
+        )
+    offers = [*offers, {"anchor": anchor_at(draft.text, word), "text": text}]
+    steering = {**draft.steering, "offers": offers}
+    save_decision(draft, user, f"Offered “{text}” for “{word.text}”", steering=steering)
+
+
+def take_back_offer(draft: PoemPage, start: int, text: str, user: Any) -> None:
+    offers = [
+        each
+        for each in draft.steering.get("offers", [])
+        if (locate(each["anchor"], draft.text), each["text"]) != (start, text)
+    ]
+    said = f"Took back “{text}” for “{_word_at(draft, start).text}”"
+    save_decision(draft, user, said, steering={**draft.steering, "offers": offers})
+
+
 def set_budget(draft: PoemPage, budget: str, user: Any) -> None:
     if budget not in PoemPage.Budget.values:
         raise ValidationError("Choose one of the budgets in the list.")
-    _save(draft, user, f"Set the budget to {budget}", budget=budget)
+    save_decision(draft, user, f"Set the budget to {budget}", budget=budget)
 
 
 def _word_at(draft: PoemPage, start: int) -> Word:
@@ -104,18 +130,18 @@ def _word_at(draft: PoemPage, start: int) -> Word:
 
 
 def _save_vetoes(draft: PoemPage, user: Any, said: str, pairs: set[Veto]) -> None:
-    _save(draft, user, said, steering={**draft.steering, "vetoes": sorted(map(list, pairs))})
+    save_decision(
+        draft, user, said, steering={**draft.steering, "vetoes": sorted(map(list, pairs))}
+    )
 
 
 @transaction.atomic
-def _save(draft: PoemPage, user: Any, said: str, **fields: Any) -> None:
-    menus = _job_of(draft).values_list("menus", flat=True).first()
+def save_decision(draft: PoemPage, user: Any, said: str, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(draft, name, value)
     revision = draft.save_revision(user=user, clean=False)
-    # The job need not wait as it does after an autosave. Until it has chosen new menus, the editor
-    # goes on seeing the old ones.
-    _job_of(draft).filter(menus__isnull=True).update(menus=menus, not_before=timezone.now())
+    # The job need not wait as it does after an autosave.
+    _job_of(draft).update(not_before=timezone.now())
     wake_worker()
     log(draft, STEERED, user=user, revision=revision, content_changed=True, data={"said": said})
 

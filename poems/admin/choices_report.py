@@ -17,7 +17,7 @@ from poems.rendering.wording import origin_of
 from poems.serving.masks import masks_of
 from scoring.arithmetic import weights_as_published
 from scoring.composed import unscored_document
-from scoring.document import Document, all_menus
+from scoring.document import Document, all_menus, is_word_menu
 from scoring.markup import parse
 from scoring.masks import Mask
 
@@ -44,7 +44,10 @@ class ChoiceRow:
 
 
 class ChoicesReport(PoemReport):
-    """One row for each option of each result that a reader has saved a remix of."""
+    """One row for each option of each result that a reader has saved a remix of.
+
+    A word menu is listed only if some reader chose from it.
+    """
 
     page_title = "Readers’ choices"
     export_filename = "readers-choices"
@@ -110,6 +113,8 @@ def _choice_rows(
     text, weights = document["text"], weights_as_published(public)
     for index, (menu, shown) in enumerate(zip(all_menus(document), all_menus(public), strict=True)):
         counts, start = Counter(choices[index] for choices in saved), menu["start"]
+        if is_word_menu(menu) and counts[0] == len(saved):
+            continue
         for at, option in enumerate(menu["options"]):
             is_withdrawn = "withdrawn" in shown["options"][at]
             is_weighed = start in weights and not is_withdrawn

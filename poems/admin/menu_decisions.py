@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from poems.actions import steer
 from poems.actions.approve_proposal import approve_proposal
@@ -19,8 +19,16 @@ from scoring.document import PROPOSED, Menu, all_menus
 from scoring.masks import Veto, veto_of
 
 _PLACINGS: dict[str, steer.Placing | None] = {"pin": "pins", "close": "closed", "release": None}
-_EDITED = "The poem was edited meanwhile, so nothing was changed. Try again."
+EDITED = "The poem was edited meanwhile, so nothing was changed. Try again."
+LOCKED = "This poem is locked, so it cannot be changed."
 _SAVED = "Saved in the draft. Readers see the change once it is scored and published."
+
+
+def offset_in(sent: QueryDict, name: str) -> int:
+    offset = sent.get(name, "")
+    if not (offset.isascii() and offset.isdecimal() and len(offset) < 9):
+        raise ValidationError("Choose a word in the poem first.")
+    return int(offset)
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ class Decision:
             request.POST.get("revision") != str(self.page.latest_revision_id)
             or request.POST.get("checksum") != draft.checksum
         ):
-            raise ValidationError(_EDITED)
+            raise ValidationError(EDITED)
         if action == "publish":
             revision = draft.save_revision(user=user, log_action=True)
             revision.publish(user=user)
@@ -64,6 +72,10 @@ class Decision:
             return "The draft is published."
         if action in _PLACINGS:
             return self._place(_PLACINGS[action])
+        if action == "take-back":
+            start, text = offset_in(request.POST, "start"), request.POST.get("option", "")
+            steer.take_back_offer(draft, start, text.replace("\0", ""), user)
+            return "The offer is taken back in the draft. Publish it to take the word from readers."
         if action == "budget":
             steer.set_budget(draft, request.POST.get("budget", ""), user)
             return _SAVED
@@ -81,21 +93,26 @@ class Decision:
             steer.withdraw(self.page, self._pair(), self.request.user)
             return "The word is off the public page. The poem is locked, so nothing replaces it."
         if action != "close":
-            raise ValidationError("This poem is locked, so it cannot be changed.")
+            raise ValidationError(LOCKED)
         if self.request.POST.get("checksum") != self.draft.checksum:
-            raise ValidationError(_EDITED)
-        steer.close_without_draft(self.draft, self._start(), self.request.user)
+            raise ValidationError(EDITED)
+        steer.close_without_draft(
+            self.draft, offset_in(self.request.POST, "start"), self.request.user
+        )
         return "The word is closed for readers. The poem is locked, so no other word opens."
 
     def _place(self, placing: steer.Placing | None) -> str:
-        start, draft = self._start(), self.draft
+        start, draft = offset_in(self.request.POST, "start"), self.draft
         reopens = placing != "closed" and start in ServedPoem(draft).mask.closed_in(draft.text)
         if reopens and not may_show_again(self.request, self.page):
             raise ValidationError("Only someone who may publish the poem can reopen a closed word.")
         before = self._public_menus()
         steer.place_word(draft, start, placing, self.request.user)
         if placing == "closed":
-            return "The word is closed for readers now. Publish the draft to open another instead."
+            return (
+                "The word is closed for readers now. If it was in the table, another takes its "
+                "place once the draft is published."
+            )
         if self._public_menus() != before:
             return "The word is open to readers again. The choice is saved in the draft."
         return _SAVED
@@ -109,12 +126,6 @@ class Decision:
     def _public_menus(self) -> list[Menu]:
         stored = PoemPage.objects.get(pk=self.page.pk)  # `self.page` may be the changed draft too.
         return ServedPoem(stored).remix.menus if stored.live else []
-
-    def _start(self) -> int:
-        start = self.request.POST.get("start", "")
-        if not (start.isascii() and start.isdecimal() and len(start) < 9):
-            raise ValidationError("Choose a word in the poem first.")
-        return int(start)
 
     def _pair(self) -> Veto:
         return self.request.POST.get("word", ""), self.request.POST.get("option", "")

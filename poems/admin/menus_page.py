@@ -1,11 +1,13 @@
 """The page on which an editor reads a poem's menus and has the last word on them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.text import get_text_list
 from wagtail.admin import messages
 
 from poems.actions import steer
@@ -20,10 +22,16 @@ from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
 from poems.serving.in_use import results_in_use
 from poems.serving.poem import ServedPoem
-from scoring.document import Menu, Option, all_menus
+from scoring.anchors import locate_offers
+from scoring.document import Menu, Option, all_menus, is_word_menu
 from scoring.masks import Mask, veto_of
 
-_POOLS = {"prefix": "by reading on", "fill-in": "by filling the gap", "prefix+fill-in": "both ways"}
+_POOLS = {
+    "prefix": "reading on",
+    "fill-in": "filling the gap",
+    "near": "nearness",
+    "rhyme": "rhyme",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Stretch:
 
     text: str
     start: int | None = None
+    end: int | None = None
     state: str = ""
 
 
@@ -50,7 +59,7 @@ class MenusView(AdminPage):
         served = ServedPoem(draft, self.request)
         mask = served.mask
         link = ProofLink.objects.filter(page_id=draft.pk).first()
-        stretches = _stretches(draft, state, mask)
+        stretches = stretches_of(draft, _states(draft, state, mask))
         return {
             **super().get_context_data(**kwargs),
             "page": self.page,
@@ -58,19 +67,23 @@ class MenusView(AdminPage):
             "state": state,
             "version": version_of(state),
             "stretches": stretches,
-            "unopened": [each.text for each in stretches if each.state == "pinned"]
+            "unopened": [each.text for each in stretches if each.state in ("pinned", "pinned open")]
             if state.proposal
             else [],
-            "menus": [_shown(menu, draft.text, mask) for menu in state.menus],
+            "menus": _shown(state.menus, draft.text, mask),
+            "offers": [
+                {"start": start, "word": word.text, "text": text}
+                for start, texts in locate_offers(mask.offers, draft.text).items()
+                for word in stretches
+                if word.start == start
+                for text in texts
+            ],
             "earlier": [
                 {
                     "fingerprint": each.fingerprint,
                     "use": use,
                     "awaits_approval": not served.approvals.releases(draft, each.pk),
-                    "menus": [
-                        _shown(menu, each.document["text"], mask)
-                        for menu in all_menus(each.document)
-                    ],
+                    "menus": _shown(all_menus(each.document), each.document["text"], mask),
                 }
                 for each, use in results_in_use(self.page).items()
                 if each != state.proposal
@@ -95,42 +108,58 @@ class MenusView(AdminPage):
         return redirect("poems_admin:menus", page_id)
 
 
-def _stretches(draft: PoemPage, state: ScoringState, mask: Mask) -> list[Stretch]:
-    text, opened = draft.text, {menu["start"] for menu in state.menus}
-    pins, closed = offsets(draft.steering.get("pins", []), text), mask.closed_in(text)
-    stretches, at = [], 0
+def stretches_of(draft: PoemPage, states: Mapping[int, str] | None = None) -> list[Stretch]:
+    text, stretches, at = draft.text, [], 0
     for word in steer.steerable_words(draft):
-        marks = {
-            "pinned": word.start in pins,
-            "open": word.start in opened and word.start not in closed,
-            "closed": word.start in closed,
-        }
+        state = states.get(word.start, "") if states else ""
         stretches += [
             Stretch(text[at : word.start]),
-            Stretch(word.text, word.start, " ".join(name for name in marks if marks[name])),
+            Stretch(word.text, word.start, word.end, state),
         ]
         at = word.end
     return [*stretches, Stretch(text[at:])]
 
 
-def _shown(menu: Menu, text: str, mask: Mask) -> dict[str, Any]:
-    is_closed = menu["start"] in mask.closed_in(text)
+def _states(draft: PoemPage, state: ScoringState, mask: Mask) -> dict[int, str]:
+    closed = mask.closed_in(draft.text)
+    menus = [menu for menu in state.menus if menu["start"] not in closed]
+    starts = {
+        "pinned": set(offsets(draft.steering.get("pins", []), draft.text)),
+        "open": {menu["start"] for menu in menus},
+        "underlined": {menu["start"] for menu in menus if not is_word_menu(menu)},
+        "closed": closed,
+    }
+    return {
+        start: " ".join(name for name in starts if start in starts[name])
+        for start in set().union(*starts.values())
+    }
 
-    def row(option: Option) -> dict[str, Any]:
+
+def _shown(menus: list[Menu], text: str, mask: Mask) -> list[dict[str, Any]]:
+    """The table's menus come first."""
+    closed = mask.closed_in(text)
+
+    def row(menu: Menu, option: Option) -> dict[str, Any]:
+        is_closed = menu["start"] in closed and option is not menu["options"][0]
         return {
             "text": option["text"],
             "origin": origin_of(option),
             "is_proposal": "pools" in option,
-            "found_by": _POOLS.get("+".join(option.get("pools", []))),
+            "found_by": get_text_list([_POOLS[pool] for pool in option.get("pools", [])], "and"),
+            "keeps": option.get("keeps", []),
             "veto": veto_of(menu, option),
-            "hidden": mask.hides(menu, option) or (is_closed and option is not menu["options"][0]),
+            "hidden": mask.hides(menu, option) or is_closed,
         }
 
-    return {
-        "word": text[menu["start"] : menu["end"]],
-        "line": verse_line(text, menu["start"]),
-        "pinned": "pinned" in menu,
-        "closed": is_closed,
-        "options": list(map(row, menu["options"])),
-        "runners_up": list(map(row, menu.get("runners_up", []))),
-    }
+    return [
+        {
+            "word": text[menu["start"] : menu["end"]],
+            "line": verse_line(text, menu["start"]),
+            "is_word_menu": is_word_menu(menu),
+            "pinned": "pinned" in menu,
+            "closed": menu["start"] in closed,
+            "options": [row(menu, option) for option in menu["options"]],
+            "runners_up": [row(menu, option) for option in menu.get("runners_up", [])],
+        }
+        for menu in sorted(menus, key=is_word_menu)
+    ]

@@ -12,7 +12,10 @@ from poems.admin.access import editable_poem
 from poems.admin.map_pages import panel_map
 from poems.admin.state import ScoringState, scoring_state
 from poems.rendering.wording import origin_of
+from scoring.document import is_word_menu
 from scoring.recipe import digest
+
+_MOST_LISTED = 8
 
 STATUS_MEDIA = forms.Media(
     css={"all": ["poems/scale.css", "poems/admin/admin.css"]},
@@ -51,7 +54,7 @@ def scoring_status(request: HttpRequest, page_id: int) -> JsonResponse:
     told = ("name", "label", "detail", "fraction", "warning", "can_cancel", "can_retry")
     menus = [
         [{"text": each["text"], "origin": origin_of(each)} for each in menu["options"]]
-        for menu in state.menus
+        for menu in sorted(state.menus, key=is_word_menu)[:_MOST_LISTED]
     ]
     return JsonResponse(
         {

@@ -18,7 +18,7 @@ from poems.serving.approval import Approvals
 from scoring.document import Menu, all_menus
 
 _BATCH = 200
-_NO_WORKER = (
+NO_WORKER = (
     "No worker is running, so nothing is being scored. Ask whoever runs the site to start one."
 )
 
@@ -122,8 +122,11 @@ def scoring_state(
     job = standings.jobs.get(request.key)
     best = standings.proposals.get(standings.best[request.key])
     # Until new menus are chosen, the last ones for this text are the best there is to show.
-    menus = (job and job.is_active and job.menus) or (all_menus(best.document) if best else [])
-    warning = "" if standings.has_worker else _NO_WORKER
+    document = best.document if best else None
+    if job and job.is_active and job.document and (not best or job.stage == Job.Stage.SCORING):
+        document = job.document
+    menus = all_menus(document) if document else []
+    warning = "" if standings.has_worker else NO_WORKER
     if standing is Standing.QUEUED:
         return ScoringState(standing, "Waiting for its turn.", warning=warning, menus=menus)
     if job and standing is Standing.RUNNING:
@@ -134,7 +137,9 @@ def scoring_state(
     if best is None or standing is Standing.CANCELLED:
         return ScoringState(standing, "Retry goes on from where it stopped.", menus=menus)
     model = best.document["recipe"]["model"]
-    opened = f"{len(menus)} open word{pluralize(menus)}, scored by {model}."
+    in_tables = sum(len(table["menus"]) for table in best.document["passages"])
+    among = f", {in_tables} of them in the table" if in_tables < len(menus) else ""
+    opened = f"{len(menus)} open word{pluralize(menus)}{among}, scored by {model}."
     closed = f"No word is open. {best.document['passages'][0].get('reason', '')}"
     return ScoringState(standing, opened if menus else closed, menus=menus, proposal=best)
 

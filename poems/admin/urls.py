@@ -9,6 +9,7 @@ from poems.admin.paste import paste
 from poems.admin.scoring_panel import scoring_status
 from poems.admin.scoring_report import ScoringReport
 from poems.admin.text_maps import TextMapsView, text_map
+from poems.admin.trying_page import TryingView
 
 app_name = "poems_admin"
 
@@ -16,6 +17,7 @@ urlpatterns = [
     path("import/", ImportView.as_view(), name="import"),
     path("paste/", paste, name="paste"),
     path("<int:page_id>/menus/", MenusView.as_view(), name="menus"),
+    path("<int:page_id>/try/", TryingView.as_view(), name="trying"),
     path("<int:page_id>/export/", ExportView.as_view(), name="export"),
     path("<int:page_id>/stalls/", draft_map, name="draft_map"),
     path("<int:page_id>/stalls/revisions/", revision_maps, name="revision_maps"),

@@ -14,7 +14,9 @@ STALE_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(seconds=20)
 """A job waits this long for the worker that last ran it, which has a piece of it half done."""
 
-# Lower goes first. Below ten is kept for work that a person is sitting and waiting for.
+# Lower goes first.
+WAITED_FOR_PRIORITY = 5
+"""For work that a person is sitting and waiting for."""
 STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
 LONG_MAP_PRIORITY = 25
 BULK_PRIORITY = 40
@@ -33,7 +35,7 @@ class JobQuerySet(models.QuerySet["Job"]):
             stage=Job.Stage.READING,
             not_before=timezone.now(),
             turn=models.F("turn") + 1,
-            menus=None,
+            document=None,
             **dict.fromkeys(["error", "models_key", "worker"], ""),
             **counts | fields,
         )
@@ -65,7 +67,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 class Job(models.Model):
     """A piece of work for a model. Most score one request, for every page that wants it."""
 
-    SCORING, PART, MAPPING = "scoring", "table-part", "stall-map"
+    SCORING, PART, MAPPING, WEIGHING = "scoring", "table-part", "stall-map", "weighing"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -78,11 +80,11 @@ class Job(models.Model):
 
     class Stage(models.TextChoices):
         READING = STALL_MAP, "Reading the text"
-        CHOOSING = MENUS, "Choosing words to open"
+        CHOOSING = MENUS, "Scoring each word"
         SCORING = TABLE, "Scoring every combination"
 
     kind = models.CharField(max_length=20, default=SCORING)
-    """A key of `REMIXCMS_JOB_KINDS`. Only a scoring job has pages, stages and menus."""
+    """A key of `REMIXCMS_JOB_KINDS`. Only a scoring job has pages and stages."""
     request_key = models.CharField(max_length=64, unique=True)
     request = models.JSONField()
     """The text as it was saved, and the settings. The page's own row may hold another text."""
@@ -93,8 +95,8 @@ class Job(models.Model):
     """Names the models, with their revisions and dtype, that the work was begun with."""
     recipe = models.JSONField(null=True)
     """The request's recipe as the worker resolved it."""
-    menus = models.JSONField(null=True)
-    """For the editor to look at while their table is being scored."""
+    document = models.JSONField(null=True)
+    """What it has found so far. For a scoring job, that is a remix document with no tables."""
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     priority = models.PositiveSmallIntegerField(default=STAGE_PRIORITY[STALL_MAP])

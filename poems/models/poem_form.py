@@ -144,7 +144,7 @@ def _signed(numbering: Numbering) -> str:
 
 class SteeringComparison(TextFieldComparison):
     def field_label(self) -> str:
-        return "Pins and vetoes"
+        return "Pins, vetoes and offers"
 
     def htmldiff(self) -> str:
         before, after = ("; ".join(steering.describe(each)) for each in (self.val_a, self.val_b))
@@ -189,7 +189,14 @@ _VARIORUM = [
     InlinePanel("annotations", heading="Notes on lines", label="Note", max_num=MAX_ANNOTATIONS),
     FieldPanel("line_numbers", widget=forms.TextInput),
 ]
-_MENUS = ["composed_alternatives", "budget", "score_any_language", "stall_map_is_public"]
+_MENUS = [
+    "composed_alternatives",
+    "table_words_only",
+    "marks_form",
+    "budget",
+    "score_any_language",
+    "stall_map_is_public",
+]
 
 POEM_TABS = TabbedInterface(
     [

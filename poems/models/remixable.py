@@ -17,6 +17,7 @@ from poems.models.proposals import ModelProposal, ProposalQuerySet, best_result
 from poems.models.site import SiteSettings
 from poems.variorum.attestation import readings_for
 from poems.variorum.edition import Witness
+from scoring.anchors import locate_offers
 from scoring.composed import Resolution, check_brackets
 from scoring.errors import TextError
 from scoring.markup import Body, parse
@@ -27,9 +28,9 @@ from scoring.text import checksum, normalise
 class RemixablePage(Page):
     class Budget(models.TextChoices):
         AUTO = AUTOMATIC, "Automatic: whatever suits the site’s machine"
-        QUICK = "quick", "Quick: up to three words, the shortest wait"
-        STANDARD = "standard", "Standard: up to five words, as time allows"
-        FULL = "full", "Full: five words, however long it takes"
+        QUICK = "quick", "Quick: fewer words and a table of three, the shortest wait"
+        STANDARD = "standard", "Standard: every word of a sonnet, and a table as time allows"
+        FULL = "full", "Full: every word and a table of five, however long it takes"
 
     published_text = VerseField(
         "poem",
@@ -49,6 +50,16 @@ class RemixablePage(Page):
         help_text="Make each [salt / wood smoke / snow] a menu. It is still published as written.",
     )
     budget = models.CharField(max_length=20, choices=Budget, default=Budget.AUTO)
+    table_words_only = models.BooleanField(
+        "open only the table’s words",
+        default=False,
+        help_text="Readers can then change only the few underlined words, not every word.",
+    )
+    marks_form = models.BooleanField(
+        "keep rhyme and metre",
+        default=True,
+        help_text="If the poem rhymes or scans, look for words that do too, and mark them.",
+    )
     score_any_language = models.BooleanField(
         "score it in any language",
         default=False,
@@ -141,6 +152,7 @@ class RemixablePage(Page):
 
     def as_request(self) -> Request:
         pins = steering.offsets(self.steering.get("pins", []), self.text)
+        offered = locate_offers(self.steering.get("offers", []), self.text)
         return Request(
             self.text,
             self.language,
@@ -150,6 +162,8 @@ class RemixablePage(Page):
             vetoes=steering.vetoes(self.steering),
             composed=self.composed_alternatives,
             attested=readings_for(self.text, self.transcribed_witnesses, pins) if pins else (),
+            offered=tuple((start, tuple(texts)) for start, texts in offered.items()),
+            ignores_form=not self.marks_form,
         )
 
     @property

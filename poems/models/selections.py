@@ -12,12 +12,19 @@ from poems.models.proposals import ModelProposal
 class Snapshot(ImmutableModel):
     """A poem as it was published when a reader saved a remix of it."""
 
+    PARTICULARS = ("language", "rights", "dedication", "epigraph", "note", "date", "source")
+
     key = models.CharField(max_length=64, primary_key=True)
     title = models.CharField(max_length=255)
     attribution = models.TextField(blank=True)
     language = models.CharField(max_length=35)
     rights = models.TextField(blank=True)
     published_text = models.TextField()
+    dedication = models.TextField(blank=True)
+    epigraph = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    date = models.TextField(blank=True)
+    source = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.title
@@ -28,7 +35,7 @@ def new_token() -> str:
 
 
 class ReaderSelection(ImmutableModel):
-    """One option from each menu of one exact table. It holds nothing about the reader."""
+    """One option from each menu of one exact result. It holds nothing about the reader."""
 
     token = models.CharField(max_length=16, unique=True, default=new_token)
     page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="reader_selections")

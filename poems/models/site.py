@@ -104,6 +104,11 @@ class SiteSettings(PreviewableMixin, BaseGenericSetting):
     links_to_stall_maps = models.BooleanField(
         "link to stall maps", default=True, help_text="On a poem, collection or poet that has one."
     )
+    table_words_only = models.BooleanField(
+        "open only the table’s words",
+        default=False,
+        help_text="Readers can then change only a poem’s few underlined words, not every word.",
+    )
     hold_for_approval = models.BooleanField(
         "hold proposals for approval",
         default=False,

@@ -82,6 +82,7 @@ _COLOURS = [
 _MODELS = [
     "model_use",
     MultiFieldPanel(["links_to_variorum", "links_to_stall_maps"], heading="Links for readers"),
+    "table_words_only",
     "hold_for_approval",
     MultiFieldPanel(
         [FieldPanel("blocked_words", heading="The list, which at first holds slurs")],

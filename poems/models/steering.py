@@ -1,8 +1,8 @@
-"""An editor's pins, closed words and vetoes, as a poem's `steering` field holds them."""
+"""An editor's pins, closed words, vetoes and offers, as a poem's `steering` field holds them."""
 
 from typing import TypedDict
 
-from scoring.anchors import Anchor, locate
+from scoring.anchors import Anchor, Offer, locate
 from scoring.masks import Veto
 
 
@@ -10,6 +10,7 @@ class Steering(TypedDict, total=False):
     pins: list[Anchor]
     closed: list[Anchor]
     vetoes: list[list[str]]
+    offers: list[Offer]
 
 
 def offsets(anchors: list[Anchor], text: str) -> tuple[int, ...]:
@@ -26,4 +27,8 @@ def describe(steering: Steering) -> list[str]:
         *(f"“{anchor['word']}” pinned open" for anchor in steering.get("pins", [])),
         *(f"“{anchor['word']}” closed" for anchor in steering.get("closed", [])),
         *(f"“{option}” vetoed for “{word}”" for word, option in vetoes(steering)),
+        *(
+            f"“{offer['text']}” offered for “{offer['anchor']['word']}”"
+            for offer in steering.get("offers", [])
+        ),
     ]

@@ -7,7 +7,7 @@ from poems.models.witnesses import Witness
 
 _WITNESS_FIELDS = ("siglum", "transcription", "extent", "corrections")
 _FIELDS = """title published_text language remix_enabled composed_alternatives budget
-    score_any_language steering""".split()
+    marks_form score_any_language steering""".split()
 
 
 def version_from(content: dict[str, Any], page: PoemPage | None = None) -> PoemPage:

@@ -12,7 +12,7 @@ from wagtail.models import Orderable
 
 from poems.models.fields import VerseEditor, VerseField
 from poems.variorum import edition
-from scoring.document import MODEL
+from scoring.document import EDITOR, MODEL
 from scoring.text import normalise
 
 Data = TypeVar("Data", edition.Witness, edition.Annotation)
@@ -81,6 +81,7 @@ class Annotation(Orderable):
         CONJECTURE = edition.CONJECTURE, "An editor’s conjecture"
         EMENDATION = edition.EMENDATION, "The published words are an editor’s conjecture"
         PROPOSAL = MODEL, "A model’s proposal, from elsewhere"
+        OFFER = EDITOR, "An editor’s offer to readers, from elsewhere"
         SELECTION = edition.READER, "A reader’s selection, from elsewhere"
 
     poem = ParentalKey("poems.PoemPage", on_delete=models.CASCADE, related_name="annotations")

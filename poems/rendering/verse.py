@@ -48,7 +48,7 @@ class _Line:
 
 
 def typeset(body: Body, marks: Sequence[Mark] = (), authorship: Sequence[Span] = ()) -> SafeString:
-    """`marks` are in poem order; each one's element carries its index as `data-menu`."""
+    """`marks` are in poem order; each one's element carries its offset as `data-start`."""
     classes, stanzas = _stanzas(body, marks, authorship)
     return mark_safe(f'<div class="{classes}" dir="auto">{"".join(stanzas)}</div>')
 
@@ -122,9 +122,9 @@ class _Setter:
         indent = _INDENT.findall(line.text)[0]
         at = line.start + len(indent)
         html = [f'<span class="indent">{indent}</span>'] if indent else []
-        for index in range(bisect_left(self._starts, at), bisect_left(self._starts, line.end)):
-            mark = self._marks[index]
-            html += [self.styled(at, mark.start), self._word(index, mark)]
+        first, last = (bisect_left(self._starts, edge) for edge in (at, line.end))
+        for mark in self._marks[first:last]:
+            html += [self.styled(at, mark.start), self._word(mark)]
             at = mark.end
         html.append(self.styled(at, line.end))
         classes = ["line", "paragraph" if is_prose else "", _length("i", columns(indent))]
@@ -142,12 +142,12 @@ class _Setter:
             html.append(run if by == PERSON else f'<span class="by-{by}">{run}</span>')
         return "".join(html)
 
-    def _word(self, index: int, mark: Mark) -> str:
+    def _word(self, mark: Mark) -> str:
         classes = "word italic" if self._is_italic(mark.start) else "word"
         if mark.shown is not None:
             classes += " chosen"
         content = self.styled(mark.start, mark.end) if mark.shown is None else escape(mark.shown)
-        return f'<span class="{classes}" data-menu="{index}">{content}</span>'
+        return f'<span class="{classes}" data-start="{mark.start}">{content}</span>'
 
     def _is_italic(self, offset: int) -> bool:
         return bisect_right(self._edges, offset) % 2 == 1

@@ -11,6 +11,7 @@ _ORIGINS = {
     "composed": "the poet’s alternative",
     "witness": "a witness’s reading",
     "model": "the model’s proposal",
+    "editor": "the editor’s offer",
 }
 
 

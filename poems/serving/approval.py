@@ -19,6 +19,11 @@ class Approvals:
     def releases(self, page: PoemPage, proposal_id: int) -> bool:
         return not self._holds or (page.editorial_id, proposal_id) in self._results
 
+    @property
+    def releases_unfinished(self) -> bool:
+        """Only a complete result can be approved."""
+        return not self._holds
+
     def releases_map(self, page: PoemPage) -> bool:
         """A stall map shows a model's words too, so it waits for a result of its text."""
         return not self._holds or (page.editorial_id, page.checksum) in self._texts

@@ -7,7 +7,7 @@ from poems.models import CitedVersion, ModelProposal, PoemPage, ReaderSelection
 from poems.models.consent import Bar
 from poems.serving.poem import ServedPoem, brackets_alone
 from poems.variorum.edition import READER, Edition, Particulars
-from scoring.document import MODEL, Document
+from scoring.document import MODEL, Document, all_menus, drop_word_menus
 from scoring.markup import parse
 from scoring.recipe import digest
 
@@ -35,6 +35,8 @@ def cited_edition(version: CitedVersion, served: ServedPoem) -> Edition:
     """The proposals are left out once the poem stops showing them. Later vetoes hold too."""
     witnesses = Particulars.from_json(version.content["about"]).witnesses
     document = served.earlier_document(version.proposal, witnesses) if version.proposal else None
+    if document and served.keeps_to_table:
+        drop_word_menus(document)
     address = _root(served.page) + version.get_absolute_url()
     return _edition(served, version.content, document, address)
 
@@ -49,23 +51,25 @@ def selection_edition(selection: ReaderSelection) -> Edition | None:
     )
     if document is None:
         return None
+    chosen = dict(
+        zip((menu["start"] for menu in all_menus(document)), selection.choices, strict=True)
+    )
+    if served.keeps_to_table:
+        drop_word_menus(document, but_at=[start for start, choice in chosen.items() if choice])
     about = replace(
         page.particulars,
-        language=snapshot.language,
-        rights=snapshot.rights,
+        **{name: getattr(snapshot, name) for name in snapshot.PARTICULARS},
         composed=not document["recipe"] or document["recipe"].get("composed", False),
     )
     if parse(snapshot.published_text).text != page.text:  # They were made for the later text.
-        about = replace(
-            about, annotations=(), authorship=(), witnesses=(), source="", line_numbers=""
-        )
+        about = replace(about, annotations=(), authorship=(), witnesses=(), line_numbers="")
     content = {
         **content_of(page),
         **{name: getattr(snapshot, name) for name in ("title", "attribution", "published_text")},
         "about": about.to_json(),
     }
     edition = _edition(served, content, document, _root(page) + selection.get_absolute_url())
-    return replace(edition, choices=tuple(selection.choices))
+    return replace(edition, choices=tuple(chosen[menu["start"]] for menu in all_menus(document)))
 
 
 def _edition(

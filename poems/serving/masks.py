@@ -21,6 +21,7 @@ def masks_of(versions: Collection[PoemPage], site: SiteSettings) -> dict[int, Ma
             withdrawn[version.pk] | set(vetoes(version.steering)),
             site.blocked,
             closed[version.pk] + version.steering.get("closed", []),
+            version.steering.get("offers", []),
         )
         for version in versions
     }

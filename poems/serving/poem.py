@@ -14,7 +14,15 @@ from poems.serving.masks import masks_of
 from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import Witness
 from scoring.composed import unscored_document
-from scoring.document import Document, Menu, all_menus
+from scoring.document import (
+    Document,
+    Menu,
+    all_menus,
+    drop_form,
+    drop_word_menus,
+    numbered_menus,
+    word_menus,
+)
 from scoring.masks import Mask
 from scoring.recipe import digest
 
@@ -27,6 +35,8 @@ class Remix:
     message: str = ""
     document: Document | None = None
     proposal: ModelProposal | None = None
+    is_growing: bool = False
+    """Whether a worker is at work on it, so that the page should look again."""
 
     @property
     def menus(self) -> list[Menu]:
@@ -35,6 +45,25 @@ class Remix:
     @property
     def has_withdrawn(self) -> bool:
         return any("withdrawn" in option for menu in self.menus for option in menu["options"])
+
+    @property
+    def has_word_menus(self) -> bool:
+        return bool(self.document and word_menus(self.document))
+
+    @property
+    def has_numbered_menus(self) -> bool:
+        return bool(self.document and numbered_menus(self.document))
+
+    @property
+    def has_form(self) -> bool:
+        return any("form" in menu for menu in self.menus)
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        """The start and end of each word that has a menu, or may be about to."""
+        tables = self.document["passages"] if self.document else []
+        pending = [(start, end) for table in tables for start, end in table.get("pending", [])]
+        return sorted([(menu["start"], menu["end"]) for menu in self.menus] + pending)
 
 
 class ServedPoem:
@@ -81,6 +110,8 @@ class ServedPoem:
         if request and (best := best_result(request, released)):
             proposal = ModelProposal.objects.select_related("precision").get(pk=best)
             document = self._masked(proposal, page.transcribed_witnesses)
+            if self.keeps_to_table:
+                drop_word_menus(document)
             if any("closed" not in menu for menu in all_menus(document)):
                 return Remix(READY, document=document, proposal=proposal)
             reason = document["passages"][0].get("reason", "")
@@ -88,8 +119,29 @@ class ServedPoem:
         state, message = self._without_result(bool(request and best_result(request, stored)))
         if page.composed_alternatives and all_menus(document := brackets_alone(page.text)):
             waiting = "This poem is being scored; the poet’s own alternatives are open already."
-            return Remix(READY, waiting if state == SCORING else "", document)
-        return Remix(state, message)
+            is_growing = state == SCORING
+            return Remix(READY, waiting if is_growing else "", document, is_growing=is_growing)
+        return Remix(state, message, is_growing=state == SCORING)
+
+    @cached_property
+    def remix_so_far(self) -> Remix:
+        """`remix`, or while there is no complete result, the word menus that have been scored."""
+        page, request = self.page, self.page.scoring_request
+        is_shown = not self.keeps_to_table and (self.is_draft or self.approvals.releases_unfinished)
+        if self.remix.proposal or not (request and is_shown):
+            return self.remix
+        jobs = Job.objects.active().filter(request_key=request.key)
+        document = jobs.values_list("document", flat=True).first()
+        if not document:
+            return self.remix
+        document["table"] = brackets_alone(page.text)["table"]
+        self._mask(document, page.transcribed_witnesses)
+        message = "This poem is being scored. More words open as they are done."
+        return Remix(READY, message, document, is_growing=True)
+
+    @property
+    def keeps_to_table(self) -> bool:
+        return bool(self.page.table_words_only or self.site.table_words_only)
 
     def earlier_document(
         self, proposal: ModelProposal, witnesses: Sequence[Witness]
@@ -111,7 +163,7 @@ class ServedPoem:
             return CLOSED, "Remix Mode opens once an editor has approved the model’s proposals."
         job = Job.objects.filter(request_key=request.key).first()
         if job is None or job.is_active:
-            return SCORING, "This poem is being scored. Remix Mode opens when that is done."
+            return SCORING, "This poem is being scored. Remix Mode opens shortly."
         return CLOSED, "Remix Mode is not available for this poem at present."
 
     def _masked(self, proposal: ModelProposal, witnesses: Sequence[Witness]) -> Document:
@@ -119,10 +171,7 @@ class ServedPoem:
         shared = {id(table["scores"]): table["scores"] for table in proposal.document["passages"]}
         document: Document = deepcopy(proposal.document, shared)
         document["table"] = proposal.fingerprint
-        for menu in all_menus(document):
-            menu.pop("runners_up", None)  # For editors alone.
-        label_witnesses(document, witnesses, self.mask)
-        self.mask.apply(document)
+        self._mask(document, witnesses)
         if check := getattr(proposal, "precision", None):
             document["precision"] = {
                 "nats": check.nats,
@@ -130,6 +179,14 @@ class ServedPoem:
                 "readings": check.readings,
             }
         return document
+
+    def _mask(self, document: Document, witnesses: Sequence[Witness]) -> None:
+        for menu in all_menus(document):
+            menu.pop("runners_up", None)  # For editors alone.
+        if not self.page.marks_form:
+            drop_form(document)
+        label_witnesses(document, witnesses, self.mask)
+        self.mask.apply(document)
 
 
 def is_open_to(request: HttpRequest, page: PoemPage) -> bool:

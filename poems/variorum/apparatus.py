@@ -10,6 +10,7 @@ from poems.variorum.edition import (
     LAYERS,
     NOTE,
     READER,
+    WORD_MENUS,
     Edition,
     layer_of,
 )
@@ -20,12 +21,13 @@ from poems.variorum.offers import Offer, offers_of, placed_annotations
 from poems.variorum.transcription import Nodes, letters, reading
 from poems.variorum.variants import OMITTED, Spot, Statement, Topic, of_words, statements_of
 from poems.variorum.word_alignment import LINEATION, SUBSTANTIVE, Difference
-from scoring.document import COMPOSED, MODEL, PUBLISHED, WITNESS
+from scoring.document import COMPOSED, EDITOR, MODEL, PUBLISHED, WITNESS, word_menus
 from scoring.language.words import fold
 
 _LABELS = {
     COMPOSED: "the poet’s alternative",
     MODEL: "model’s proposal",
+    EDITOR: "the editor’s offer",
     CONJECTURE: "conjecture",
     EMENDATION: "the lemma is a conjecture",
     READER: "reader’s selection",
@@ -92,6 +94,8 @@ def layers_in(edition: Edition) -> list[str]:
     for offer in offers_of(edition):
         found |= {layer_of(word.origin) for word in offer.words} - {PUBLISHED, WITNESS}
         found |= set() if offer.selected is None else {READER}
+    if edition.document and word_menus(edition.document):
+        found.add(WORD_MENUS)
     for statements in _statements(edition).values():
         found |= {WITNESS, ACCIDENTALS} if any(map(_is_accidental, statements)) else {WITNESS}
     return [name for name in LAYERS if name in found]
@@ -152,7 +156,7 @@ class _Apparatus:
         lemma = line.text[spot.start : spot.end]
         for word in offer.of(EMENDATION):
             self.add(spot, Variant((), EMENDATION, by=word.by))
-        for word in offer.of(COMPOSED, MODEL, CONJECTURE, READER):
+        for word in offer.of(COMPOSED, EDITOR, MODEL, CONJECTURE, READER):
             at, variant = spot, Variant(letters(word.text), word.origin)
             if not word.text.strip() and lemma.strip():
                 variant.nodes, variant.remark = (), OMITTED

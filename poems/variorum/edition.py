@@ -7,13 +7,14 @@ from typing import Any
 
 from poems.variorum.numbering import line_labels
 from scoring.authorship import Span
-from scoring.document import COMPOSED, MODEL, WITNESS, Document
+from scoring.document import COMPOSED, EDITOR, MODEL, WITNESS, Document
 from scoring.markup import Body, parse
 
 NOTE, CONJECTURE, READER = "note", "conjecture", "reader"
 EMENDATION = "emendation"
 """The kind of annotation which says that its published words are an editor's conjecture."""
-ACCIDENTALS, SCORES, EDITOR, AUTHORSHIP = "accidentals", "scores", "editor", "authorship"
+ACCIDENTALS, SCORES, AUTHORSHIP = "accidentals", "scores", "authorship"
+WORD_MENUS = "word-menus"
 
 LAYERS = {
     WITNESS: "Witnesses’ readings",
@@ -21,9 +22,10 @@ LAYERS = {
     COMPOSED: "The poet’s own alternatives",
     CONJECTURE: "Editors’ conjectures",
     MODEL: "A model’s proposals",
+    WORD_MENUS: "Its proposals for every other word",
     SCORES: "Scores and shares",
     READER: "A reader’s selections",
-    EDITOR: "The editor’s pins and vetoes",
+    EDITOR: "The editor’s pins, vetoes and offers",
     NOTE: "Notes",
     AUTHORSHIP: "Who wrote which words",
 }

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from poems.variorum.edition import NOTE, SCORES, Annotation, Edition
+from poems.variorum.edition import NOTE, SCORES, WORD_MENUS, Annotation, Edition
 from poems.variorum.lines import Place, locate, place_of, published_lines
 from scoring.arithmetic import Weight, weights_as_published
 from scoring.composed import find_brackets
-from scoring.document import MODEL, PUBLISHED, WITNESS, all_menus
+from scoring.document import MODEL, PUBLISHED, WITNESS, all_menus, is_word_menu
 from scoring.selection import published_choice
 
 
@@ -43,17 +43,19 @@ def offers_of(edition: Edition) -> list[Offer]:
     for number, menu in enumerate(all_menus(document) if document else brackets):
         place = place_of(lines, menu["start"], menu["end"])
         offer = offers[place] = Offer(place)
+        is_chosen = bool(edition.choices and edition.choices[number] != published_choice(menu))
+        shows_model = is_chosen or edition.has(WORD_MENUS) or not is_word_menu(menu)
         for at, option in enumerate(menu["options"]):
             if "withdrawn" in option:
-                offer.withdrawn += MODEL in option["origins"]
+                offer.withdrawn += shows_model and MODEL in option["origins"]
                 continue
             weight = weights[menu["start"]][at] if menu["start"] in weights else None
             offer.words += [
                 Offered(option["text"], origin, edition.model if origin == MODEL else "", weight)
                 for origin in option["origins"]
-                if edition.has(origin)
+                if edition.has(origin) and (shows_model or origin != MODEL)
             ]
-        if edition.choices and edition.choices[number] != published_choice(menu):
+        if edition.choices and is_chosen:
             offer.selected = menu["options"][edition.choices[number]]["text"]
     for found, annotation in placed_annotations(edition):
         if annotation.kind != NOTE:

@@ -26,6 +26,7 @@ from poems.serving.poem import READY, ServedPoem
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
 _NO_INDEX = {"X-Robots-Tag": "noindex"}
+_FRAMED = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_INDEX}
 
 
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
@@ -45,14 +46,20 @@ def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
 
 
 def remix(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    is_partial = request.GET.get("partial") == "1"
+
     def build() -> tuple[HttpResponse, bool]:
-        found = ServedPoem(page).remix
+        served = ServedPoem(page)
+        found = served.remix_so_far if is_partial else served.remix
         if found.document is None:
             error = {"state": found.state, "error": found.message or "Remix Mode is off."}
             return JsonResponse(error, status=404), False
-        return JsonResponse(found.document, json_dumps_params=_COMPACT, headers=_NO_INDEX), True
+        if is_partial:
+            found.document["complete"] = not found.is_growing
+        reply = JsonResponse(found.document, json_dumps_params=_COMPACT, headers=_NO_INDEX)
+        return reply, not found.is_growing
 
-    return cached(request, page, build)
+    return build()[0] if is_partial else cached(request, page, build)
 
 
 @never_cache
@@ -70,7 +77,9 @@ def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
         message = "Too many remixes are being saved from your network. Try again in a minute."
         return JsonResponse({"error": message}, status=429, headers={"Retry-After": "60"})
     try:
-        selection = save_selection(page, request.POST.get("table"), request.POST.get("choices", ""))
+        sent = request.POST
+        words = sent["words"].split("\n") if sent.get("words") else []
+        selection = save_selection(page, sent.get("table"), sent.get("choices", ""), words)
     except ValidationError as error:
         return JsonResponse({"error": error.message}, status=409 if error.code == "stale" else 400)
     return JsonResponse({"url": selection.get_absolute_url()}, status=201)
@@ -79,15 +88,23 @@ def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
 @xframe_options_exempt
 def embed(request: HttpRequest, page: PoemPage) -> HttpResponse:
     context = {**poem_context(request, ServedPoem(page, request)), "standalone": True}
-    headers = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_INDEX}
-    return TemplateResponse(request, "poems/poem_embed.html", context, headers=headers)
+    return TemplateResponse(request, "poems/poem_embed.html", context, headers=_FRAMED)
+
+
+@never_cache
+@xframe_options_exempt
+def private_embed(request: HttpRequest) -> HttpResponse:
+    """A form for a password or a login may not be framed, so a frame gets this instead."""
+    return TemplateResponse(request, "poems/private_embed.html", headers=_FRAMED, status=403)
 
 
 def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
     context = poem_context(request, ServedPoem(page, request))
     if context["remix"].state != READY or not page.allow_downloads:
         raise Http404("This poem has no Remix Mode to download.")
-    context |= {"standalone": True, "assets": offline_assets()}
+    reading = request.GET.get("reading", "")
+    opens_at = reading if reading.startswith("#remix=") else ""
+    context |= {"standalone": True, "assets": offline_assets(), "opens_at": opens_at}
     attachment = content_disposition_header(True, f"{page.slug}.html")
     return HttpResponse(
         render_to_string("poems/poem_download.html", context, request),
@@ -97,8 +114,8 @@ def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
 
 def poem_context(request: HttpRequest, served: ServedPoem) -> dict[str, Any]:
     """A standalone page has no sub-routes to call: a preview, a proof, an embed or a download."""
-    page, found = served.page, served.remix
-    spans, marks = page.authorship_spans, [Mark(m["start"], m["end"]) for m in found.menus]
+    page, found = served.page, served.remix_so_far
+    spans, marks = page.authorship_spans, [Mark(*place) for place in found.places]
     return {
         "page": page,
         "served": served,

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
+from wagtail.wagtail_hooks import check_view_restrictions
 
-from poems.models import ReaderSelection
+from poems.models import PoemPage, ReaderSelection
 from poems.rendering.verse import Mark, typeset, verse_line
 from poems.rendering.wording import origin_of
 from poems.serving.editions import selection_edition
@@ -14,7 +15,7 @@ from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.edition import Edition
 from scoring.document import all_menus
 from scoring.markup import parse
-from scoring.selection import format_choices, published_choice
+from scoring.selection import fragment_of, published_choice
 
 WITHDRAWN = "[withdrawn]"
 
@@ -29,11 +30,23 @@ class Substitution:
 
 def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
     """Its address is not under the poem's, so that it outlasts a change of slug."""
+    page = get_object_or_404(PoemPage, live=True, reader_selections__token=token)
+    # Wagtail asks for the poem's password or a login, as it would on the poem's own page.
+    response: HttpResponse = check_view_restrictions(lambda *_: _page(request, token))(
+        page, request, (), {}
+    )
+    return response
+
+
+def _page(request: HttpRequest, token: str) -> HttpResponse:
     selection, edition = open_selection(request, token)
     page, document = selection.page, edition.document
     assert document is not None
     marks, substitutions = [], []
-    for menu, choice in zip(all_menus(document), selection.choices, strict=True):
+    menus = all_menus(document)
+    chosen = dict(zip((menu["start"] for menu in menus), edition.choices or (), strict=True))
+    for menu in menus:
+        choice = chosen[menu["start"]]
         if choice != published_choice(menu):
             start, end, option = menu["start"], menu["end"], menu["options"][choice]
             marks.append(Mark(start, end, option["text"] or WITHDRAWN))
@@ -43,7 +56,7 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
             line, original = verse_line(document["text"], start), document["text"][start:end]
             substitutions.append(Substitution(line, original, option["text"] or WITHDRAWN, origin))
     current = ServedPoem(page, request).remix.document
-    fragment = f"#remix={document['table']}-{format_choices(selection.choices)}"
+    fragment = fragment_of(document, chosen)
     context = {
         "poem": page,
         "selection": selection,

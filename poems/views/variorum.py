@@ -24,7 +24,7 @@ from poems.serving.editions import cited_edition, content_of, page_edition, vers
 from poems.serving.media import holder_key
 from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.apparatus import apparatus_of, layers_in
-from poems.variorum.edition import LAYERS, Edition
+from poems.variorum.edition import LAYERS, WORD_MENUS, Edition
 from poems.variorum.key import described, key_to, provenance
 from poems.variorum.numbering import label_of_range
 from poems.views.media import rendition_response
@@ -133,6 +133,9 @@ def _render(
     context: dict[str, Any],
 ) -> HttpResponse:
     edition, layers, pages = narrowed_by(request, whole), layers_in(whole), pages_of(whole)
+    without = request.GET.getlist("without")
+    if WORD_MENUS in layers and "offered" not in request.GET:  # They would bury the witnesses.
+        edition, without = edition.narrowed({*edition.left_out, WORD_MENUS}), [*without, WORD_MENUS]
     batch = Paginator(pages, 1).get_page(request.GET.get("page"))
     lines, shown = batch[0], {each.siglum for each in edition.about.witnesses}
     witnesses = {
@@ -151,6 +154,7 @@ def _render(
         "cited_address": version and request.build_absolute_uri(version.get_absolute_url()),
         "layers": [(name, LAYERS[name], edition.has(name)) for name in layers],
         "offered": ",".join(layers),
+        "without": without,
         "sigla": [(each.siglum, each.siglum in shown) for each in whole.about.witnesses],
         "batch": batch,
         "pages": [

@@ -13,7 +13,7 @@ from poems.worker.results import DatabaseStore, store_proposal
 from poems.worker.sharing import share_table
 from poems.worker.slices import work_for
 from scoring.composed import Resolution
-from scoring.document import Document
+from scoring.document import Document, word_menus
 from scoring.progress import STALL_MAP, TABLE, Progress
 from scoring.recipe import Request
 
@@ -43,12 +43,17 @@ class ScoringJob:
         self._document = yield from self._scoring.run()
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        """Run until time is up or a less urgent stage begins."""
+        """Run until time is up, a less urgent stage begins, or there is a first menu to show."""
         reached = STAGE_PRIORITY[job.stage]
         outcome: dict[str, Any] = {"recipe": self._scoring.recipe}
-        pause = work_for(seconds, self._steps, lambda step: STAGE_PRIORITY[step.stage] > reached)
+        shown = len(word_menus(job.document)) if job.document else 0
+
+        def is_due(step: Progress) -> bool:
+            return STAGE_PRIORITY[step.stage] > reached or bool(step.menus and not shown)
+
+        pause = work_for(seconds, self._steps, is_due)
         if pause is None:
-            return {**outcome, "state": Job.State.DONE, "done": F("total")}
+            return {**outcome, "state": Job.State.DONE, "done": F("total"), "document": None}
         progress = pause.after
         outcome["evaluated"] = F("evaluated") + progress.evaluated - self._evaluated
         self._evaluated = progress.evaluated
@@ -64,8 +69,8 @@ class ScoringJob:
                 "done": progress.done,
                 "total": progress.total,
             }
-        if progress.stage == TABLE != job.stage:
-            outcome["menus"] = self._scoring.menus
+        if progress.menus > shown or progress.stage == TABLE != job.stage:
+            outcome["document"] = self._scoring.document_so_far
         return outcome
 
     def store(self, job: Job) -> None:

@@ -19,25 +19,31 @@ NUMBERS = _words("""
     twentieth hundredth thousandth once twice thrice twain
 """)
 
-FUNCTION_WORDS = _words("""
+PLAIN_FUNCTION_WORDS = _words("""
     a an the this that these those each every either neither some any no none all both few many
     much more most less least several such other others another own same enough
     i me my mine myself we us our ours ourselves ourself you your yours yourself yourselves he him
     his himself she her hers herself it its itself they them their theirs themselves oneself
-    thou thee thy thine thyself ye who whom whose which what whoever whatever whichever whoso
+    who whom whose which what whoever whatever whichever
     someone somebody something anyone anybody anything everyone everybody everything nobody
-    nothing naught nought aught
+    nothing
     about above across after against along amid amidst among amongst around as at atop before
-    behind below beneath beside besides between betwixt beyond but by despite down during except
+    behind below beneath beside besides between beyond but by despite down during except
     for from in inside into like near of off on onto out outside over past per round since through
     throughout till to toward towards under underneath unlike until unto up upon via with within
     without and or nor so yet if unless because although though while whilst whereas whether than
-    lest ere when whenever where wherever why how however whence whither wherefore whereon wherein
-    whereby whereof whereat here there then now thus hence thence hither thither therefore therein
-    thereof thereat not never ever too very also just only even quite rather else again away already
-    almost half back
+    lest when whenever where wherever why how however here there then now thus hence therefore
+    not never ever too very also just only even quite rather else again away already almost
+    half back
     am is are was were be been being have has had having do does did doing done can cannot could
-    may might must shall should will would ought let art wert wast hast hath hadst dost doth didst
+    may might must shall should will would ought let
+""")
+"""Those that may be proposed, for another function word."""
+
+FUNCTION_WORDS = PLAIN_FUNCTION_WORDS | _words("""
+    thou thee thy thine thyself ye whoso naught nought aught betwixt ere whence whither wherefore
+    whereon wherein whereby whereof whereat thence hither thither therein thereof thereat
+    art wert wast hast hath hadst dost doth didst
     canst couldst mayst mayest mightst shalt shouldst wilt wouldst
     o oh ah ha lo alas yes yea nay ay aye o'er e'er ne'er e'en tis twas twere twill twould twixt
     tween neath gainst mid midst mong mongst til em t th s d m n ll re ve tho thro thru
@@ -104,7 +110,7 @@ _ENDING = regex.compile(r"(?:'s|s'|'d|'st|'n|in'|e?th|e?st|e?s|ed|ing|er|e)$")
 
 def is_function_word(word: str) -> bool:
     bare = _CONTRACTION.sub("", word).strip("'")
-    return word in FUNCTION_WORDS or bare in FUNCTION_WORDS
+    return not FUNCTION_WORDS.isdisjoint([word, bare, word.strip("'")])
 
 
 def is_number(word: str) -> bool:

@@ -41,7 +41,8 @@ class Form:
         self._text = text
         by_line = groupby(find_words(text), lambda word: text.rfind("\n", 0, word.start))
         lines = [list(words) for _, words in by_line]
-        self._rhymes = _end_rhymes(text, [line[-1] for line in lines])
+        self._ends = [line[-1] for line in lines]
+        self._rhymes = _end_rhymes(text, self._ends)
         self.is_metrical = _is_metrical(
             lines, _PROOF_WITH_RHYME if self._rhymes else _PROOF_WITHOUT
         )
@@ -55,17 +56,37 @@ class Form:
         found = (rhymes for word, rhymes in self._rhymes.items() if start <= word.start < end)
         return max(found, default=frozenset())
 
+    def repeats_a_rhyme(self, word: str) -> bool:
+        return any(word == fold(each.text) for each in self._rhymes)
+
+    def partners(self, words: str, start: int, end: int) -> list[str]:
+        """The ends of nearby lines that `words` would rhyme with, between two offsets."""
+        sounds = _last_rhymes(words)
+        line = sum(word.end <= start for word in self._ends)
+        near = self._ends[max(0, line - _RHYME_REACH) : line + _RHYME_REACH + 1]
+        others = (word.text for word in near if not start <= word.start < end)
+        return list(dict.fromkeys(text for text in others if _last_rhymes(text) & sounds))
+
+    def key_at(self, word: Word) -> tuple[list[str], bool]:
+        """What a word's candidates depend on."""
+        return sorted(self.rhymes_at(word.start, word.end)), self.is_metrical
+
     def asks(self, start: int, end: int) -> list[str]:
         """What there is to keep between two offsets."""
         return self.kept_by(self._text[start:end], start, end)
 
     def kept_by(self, words: str, start: int, end: int) -> list[str]:
         """What is kept when `words` replace the text between two offsets."""
-        last = [fold(word.text) for word in find_words(words)[-1:]]
-        kept = [RHYME] if last and rhymes_of(last[0]) & self.rhymes_at(start, end) else []
+        rhymes = self.rhymes_at(start, end)
+        kept = [RHYME] if rhymes and rhymes & _last_rhymes(words) else []
         if self.is_metrical and _scan_alike(words, self._text[start:end]):
             kept.append(METRE)
         return kept
+
+
+def _last_rhymes(text: str) -> frozenset[str]:
+    words = find_words(text)
+    return rhymes_of(fold(words[-1].text)) if words else frozenset()
 
 
 def _end_rhymes(text: str, ends: list[Word]) -> dict[Word, frozenset[str]]:

@@ -1,13 +1,15 @@
 """The real words of a language, and which of them are forms of one word."""
 
 from bisect import bisect_right
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
 
 import lemminflect
 import wordfreq
 
 from scoring.errors import TextError
 from scoring.language import english
+from scoring.language.grammar import tags_of
 from scoring.language.words import strip_accents
 
 # Rarer entries than two in a hundred million words are often misspellings and jargon.
@@ -20,6 +22,7 @@ class Lexicon:
     """A language known only by its word frequencies. Every method takes folded words."""
 
     def __init__(self, language: str) -> None:
+        self.language = language
         self.capitalises_nouns = language == "de"
         frequencies = wordfreq.get_frequency_dict(language)
         listed = [
@@ -33,6 +36,10 @@ class Lexicon:
 
     def _admits(self, word: str) -> bool:
         return not self.is_grammatical(word) and (len(word) > 2 or not word.isascii())
+
+    @cached_property
+    def function_words(self) -> "FunctionWords":
+        return FunctionWords(self._commonest)
 
     def __contains__(self, word: str) -> bool:
         """Whether `word` may be proposed."""
@@ -71,6 +78,10 @@ class EnglishLexicon(Lexicon):
             bool(_lemmas(word)) and not self.is_grammatical(word) and word not in english.FRAGMENTS
         )
 
+    @cached_property
+    def function_words(self) -> "FunctionWords":
+        return FunctionWords(english.PLAIN_FUNCTION_WORDS)
+
     def is_grammatical(self, word: str) -> bool:
         return english.is_function_word(word) or english.is_number(word)
 
@@ -88,10 +99,10 @@ class EnglishLexicon(Lexicon):
         if original.endswith("'d"):
             original = original[:-2] + "ed"
         if original.endswith("s'"):
-            return word.endswith("s") and "NNS" in _tags(word)
+            return word.endswith("s") and "NNS" in tags_of(word)
         if original.endswith("'s"):
-            return "NN" in _tags(word)
-        return not _tags(original) or not _tags(original).isdisjoint(_tags(word))
+            return "NN" in tags_of(word)
+        return not tags_of(original) or not tags_of(original).isdisjoint(tags_of(word))
 
 
 @lru_cache(maxsize=20_000)
@@ -107,27 +118,27 @@ def _lemmas(word: str) -> set[str]:
     return {lemma for lemmas in lemminflect.getAllLemmas(word).values() for lemma in lemmas}
 
 
-@lru_cache(maxsize=20_000)
-def _tags(word: str) -> frozenset[str]:
-    """The Penn Treebank tags that `word` can have: `keeps` is VBZ or NNS."""
-    tags = set()
-    for part, lemmas in lemminflect.getAllLemmas(word).items():
-        for lemma in lemmas:
-            forms = lemminflect.getAllInflections(lemma, part)
-            tags |= {tag for tag, spellings in forms.items() if word in spellings}
-            if word == lemma:
-                tags.discard("NNS")  # A mass noun is listed as its own plural.
-            # A regular verb's past form stands for its participle too.
-            if "VBN" not in forms and word in forms.get("VBD", ()):
-                tags.add("VBN")
-    return frozenset(tags | {"JJ"} if tags & {"VBN", "VBG"} else tags)
+class FunctionWords(Lexicon):
+    """A language's function words, which stand in for one that an editor has opened."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._commonest = self._words = frozenset(words)
+        self._sorted = sorted(self._words)
+
+    def forms(self, word: str) -> frozenset[str]:
+        return frozenset({"a" if word == "an" else word})
+
+
+def is_english(language: str) -> bool:
+    """Scots has no word list of its own, and counts too."""
+    return language.split("-")[0].lower() in ("en", "sco")
 
 
 @cache
 def lexicon_for(language: str) -> Lexicon:
     """The lexicon for a language tag such as `en-GB`."""
     primary = language.split("-")[0].lower()
-    if primary in ("en", "sco"):  # Scots has no word list of its own.
+    if is_english(language):
         return EnglishLexicon("en")
     if primary not in wordfreq.available_languages():
         raise TextError(

@@ -25,20 +25,39 @@ class Position:
     previous: str
     """The word just before it, folded."""
     neighbours: tuple[str, ...]
+    following: str = ""
     needs_pin: bool = False
     """True for a function word, name or number. Its alternatives may be any part of speech."""
 
+    def stock(self, lexicon: Lexicon) -> Lexicon:
+        """The words that alternatives are drawn from: for a function word, function words."""
+        word = fold(self.word.text)
+        is_function_word = lexicon.is_grammatical(word) and not english.is_number(word)
+        return lexicon.function_words if is_function_word else lexicon
+
     def admits(self, candidates: Iterable[str], lexicon: Lexicon) -> list[str]:
         """Those of the folded `candidates` that can stand here, in the order given."""
-        original = fold(self.word.text)
+        original, stock = fold(self.word.text), self.stock(lexicon)
+        if stock is not lexicon:
+            article = "an" if english.begins_with_vowel_sound(self.following) else "a"
+            barred = {original, self.previous, self.following, *({"a", "an"} - {article})}
+            return [each for each in candidates if each in stock and each not in barred]
         taken = frozenset().union(*map(lexicon.forms, (original, *self.neighbours)))
+        others = [each for each in self.neighbours if each != original and each in lexicon]
         return [
             candidate
             for candidate in candidates
             if candidate in lexicon
             and not lexicon.forms(candidate) & taken
             and lexicon.can_replace("" if self.needs_pin else original, candidate, self.previous)
+            and not any(_is_made_from(candidate, other) for other in others)
         ]
+
+
+def _is_made_from(word: str, other: str) -> bool:
+    """Whether either is made from the other, as “asleep” and “sleepy” are from “sleep”."""
+    shorter, longer = sorted([word, other], key=len)
+    return len(shorter) > 3 and (longer.startswith(shorter) or longer.endswith(shorter))
 
 
 def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> list[Position]:
@@ -60,7 +79,8 @@ def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> l
             continue
         near = folded[max(0, index - NEIGHBOURHOOD) : index + NEIGHBOURHOOD + 1]
         parts = tuple(part for neighbour in near for part in neighbour.split("-"))
-        positions.append(Position(word, folded[index - 1] if index else "", parts, bool(closed)))
+        previous, following = ("".join(folded[at : at + 1]) for at in (index - 1, index + 1))
+        positions.append(Position(word, previous, parts, following, bool(closed)))
     return positions
 
 

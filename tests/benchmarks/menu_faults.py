@@ -18,7 +18,6 @@ FAULTS = [
     "wrong case",
     "wrong apostrophe",
 ]
-PROMPT_WORDS = {"answer", "blank", "copy", "filled", "gap", "missing", "word"}
 FRAME_WORDS = {"poem", "write"}
 ENDINGS = ["s", "es", "d", "ed", "ing", "'d", "'s", "eth", "est"]
 
@@ -68,15 +67,13 @@ def case_of(word):
 def faults_of(text, menu):
     """Each fault in `menu`, with the word that has it."""
     original, *proposed = (option["text"] for option in menu["options"])
-    pools = {option["text"]: option.get("pools") for option in menu["options"]}
     before = re.findall(r"[\w'’]+", plain(text[: menu["start"]]))[-2:]
     after = re.findall(r"[\w'’]+", plain(text[menu["end"] :]))[:2]
     article = before[-1] if before and before[-1] in ("a", "an") else None
     for word in proposed:
         checks = {
             "fragment or stray mark": not re.fullmatch(r"[^\W\d_]{2,}(['’][sS]?)?", word),
-            "prompt word": plain(word)
-            in FRAME_WORDS | (PROMPT_WORDS if "fill-in" in pools[word] else set()),
+            "prompt word": plain(word) in FRAME_WORDS,
             "repeats a neighbour": plain(word) in before + after,
             "wrong article": article and _english.a(plain(word)).split()[0] != article,
             "wrong case": case_of(word) != case_of(original),

@@ -1,16 +1,20 @@
-"""Times Remix Mode in Chromium on a table of 3,125 readings, and weighs the page.
+"""Times Remix Mode in Chromium on a sonnet with a table of 3,125 readings, and weighs the page.
 
-The table's scores are invented: their values do not affect either figure.
+Every other content word has a menu too. The words and scores are invented: their values do not affect either figure.
 """
 
 import os
+import random
 from statistics import median
 from threading import Thread
 
 import django
 from playwright.sync_api import sync_playwright
 from waitress import create_server
+from wordfreq import top_n_list
 
+from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import find_positions
 from tests import corpus
 from tests.browser.chromium import launch
 
@@ -28,7 +32,7 @@ TIMER = """async ([prepare, act]) => {
     const frame = () => new Promise(requestAnimationFrame);
     const times = [];
     for (let n = 0; n < 40; n += 1) {
-        if (prepare) document.querySelector(`#poem-text [data-menu="${n % 5}"]`).click();
+        if (prepare) document.querySelectorAll("#poem-text .underlined")[n % 5].click();
         await frame();
         await frame();
         const started = performance.now();
@@ -49,13 +53,36 @@ def publish():
     os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings"}
     django.setup()
     from poems.actions.set_up_site import set_up_site
-    from tests.pages import give_table, make_poem
+    from tests.pages import give_table, invented_table, make_poem
 
     set_up_site(print)
     page = make_poem(
         corpus.samples()["the-orchard-keeper"], note="*A note*", poet="A language model"
     )
-    give_table(page, MENUS)
+    table, draw = invented_table(page.text, MENUS), random.Random(0)
+    words = [each.word for each in find_positions(page.text, lexicon_for("en"))]
+    table["word_menus"] = [
+        {
+            "start": word.start,
+            "end": word.end,
+            "kind": "proposed",
+            "entropy": round(draw.random(), 4),
+            "form": ["metre"],
+            "options": [
+                {
+                    "text": text,
+                    "origins": ["model" if at else "published"],
+                    "pools": draw.sample(["prefix", "fill-in", "near"], draw.randint(1, 2)),
+                    "keeps": draw.choice([["metre"], []]),
+                    "score": round(draw.gauss(-600, 3), 3),
+                }
+                for at, text in enumerate([word.text, *draw.sample(top_n_list("en", 9000), 4)])
+            ],
+        }
+        for word in words
+        if all(word.start != menu["start"] for menu in table["menus"])
+    ]
+    give_table(page, passages=[table])
     return page.url
 
 

@@ -18,11 +18,11 @@ class Reader:
         self.tab.get_by_role("button", name=name, exact=True).click()
 
     def word(self, index):
-        return self(f'#poem-text [data-menu="{index}"]')
+        return self("#poem-text .word.underlined").nth(index)
 
     @property
     def words(self):
-        return self("#poem-text .word").all_text_contents()
+        return self("#poem-text .word.underlined").all_text_contents()
 
     def choose(self, index, option):
         self.word(index).click()

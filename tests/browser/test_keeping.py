@@ -4,6 +4,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 from playwright.sync_api import expect
+from wagtail.models import PageViewRestriction
 
 from tests.browser.reader import Reader, implied
 from tests.pages import edit, give_table
@@ -60,27 +61,81 @@ def test_print_gives_a_clean_sheet(reader, poem, live_server):
     )
 
 
+def test_a_reading_outlasts_the_skip_link_and_another_view(reader):
+    reader.choose(0, 1)
+    address = reader.tab.url
+    reader(".skip").press("Enter")
+    expect(reader.tab).to_have_url(address)
+    reader(".views").get_by_role("link", name="Variorum").click()
+    reader(".views").get_by_role("link", name="Poem").click()
+    expect(reader("#poem-text .chosen")).to_have_text("sings")
+
+
+def test_a_link_outlasts_the_password_form(reader, poem):
+    reader.choose(0, 1)
+    PageViewRestriction.objects.create(page=poem, restriction_type="password", password="sesame")
+    reader.tab.reload()
+    reader.tab.get_by_label("Password").fill("sesame")
+    reader.press("Open")
+    expect(reader("#poem-text .chosen")).to_have_text("sings")
+    expect(reader("#embed-code")).to_have_count(0)
+
+
+def test_notes_print_only_with_one_s_own_saved_remix(reader, poem, new_tab):
+    addresses = []
+    stranger = Reader(new_tab())
+    stranger.tab.goto(reader.tab.url)
+    for option, each in enumerate([reader, stranger], 1):
+        each.choose(0, option)
+        each.unfold("keeping")
+        each.press("Save")
+        addresses.append(each("#saved a").inner_text())
+    reader.unfold("exercise")
+    reader("#note-notice").fill("A private thought")
+    for address, count in zip(addresses, [1, 0], strict=True):
+        reader.tab.goto(address)
+        expect(reader("#print")).to_be_visible()
+        expect(reader("#printed-notes p")).to_have_count(count)
+
+
+def test_two_tabs_add_to_the_same_notes(reader):
+    other = Reader(reader.tab.context.new_page())
+    other.tab.goto(reader.tab.url)
+    for each, field in ((reader, "#note-notice"), (other, "#note-reflect")):
+        each.unfold("exercise")
+        each(field).fill(f"Written in {field}")
+    reader.tab.reload()
+    for each in (reader, other):
+        expect(each("#printed-notes p")).to_have_text(
+            ["Written in #note-notice", "Written in #note-reflect"]
+        )
+
+
 def test_the_download_works_offline(reader, poem, new_tab, tmp_path):
+    reader.choose(2, 1)
     reader.unfold("keeping")
     with reader.tab.expect_download() as download:
         reader.tab.get_by_role("link", name="Download").click()
     download.value.save_as(tmp_path / download.value.suggested_filename)
     offline = Reader(new_tab(offline=True))
     offline.tab.goto((tmp_path / "kettle.html").as_uri())
+    expect(offline("#poem-text .chosen")).to_have_text("comes")
+    offline.press("Restore")
     offline.choose(0, 2)
     assert offline.shares(1) == implied(poem.current_proposal.document, [2, 0, 0], 1)
     expect(offline("#poem-text .chosen")).to_have_css("text-decoration-line", "underline")
 
 
 def test_the_embed_code_works_on_another_site(reader, new_tab, tmp_path):
+    reader.choose(2, 1)
     with serving(tmp_path) as address:
         (tmp_path / "index.html").write_text(reader("#embed-code").input_value())
         tab = new_tab()
         tab.goto(address)
         frame = tab.frame_locator("iframe")
-        frame.locator('[data-menu="0"]').click()
+        frame.locator("#poem-text .underlined").first.click()
         frame.locator('[data-option="1"]').click()
-        expect(frame.locator("#poem-text .chosen")).to_have_text("sings")
+        expect(frame.locator("#poem-text .chosen")).to_have_text(["sings", "comes"])
 
 
 @contextmanager

@@ -145,6 +145,6 @@ def test_a_poem_in_an_essay_can_be_remixed_there(samples, visit):
     reader(".contents a").click()
     frame = reader.tab.frame_locator(".inset.playing iframe")
     frame.get_by_role("button", name="Remix Mode", pressed=False).click()
-    frame.locator('[data-menu="0"]').click()
+    frame.locator("#poem-text .underlined").first.click()
     frame.locator('[data-option="1"]').click()
     expect(frame.locator("#poem-text .chosen")).to_have_text("dusk")

@@ -80,6 +80,6 @@ def test_the_preview_wraps_as_the_site_does_and_has_a_working_remix_mode(edit_pa
     assert in_preview == published
 
     preview.get_by_role("button", name="Remix Mode").click()
-    preview.locator('[data-menu="0"]').click()
+    preview.locator("#poem-text .underlined").first.click()
     preview.locator('[data-option="1"]').click()
     expect(preview.locator("#poem-text .chosen")).to_have_text("sleeps")

@@ -4,8 +4,8 @@ import json
 
 from poems.formats.tei.building import Element, Ids, add, add_text
 from poems.formats.tei.line import Cited
-from poems.variorum.edition import CONJECTURE, EDITOR, LAYERS, Edition, Witness
-from scoring.document import MODEL
+from poems.variorum.edition import CONJECTURE, LAYERS, Edition, Witness
+from scoring.document import EDITOR, MODEL
 from scoring.text import checksum
 
 APPLICATION = "RemixCMS"
@@ -24,7 +24,8 @@ _DECLARATION = (
     "is an editor’s. A rdg of type lineation gives lines that the witness divides differently.",
     "A rdg of type model-proposal was computed by a language model. It never has wit, and it "
     "is no evidence of the poet’s drafts or intentions. Where a witness has the same word, that "
-    "is a rdg of its own.",
+    "is a rdg of its own. A rdg of type editor-offer is a word that the editor offers to "
+    "readers, and is no evidence either.",
     "A score is the log-probability, in nats, of the passage with that one word changed. A share "
     "is the model’s relative likelihood within one menu, the other words being as published. It "
     "is neither certainty nor merit.",
@@ -80,7 +81,7 @@ def _titles(statement: Element, edition: Edition, ids: Ids, cited: Cited) -> Non
         add(statement, "editor", name, role="translator")
     responsibilities = {
         "poet": ("wrote the alternatives in brackets", edition.attribution or "The poet"),
-        EDITOR: ("chose words to open or close, and vetoed proposals", "The editor"),
+        EDITOR: ("chose words to open or close, vetoed proposals, or offered words", "The editor"),
         "reader": ("selected among the options", "An anonymous reader"),
         MODEL: ("proposed and scored alternative words", edition.model),
     }
@@ -91,7 +92,11 @@ def _titles(statement: Element, edition: Edition, ids: Ids, cited: Cited) -> Non
             add(responsibility, "name", who, type="software" if name == MODEL else None)
     for number, (origin, who) in enumerate(cited.outsiders, 1):
         responsibility = add(statement, "respStmt", id=ids.of(f"resp-{number}"))
-        deeds = {MODEL: "proposed alternative words", CONJECTURE: "conjectured"}
+        deeds = {
+            MODEL: "proposed alternative words",
+            CONJECTURE: "conjectured",
+            EDITOR: "offered words",
+        }
         add(responsibility, "resp", deeds.get(origin, "selected among the options"))
         add(responsibility, "name", who, type="software" if origin == MODEL else None)
 

@@ -15,12 +15,13 @@ from poems.variorum.transcription import Alternatives, Nodes, reading
 from poems.variorum.word_alignment import LINEATION, SUBSTANTIVE, kind_of
 from scoring.arithmetic import Weight
 from scoring.authorship import Span
-from scoring.document import COMPOSED, MODEL, PUBLISHED, WITNESS
+from scoring.document import COMPOSED, EDITOR, MODEL, PUBLISHED, WITNESS
 from scoring.language.words import fold
 
 READING_TYPES = {
     COMPOSED: "composed",
     MODEL: "model-proposal",
+    EDITOR: "editor-offer",
     CONJECTURE: "conjecture",
     READER: "reader-selection",
 }
@@ -168,7 +169,7 @@ class LineWriter:
         if word.is_imported:
             name = self._outsider(word.origin, word.by)
         else:
-            cited.responsible.add(name := MODEL if word.origin == MODEL else "poet")
+            cited.responsible.add(name := "poet" if word.origin == COMPOSED else word.origin)
         run = "imported-run" if word.is_imported else "run"
         rdg = self.add_reading(
             app,

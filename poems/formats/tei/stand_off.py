@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from poems.formats.tei.building import Element, Ids, add, add_text
 from poems.formats.tei.line import Cited
-from poems.variorum.edition import EDITOR, NOTE, Edition
+from poems.variorum.edition import NOTE, Edition
 from poems.variorum.lines import place_of, published_lines
 from poems.variorum.offers import placed_annotations
 from scoring.authorship import MODEL, PERSON, UNKNOWN
+from scoring.document import EDITOR
 from scoring.language.words import find_words
 
 AUTHORS = {

@@ -11,12 +11,12 @@ from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
 from poems.loom.tree import MEMORY
 from poems.models import Job
+from poems.models.jobs import WAITED_FOR_PRIORITY
 from poems.worker.waking import wake_worker
 from scoring.text import MAX_CHARACTERS
 from scoring.writing.order import ADAPTIVE, PLAIN, Order
 
 KIND = "loom"
-PRIORITY = 5
 MOST_AT_ONCE = 8
 """Requests that one writer may have waiting for a worker."""
 
@@ -47,7 +47,10 @@ def request_growth(
             request["memories"] = [note.to_json() for note in notes if note.kind == MEMORY]
             request["brief"] = loom.brief
         job = Job.objects.create(
-            kind=KIND, request_key=secrets.token_hex(32), request=request, priority=PRIORITY
+            kind=KIND,
+            request_key=secrets.token_hex(32),
+            request=request,
+            priority=WAITED_FOR_PRIORITY,
         )
         wake_worker()
         return Growth.objects.create(

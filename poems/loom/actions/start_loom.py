@@ -1,5 +1,6 @@
 """A new loom: blank, from a poem, from a saved remix, or from a file."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -10,7 +11,7 @@ from poems.loom.errors import LoomError
 from poems.loom.formats.incoming import Incoming
 from poems.loom.memory import SLOT
 from poems.loom.models import Loom, lets_model_in
-from poems.loom.provenance import runs_of, sources
+from poems.loom.provenance import runs_of
 from poems.loom.runs import POET, READER, Run
 from poems.loom.samples import credited, sample_authorship
 from poems.loom.tools import MAX_PROMPT, TOOLS
@@ -20,6 +21,7 @@ from scoring.authorship import carried_over
 from scoring.document import MODEL, Document, all_menus
 from scoring.markup import parse
 from scoring.selection import published_choice
+from scoring.typed_offsets import sources
 
 
 @transaction.atomic
@@ -41,13 +43,13 @@ def start_from_poem(owner: Any, title: str, page: PoemPage) -> Loom:
 
 
 def start_from_remix(
-    owner: Any, title: str, selection: ReaderSelection, document: Document
+    owner: Any, title: str, selection: ReaderSelection, document: Document, choices: Sequence[int]
 ) -> Loom:
     """`document` is the selection's, as readers see it. For a withdrawn word, the poet's stays."""
     snapshot = selection.snapshot
     tree = _tree_of(selection.page, snapshot.published_text)
     places = sources(snapshot.published_text)
-    for menu, choice in reversed(list(zip(all_menus(document), selection.choices, strict=True))):
+    for menu, choice in reversed(list(zip(all_menus(document), choices, strict=True))):
         option = menu["options"][choice]
         if choice != published_choice(menu) and "withdrawn" not in option:
             model = document["recipe"]["model"] if option["origins"] == [MODEL] else ""

@@ -37,8 +37,10 @@ def readable_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
     raise LoomError("That poem is not open to you.")
 
 
-def readable_remix(request: HttpRequest, token: str) -> tuple[ReaderSelection, Document]:
-    """A saved remix and its document, if the remix's own page would open for this request."""
+def readable_remix(
+    request: HttpRequest, token: str
+) -> tuple[ReaderSelection, Document, tuple[int, ...]]:
+    """A saved remix, its document and its choices, if its own page would open for this request."""
     try:
         selection, edition = open_selection(request, token)
     except Http404:
@@ -49,4 +51,4 @@ def readable_remix(request: HttpRequest, token: str) -> tuple[ReaderSelection, D
             "There is no saved remix at that address, or it is not open to you."
         ) from None
     assert edition.document is not None
-    return selection, edition.document
+    return selection, edition.document, edition.choices or ()

@@ -1,6 +1,7 @@
 import json
 import time
 from collections.abc import Generator
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +34,7 @@ class Command(PlainCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="the poem's body, without a title")
-        parser.add_argument(
-            "--positions", type=int, metavar="N", help="the most menus in a passage"
-        )
+        parser.add_argument("--positions", type=int, metavar="N", help="the most menus in a table")
         parser.add_argument("--menus", type=Path, metavar="FILE", help="score these menus (JSON)")
         parser.add_argument("--budget", choices=[AUTOMATIC, *BUDGETS], default=AUTOMATIC)
         parser.add_argument("--language", metavar="TAG", help="guessed from the words if not given")
@@ -53,7 +52,7 @@ class Command(PlainCommand):
 
         with ProgressDisplay() as display:
             display.show("Loading the model")
-            models = load_models(display.show_download, with_draft=menus is None)
+            models = load_models(display.show_download, with_draft=not menus, proposing=not menus)
             from scoring.engine.menus.pipeline import Scoring
 
             scoring = Scoring(Request(text, language, options["budget"], positions), models)
@@ -99,9 +98,12 @@ def _describe(document: Document) -> str:
         if "reason" in table:
             first = line_number(document["text"], table["start"])
             lines.append(f"\nThe passage from line {first} has no menu. {table['reason']}")
-        for menu in table["menus"]:
-            lines.append(f"\nLine {line_number(document['text'], menu['start'])}")
+        for menu in sorted(table["menus"] + table.get("word_menus", []), key=itemgetter("start")):
+            where = ", in the table" if menu in table["menus"] else ""
+            lines.append(f"\nLine {line_number(document['text'], menu['start'])}{where}")
             for option, (_, share) in zip(menu["options"], weights[menu["start"]], strict=True):
                 origin = ", ".join([*option["origins"], *option.get("pools", [])])
+                if option is not menu["options"][0] and (kept := option.get("keeps")):
+                    origin += f"; keeps the {' and '.join(kept)}"
                 lines.append(f"  {option['text']:<18}{percent(share):>7}  {origin}")
     return "\n".join(lines)

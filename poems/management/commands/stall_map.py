@@ -89,7 +89,7 @@ class Spool:
 def _map(text: str, spool: Spool) -> dict[str, Any]:
     with ProgressDisplay() as display:
         display.show("Loading the model")
-        models = load_models(display.show_download)
+        models = load_models(display.show_download, proposing=False)
         from scoring.engine.stall_map.mapper import Mapper
 
         mapper, reached, started = Mapper(text, models), 0, time.monotonic()

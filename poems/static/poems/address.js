@@ -1,10 +1,11 @@
-// A remix as the fragment of an address: `#remix=TABLE-0.3.1&t=1.5&p=0.9`.
+// A remix as the fragment of an address: `#remix=TABLE-0.3.1&w=12:damp&t=1.5&p=0.9&f=1`.
+// `scoring/selection.py` says how the choices are written.
 
 import { AS_WRITTEN, publishedChoice } from "./remix.js";
 
 /**
  * @typedef {import("./remix.js").Remix} Remix
- * @typedef {{active: boolean, choices: number[], temperature: number, topP: number,
+ * @typedef {{active: boolean, choices: number[], temperature: number, topP: number, keepForm: boolean,
  *   problem?: string}} Addressed
  */
 
@@ -14,41 +15,79 @@ const ANOTHER_TABLE =
 const DAMAGED = "This link is incomplete or damaged, so this is the poem as published.";
 const WITHDRAWN =
   "This link chose a word that the editor has since withdrawn. The poet’s word stands in its place.";
+const GONE = "This link chose a word that is not on offer now. The poet’s word stands in its place.";
 
 /** @param {number[]} choices */
-export const writeChoices = (choices) => choices.map((at) => (at === AS_WRITTEN ? "x" : at)).join(".");
+const writeFigures = (choices) => choices.map((at) => (at === AS_WRITTEN ? "x" : at)).join(".");
 
 /** @param {Remix} remix */
-export function writeAddress({ active, table, choices, temperature, topP }) {
+const numbered = ({ positions }) => positions.filter(({ isWord }) => !isWord);
+
+/** @param {Remix} remix */
+export function writeChoices(remix) {
+  const words = remix.substituted.filter(({ isWord }) => isWord);
+  return {
+    figures: writeFigures(numbered(remix).map(({ index }) => remix.choices[index])),
+    words: words.map((position) => `${position.menu.start}:${remix.textAt(position)}`),
+  };
+}
+
+/** @param {Remix} remix */
+export function writeAddress(remix) {
+  const { active, table, temperature, topP, keepForm } = remix;
   if (!active) return "";
-  const weighting = (temperature === 1 ? "" : `&t=${temperature}`) + (topP === 1 ? "" : `&p=${topP}`);
-  return `#remix=${table}-${writeChoices(choices)}${weighting}`;
+  const { figures, words } = writeChoices(remix);
+  const fields = [
+    `#remix=${table}-${figures}`,
+    ...words.map((word) => `w=${encodeURIComponent(word).replace("%3A", ":")}`),
+    temperature !== 1 && `t=${temperature}`,
+    topP !== 1 && `p=${topP}`,
+    keepForm && "f=1",
+  ];
+  return fields.filter(Boolean).join("&");
 }
 
 /** @param {string} fragment @param {Remix} remix @returns {Addressed} */
-export function readAddress(fragment, { table, positions, published }) {
+export function readAddress(fragment, remix) {
   const fields = new URLSearchParams(fragment.replace(/^#/, ""));
   const written = fields.get("remix");
   const plain = {
     active: written !== null,
-    choices: published,
+    choices: remix.published,
     temperature: within(fields.get("t"), 0.1, 5),
     topP: within(fields.get("p"), 0.05, 1),
+    keepForm: fields.get("f") === "1",
   };
   if (!written) return plain;
 
-  const [, named, figures] = /^([0-9a-f]{12})-([0-9x.]+)$/.exec(written) ?? [];
-  if (named && named !== table) return { ...plain, problem: ANOTHER_TABLE };
-  const choices = (figures ?? "").split(".").map((each) => (each === "x" ? AS_WRITTEN : parseInt(each, 10)));
-  const fits = positions.every(
-    ({ menu, index }) => menu.options[choices[index]] || choices[index] === publishedChoice(menu),
-  );
-  if (!fits || choices.length !== positions.length || writeChoices(choices) !== figures) {
-    return { ...plain, problem: DAMAGED };
+  const [, named, figures] = /^([0-9a-f]{12})-([0-9x.]*)$/.exec(written) ?? [];
+  if (!named) return { ...plain, problem: DAMAGED };
+  const choices = [...remix.published];
+  let problem;
+  if (named === remix.table) {
+    const chosen = figures ? figures.split(".").map((each) => (each === "x" ? AS_WRITTEN : parseInt(each, 10))) : [];
+    const positions = numbered(remix);
+    const fits = positions.every(({ menu }, at) => menu.options[chosen[at]] || chosen[at] === publishedChoice(menu));
+    if (!fits || chosen.length !== positions.length || writeFigures(chosen) !== figures) return { ...plain, problem: DAMAGED };
+    positions.forEach(({ menu, index }, at) => {
+      if (menu.options[chosen[at]]?.withdrawn) problem = WITHDRAWN;
+      else choices[index] = chosen[at];
+    });
+  } else if (!isAsPublished(figures, remix)) {
+    return { ...plain, problem: ANOTHER_TABLE };
   }
-  const allowed = choices.map((choice, at) => (positions[at].menu.options[choice]?.withdrawn ? 0 : choice));
-  const problem = allowed.some((choice, at) => choice !== choices[at]) ? WITHDRAWN : undefined;
-  return { ...plain, choices: allowed, problem };
+  for (const word of fields.getAll("w")) {
+    const position = remix.positions.find(({ menu }) => word.startsWith(`${menu.start}:`));
+    const option = position?.menu.options.findIndex(({ text }) => text && word === `${position.menu.start}:${text}`) ?? -1;
+    if (position && option >= 0) choices[position.index] = option;
+    else problem ??= GONE;
+  }
+  return { ...plain, choices, problem };
+}
+
+/** Whether another table's figures choose nothing. In a poet's bracket, 0 is a choice. @param {string} figures @param {Remix} remix */
+function isAsPublished(figures, { published }) {
+  return (published.includes(AS_WRITTEN) ? /^[x.]*$/ : /^[0.]*$/).test(figures);
 }
 
 /** @param {string | null} written @param {number} least @param {number} most */

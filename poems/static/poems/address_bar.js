@@ -2,9 +2,10 @@
 
 import { readAddress, writeAddress } from "./address.js";
 import { find } from "./elements.js";
+import { rememberReading } from "./returning.js";
 
 // Browsers limit how often a page may rewrite its address, and a slider moves faster than that.
-const SLIDER_PAUSE = 250;
+const PAUSE = 250;
 
 /**
  * @param {import("./remix.js").Remix} remix
@@ -13,17 +14,21 @@ const SLIDER_PAUSE = 250;
 export function followAddress(remix, elsewhere) {
   const notice = find("#link-notice");
   let reading = false;
+  let wasSampled = false;
   let timer = 0;
 
   function read() {
-    // Another fragment, such as the skip link's, says nothing about the remix.
-    if (location.hash && !location.hash.startsWith("#remix")) return;
-    const { active, choices, temperature, topP, problem } = readAddress(location.hash, remix);
+    // Another fragment, such as the skip link's, gives way to the remix once it has been followed.
+    if (location.hash && !location.hash.startsWith("#remix")) {
+      if (remix.active) timer = setTimeout(() => write("replaceState"), PAUSE);
+      return;
+    }
+    const { active, choices, problem, ...settings } = readAddress(location.hash, remix);
     clearTimeout(timer);
     reading = true;
-    Object.assign(remix, { active: active || elsewhere, temperature, topP });
+    Object.assign(remix, { active: active || elsewhere, ...settings });
     remix.go(choices, "address");
-    reading = false;
+    reading = wasSampled = false;
     notice.hidden = !problem;
     notice.textContent = problem ?? "";
   }
@@ -41,11 +46,18 @@ export function followAddress(remix, elsewhere) {
 
   remix.addEventListener("change", () => {
     if (reading) return;
-    notice.hidden = true;
+    if (remix.cause !== "arrival") notice.hidden = true;
     clearTimeout(timer);
-    if (remix.cause === "weighting") timer = setTimeout(() => write("replaceState"), SLIDER_PAUSE);
-    else write(window.top === window ? "pushState" : "replaceState");
+    // A run of samples is one step in the browser's history. Undo still takes them one by one.
+    const isStep = window.top === window && remix.cause !== "arrival" && !(remix.cause === "sample" && wasSampled);
+    if (remix.cause === "weighting") timer = setTimeout(() => write("replaceState"), PAUSE);
+    else write(isStep ? "pushState" : "replaceState");
+    if (remix.cause !== "weighting") wasSampled = remix.cause === "sample";
   });
+  remix.addEventListener("change", () => rememberReading(writeAddress(remix)));
   window.addEventListener("popstate", read);
+  // A downloaded page opens on the reading that it was downloaded with.
+  const { opensAt } = find(".reading-room").dataset;
+  if (opensAt && !location.hash) history.replaceState(null, "", opensAt);
   read();
 }

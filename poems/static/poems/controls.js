@@ -14,6 +14,8 @@ export function offerControls(remix) {
   onClick("#restore", () => remix.restore());
   onClick("#undo", () => remix.undo());
   onClick("#redo", () => remix.redo());
+  const keepForm = find("#keep-form", HTMLInputElement);
+  keepForm.addEventListener("change", () => remix.setKeepForm(keepForm.checked));
   document.addEventListener("keydown", (event) => {
     const typing = event.target instanceof HTMLTextAreaElement;
     if (!remix.active || typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
@@ -26,6 +28,9 @@ export function offerControls(remix) {
     find("#remix-switch").ariaPressed = String(remix.active);
     find(".reading-room").classList.toggle("remixing", remix.active);
     find("#desk").hidden = find("#toolbar").hidden = !remix.active;
+    keepForm.checked = remix.keepForm;
+    find("#form-switch").hidden = !remix.positions.some(({ menu }) => menu.form);
+    enable("#sample", remix.positions.some(({ isWord }) => !isWord));
     enable("#restore", remix.substituted.length > 0);
     enable("#undo", remix.past.length > 0);
     enable("#redo", remix.future.length > 0);
@@ -38,11 +43,13 @@ export function offerControls(remix) {
 function announcement(remix) {
   const changed = remix.substituted.length;
   if (remix.cause === "sample" && same(remix.choices, remix.previous)) return "The sample drew the same reading again.";
+  const invitation = remix.positions.some(({ isWord }) => isWord) ? "Choose a word" : "Choose an underlined word";
   const state = changed
     ? `Your remix differs from the published poem in ${counted(changed, "place")}.`
-    : "The poem stands as published. Choose an underlined word to open its menu.";
+    : `The poem stands as published. ${invitation} to open its menu.`;
   const shifted = [...remix.shifted].map((position) => quoted(remix.textAt(position)));
-  if (!shifted.length) return remix.cause === "choose" && remix.passage ? `${state} No other menu shifted much.` : state;
+  const inTable = remix.passage?.positions.some(({ index }) => remix.choices[index] !== remix.previous[index]);
+  if (!shifted.length) return remix.cause === "choose" && inTable ? `${state} No other menu shifted much.` : state;
   return `${state} Shares shifted at ${shifted.length > 5 ? counted(shifted.length, "word") : listed(shifted)}.`;
 }
 
@@ -53,8 +60,8 @@ export function offerWeighting(remix) {
   temperature.addEventListener("input", () => remix.setWeighting(temperature.valueAsNumber, remix.topP));
   topP.addEventListener("input", () => remix.setWeighting(remix.temperature, topP.valueAsNumber));
   onClick("#reset-weighting", () => remix.setWeighting(1, 1));
-  find("#weighting").hidden = !remix.passage;
   remix.watch(() => {
+    find("#weighting").hidden = !remix.positions.some(({ passage, isWord }) => passage || isWord);
     temperature.valueAsNumber = remix.temperature;
     topP.valueAsNumber = remix.topP;
     find("#temperature-value").textContent = remix.temperature.toFixed(1);
@@ -65,14 +72,17 @@ export function offerWeighting(remix) {
 
 /** @param {Remix} remix */
 export function offerPassages(remix) {
-  if (remix.passageCount < 2 || !remix.passage) return;
   const select = find("#passage", HTMLSelectElement);
-  select.append(
-    ...remix.passages.map(({ first, last }, at) =>
-      element("option", {}, `${at + 1}: ${first === last ? `line ${first}` : `lines ${first}–${last}`}`),
-    ),
-  );
   select.addEventListener("change", () => remix.turnTo(remix.passages[select.selectedIndex]));
-  find("#passage-field").hidden = false;
-  remix.watch(() => (select.selectedIndex = remix.passages.findIndex((each) => each === remix.passage)));
+  remix.watch(() => {
+    find("#passage-field").hidden = remix.passageCount < 2 || !remix.passage;
+    if (select.length !== remix.passages.length) {
+      select.replaceChildren(
+        ...remix.passages.map(({ first, last }, at) =>
+          element("option", {}, `${at + 1}: ${first === last ? `line ${first}` : `lines ${first}–${last}`}`),
+        ),
+      );
+    }
+    select.selectedIndex = remix.passages.findIndex((each) => each === remix.passage);
+  });
 }

@@ -1,39 +1,45 @@
 // The close-reading exercise.
 
 import { enable, find, onClick } from "./elements.js";
-import { loadNotes, setPrintedNotes, storeNotes } from "./notes.js";
+import { TRIED, loadNotes, setPrintedNotes, storeNotes } from "./notes.js";
 import { listed, originOf, quoted } from "./wording.js";
-
-const TRIED = "The alternative tried";
 
 /** @param {import("./remix.js").Remix} remix */
 export function offerExercise(remix) {
   const fields = [...find("#exercise").querySelectorAll("textarea")];
-  const stored = loadNotes();
-  // The exercise ends with the poet's words restored, so the notes keep what was tried.
-  let tried = stored[TRIED] ?? "";
-
-  function notes() {
-    const entries = fields.map((field) => [field.dataset.heading ?? "", field.value]);
-    entries.splice(1, 0, [TRIED, fields[1].value ? tried : ""]);
-    return Object.fromEntries(entries);
-  }
+  /** @param {HTMLTextAreaElement} field */
+  const headingOf = (field) => field.dataset.heading ?? "";
+  /** @type {import("./notes.js").Notes} */
+  let notes = {};
 
   function show() {
-    find("#tried").textContent = notes()[TRIED] && `About ${tried}.`;
-    setPrintedNotes(remix.active ? notes() : {});
+    find("#tried").textContent = notes[TRIED] ? `About ${notes[TRIED]}.` : "";
+    setPrintedNotes(remix.active ? notes : {});
+  }
+
+  function load() {
+    notes = loadNotes();
+    for (const field of fields) {
+      const text = notes[headingOf(field)] ?? "";
+      if (field.value !== text) field.value = text;
+    }
+    show();
   }
 
   for (const field of fields) {
-    field.value = stored[field.dataset.heading ?? ""] ?? "";
     field.addEventListener("input", () => {
-      if (field === fields[1]) tried = describe(remix) || tried;
-      if (!storeNotes(notes())) {
+      const changed = { [headingOf(field)]: field.value };
+      // The exercise ends with the poet's words restored, so the notes keep what was tried.
+      if (field === fields[1]) changed[TRIED] = field.value && (describe(remix) || (notes[TRIED] ?? ""));
+      Object.assign(notes, changed);
+      if (!storeNotes(changed)) {
         find("#notes-kept").textContent = "This browser will not keep your notes. Print them before you leave.";
       }
       show();
     });
   }
+  window.addEventListener("storage", load);
+  load();
   onClick("#exercise-restore", () => remix.restore());
   remix.watch(() => {
     enable("#exercise-restore", remix.substituted.length > 0);

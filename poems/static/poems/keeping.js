@@ -1,25 +1,46 @@
-// Save and Print.
+// Save, Print, Download and the embed code. Each keeps the reading that is on the page.
 
-import { writeChoices } from "./address.js";
+import { writeAddress, writeChoices } from "./address.js";
 import { element, find, onClick } from "./elements.js";
+import { markAsOwn } from "./notes.js";
 
 /** @param {import("./remix.js").Remix} remix */
 export function offerKeeping(remix) {
   onClick("#print", () => window.print());
-  if (!document.querySelector("#save")) return;
+  remix.watch(() => linkToReading(writeAddress(remix)));
+  if (document.querySelector("#save")) offerSaving(remix);
+}
 
+/** @param {string} fragment */
+function linkToReading(fragment) {
+  document.querySelector("#download")?.setAttribute("href", `download/?${new URLSearchParams({ reading: fragment })}`);
+  const source = document.querySelector("#published-at");
+  if (source instanceof HTMLAnchorElement) source.hash = fragment;
+  const code = document.querySelector("#embed-code");
+  if (code instanceof HTMLTextAreaElement) {
+    code.value = code.defaultValue.replace('embed/"', `embed/${fragment.replaceAll("&", "&amp;")}"`);
+  }
+}
+
+/** @param {import("./remix.js").Remix} remix */
+function offerSaving(remix) {
   const result = find("#saved");
   /** Each reading is saved once, however often the button is pressed. @type {Map<string, Promise<string>>} */
   const saves = new Map();
-  remix.addEventListener("change", () => result.replaceChildren());
+  remix.addEventListener("change", () => remix.cause !== "arrival" && result.replaceChildren());
+  const written = () => {
+    const { figures, words } = writeChoices(remix);
+    return String(new URLSearchParams({ table: remix.table, choices: figures, words: words.join("\n") }));
+  };
   onClick("#save", async () => {
-    const choices = writeChoices(remix.choices);
-    const saving = saves.get(choices) ?? save(remix.table, choices);
+    const choices = written();
+    const saving = saves.get(choices) ?? save(choices);
     saves.set(choices, saving);
     result.textContent = "Saving…";
     try {
       const address = new URL(await saving, location.href).href;
-      if (choices === writeChoices(remix.choices)) result.replaceChildren("Saved at ", element("a", { href: address }, address));
+      markAsOwn(address);
+      if (choices === written()) result.replaceChildren("Saved at ", element("a", { href: address }, address));
     } catch (error) {
       saves.delete(choices);
       result.textContent = error instanceof Refusal ? error.message : "The remix could not be saved. Try again in a moment.";
@@ -29,10 +50,11 @@ export function offerKeeping(remix) {
 
 class Refusal extends Error {}
 
-/** @param {string} table @param {string} choices @returns {Promise<string>} */
-async function save(table, choices) {
+/** @param {string} choices @returns {Promise<string>} */
+async function save(choices) {
   const { csrf_token: token } = await (await fetch("save/")).json();
-  const body = new URLSearchParams({ table, choices, csrfmiddlewaretoken: token });
+  const body = new URLSearchParams(choices);
+  body.set("csrfmiddlewaretoken", token);
   const reply = await (await fetch("save/", { method: "POST", body })).json();
   if (reply.error) throw new Refusal(reply.error);
   return reply.url;

@@ -1,10 +1,11 @@
-// Remix Mode on a poem's page. The table is in the page, so nothing here needs the network.
+// Remix Mode on a poem's page. The scores are in the page, so playing needs no network.
 
 import { followAddress } from "./address_bar.js";
 import { offerControls, offerPassages, offerWeighting } from "./controls.js";
 import { find } from "./elements.js";
 import { offerExercise } from "./exercise.js";
 import { showGrid } from "./grid.js";
+import { takeArrivals } from "./growing.js";
 import { offerKeeping } from "./keeping.js";
 import { offerMenus } from "./menu.js";
 import { Remix } from "./remix.js";
@@ -26,3 +27,4 @@ showGrid(remix);
 offerExercise(remix);
 offerKeeping(remix);
 followAddress(remix, "elsewhere" in find(".reading-room").dataset);
+takeArrivals(remix);

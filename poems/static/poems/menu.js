@@ -1,10 +1,9 @@
-// Opening, placing and working a word's menu, by mouse, touch or keyboard.
+// Opening and working a word's menu, by mouse, touch or keyboard.
 
 import { element, find } from "./elements.js";
 import { menuContent } from "./menu_content.js";
+import { placeMenu } from "./menu_place.js";
 import { wordAt } from "./words.js";
-
-const GAP = 8;
 
 /** @param {import("./remix.js").Remix} remix */
 export function offerMenus(remix) {
@@ -20,7 +19,7 @@ export function offerMenus(remix) {
   function open(position) {
     close(false);
     current = position;
-    wordAt(position.index).setAttribute("aria-expanded", "true");
+    wordAt(position).setAttribute("aria-expanded", "true");
     popover.replaceChildren(...menuContent(remix, position));
     popover.hidden = false;
     place();
@@ -31,25 +30,14 @@ export function offerMenus(remix) {
   /** @param {boolean} refocus */
   function close(refocus) {
     if (!current) return;
-    const word = wordAt(current.index);
+    const word = wordAt(current);
     current = null;
     word.removeAttribute("aria-expanded");
     if (refocus) word.focus({ preventScroll: true });
     popover.hidden = true;
   }
 
-  /** Under the word, or over it where the toolbar leaves no room. */
-  function place() {
-    if (!current) return;
-    const word = wordAt(current.index).getBoundingClientRect();
-    const frame = room.getBoundingClientRect();
-    const { offsetWidth: width, offsetHeight: height } = popover;
-    const floor = Math.min(window.innerHeight, find("#toolbar").getBoundingClientRect().top);
-    const above = word.bottom + GAP + height > floor && word.top - GAP - height > 0;
-    const left = Math.min(word.left - frame.left - 2 * GAP, frame.width - width);
-    popover.style.left = `${Math.max(0, left)}px`;
-    popover.style.top = `${(above ? word.top - GAP - height : word.bottom + GAP) - frame.top}px`;
-  }
+  const place = () => current && placeMenu(popover, wordAt(current));
 
   /** @param {Element | null} row */
   function choose(row) {
@@ -59,10 +47,23 @@ export function offerMenus(remix) {
     remix.choose(position, Number(row.dataset.option));
   }
 
+  /** @param {number} start */
+  const at = (start) => remix.positions.find(({ menu }) => menu.start === start) ?? null;
+
+  /** @param {import("./remix.js").Position} position @param {string} key */
+  function stepFrom(position, key) {
+    const word = wordAt(position);
+    const words = [...room.querySelectorAll("#poem-text .word.open")];
+    const isOnward = (key === "ArrowRight") === word.matches(":dir(ltr)");
+    const next = words[words.indexOf(word) + (isOnward ? 1 : -1)];
+    close(false);
+    (next instanceof HTMLElement ? next : word).focus();
+  }
+
   /** @param {Event} event */
   function positionOf({ target }) {
     const word = target instanceof Element && target.closest("#poem-text .word.open");
-    return word instanceof HTMLElement ? remix.positions[Number(word.dataset.menu)] : null;
+    return word instanceof HTMLElement ? at(Number(word.dataset.start)) : null;
   }
 
   // On the room and not the document, which gets no clicks from Safari on a phone.
@@ -78,19 +79,30 @@ export function offerMenus(remix) {
   room.addEventListener("keydown", (event) => {
     const position = positionOf(event);
     const all = current ? rows() : [];
-    const at = all.findIndex((row) => row === document.activeElement);
+    const row = all.findIndex((each) => each === document.activeElement);
     /** @type {Record<string, number | undefined>} */
-    const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 };
+    const moves = { ArrowDown: row + 1, ArrowUp: row - 1, Home: 0, End: -1 };
     const move = moves[event.key];
-    if (position && ["Enter", " ", "ArrowDown"].includes(event.key)) open(position);
+    const from = position ?? current;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (from && ["ArrowLeft", "ArrowRight"].includes(event.key)) stepFrom(from, event.key);
+    else if (position && ["Enter", " ", "ArrowDown"].includes(event.key)) open(position);
     else if (!current) return;
     else if (event.key === "Escape" || event.key === "Tab") close(true);
     else if (move !== undefined) all.at(move % all.length)?.focus();
-    else if (event.key === "Enter" || event.key === " ") choose(all[at]);
+    else if (event.key === "Enter" || event.key === " ") choose(all[row]);
     else return;
     // Tab goes on from the word to the next one.
     if (event.key !== "Tab") event.preventDefault();
   });
   window.addEventListener("resize", place);
-  remix.addEventListener("change", () => close(false));
+  remix.addEventListener("change", () => {
+    // More menus arriving leave an open one open, unless its own options have changed.
+    const now = current && remix.cause === "arrival" && at(current.menu.start);
+    if (now && current && wordsOf(now) === wordsOf(current)) current = now;
+    else close(remix.cause === "arrival");
+  });
 }
+
+/** @param {import("./remix.js").Position} position */
+const wordsOf = ({ menu }) => menu.options.map(({ text }) => text).join("\n");

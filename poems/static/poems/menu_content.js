@@ -1,7 +1,8 @@
 // What a word's menu says: its options with their origins and shares, and its notes.
 
-import { menuScores, range, sum, visibleOptions } from "./arithmetic.js";
+import { range, sum, visibleOptions } from "./arithmetic.js";
 import { element } from "./elements.js";
+import { keepsForm } from "./remix.js";
 import { counted, originOf, percent, quoted } from "./wording.js";
 
 /**
@@ -17,8 +18,9 @@ export function menuContent(remix, position) {
   const offered = range(menu.options.length).filter((at) => !menu.options[at].withdrawn);
   // Top-p is the model's cut, and never hides what the poet wrote or a witness attests.
   const kept = spread && menu.kind !== "composed" ? visibleOptions(spread, remix.topP, selected) : offered;
-  const visible = offered.filter((at) => kept.includes(at) || menu.options[at].sigla);
-  const hidden = offered.filter((at) => !visible.includes(at));
+  const broken = offered.filter((at) => remix.keepForm && at !== selected && !keepsForm(menu, at) && !menu.options[at].sigla);
+  const hidden = offered.filter((at) => !kept.includes(at) && !menu.options[at].sigla && !broken.includes(at));
+  const visible = offered.filter((at) => !hidden.includes(at) && !broken.includes(at));
   const tied = tiedOptions(remix, position);
 
   const options = visible.map((at) => {
@@ -31,6 +33,7 @@ export function menuContent(remix, position) {
       " ",
       element("span", { class: "origin" }, originOf(option) + (tied.has(at) ? ", tied" : "")),
     );
+    if (at && option.keeps) row.lastElementChild?.append(...formMarks(option.keeps));
     if (spread) {
       const bar = element("span");
       bar.style.width = `${100 * spread[at]}%`;
@@ -44,10 +47,11 @@ export function menuContent(remix, position) {
   const remarks = [
     spread && hidden.length > 0 &&
       `Top-p ${remix.topP} hides ${counted(hidden.length, "option")} holding ${percent(sum(hidden.map((at) => spread[at])))}.`,
-    tied.size > 0 && "Tied options are closer than the table’s measured error.",
+    broken.length > 0 && `Keeping the form hides ${counted(broken.length, "option")}.`,
+    tied.size > 0 && "Tied options are closer than the measured error.",
     menu.pinned && "The editor chose to open this word.",
-    offered.length < menu.options.length && "The editor has withdrawn a word.",
-    spread ? "Shares are the model’s relative likelihood within this menu, not merit." : "No model has weighed these.",
+    menu.options.some(({ withdrawn, origins }) => withdrawn && origins[0] !== "editor") && "The editor has withdrawn a word.",
+    spread ? `Shares show what the model finds likely, not merit. ${assumption(remix, position)}` : "No model has weighed these.",
   ];
   notes.push(element("p", {}, remarks.filter(Boolean).join(" ")));
   const label = `Options for ${quoted(position.published)}, line ${line}`;
@@ -57,10 +61,21 @@ export function menuContent(remix, position) {
   ];
 }
 
+/** @param {string[]} keeps */
+function formMarks(keeps) {
+  return keeps.flatMap((kind) => [" ", element("span", { class: "keeps" }, element("span", { class: "unseen" }, "keeps the "), kind)]);
+}
+
+/** @param {Remix} remix @param {Position} position */
+function assumption(remix, position) {
+  if (position.isWord) return "They assume that the rest of the poem is as published.";
+  const others = remix.positions.some(({ isWord }) => isWord) ? ", and assume that the others are as published" : "";
+  return `They follow your choices among the underlined words${others}.`;
+}
+
 /** @param {Remix} remix @param {Position} position */
 function tiedOptions(remix, position) {
-  const { passage } = position;
-  const scores = passage ? menuScores(passage, remix.selectionIn(passage), passage.positions.indexOf(position)) : [];
+  const scores = remix.scoresAt(position);
   /** @param {number} one */
   const isTied = (one) => scores.some((score, other) => other !== one && Math.abs(score - scores[one]) < remix.error);
   return new Set(range(scores.length).filter(isTied));

@@ -4,6 +4,9 @@ import { element, find } from "./elements.js";
 
 /** @typedef {Record<string, string>} Notes Text by heading. */
 
+export const TRIED = "The alternative tried";
+const HEADINGS = ["What the word does", TRIED, "What the alternative changed", "On returning to the poem"];
+
 const storageKey = () => `remixcms-notes ${find(".reading-room").dataset.poem}`;
 
 /** @returns {Notes} */
@@ -16,19 +19,37 @@ export function loadNotes() {
   }
 }
 
-/** Whether the browser kept them. @param {Notes} notes */
+/** Add to what is stored, which another tab may have changed. Returns whether the browser kept it. @param {Notes} notes */
 export function storeNotes(notes) {
   try {
-    localStorage.setItem(storageKey(), JSON.stringify(notes));
+    localStorage.setItem(storageKey(), JSON.stringify({ ...loadNotes(), ...notes }));
     return true;
   } catch {
     return false;
   }
 }
 
+/** @param {string} address */
+const ownKey = (address) => `remixcms-saved ${new URL(address).pathname}`;
+
+/** Notes print only with a saved remix that was saved in this browser. @param {string} address */
+export function markAsOwn(address) {
+  try {
+    localStorage.setItem(ownKey(address), "yes");
+  } catch {
+    // A browser that cannot store this has no notes either.
+  }
+}
+
+/** @param {string} address @returns {Notes} */
+export function notesOfSaved(address) {
+  const notes = loadNotes();
+  return Object.keys(notes).length && localStorage.getItem(ownKey(address)) ? notes : {};
+}
+
 /** @param {Notes} notes */
 export function setPrintedNotes(notes) {
-  const written = Object.entries(notes).filter(([, text]) => text.trim());
+  const written = HEADINGS.map((heading) => [heading, notes[heading] ?? ""]).filter(([, text]) => text.trim());
   const sheet = find("#printed-notes");
   sheet.hidden = !written.length;
   sheet.replaceChildren(

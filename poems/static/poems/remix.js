@@ -1,14 +1,15 @@
 // The state of Remix Mode. It knows nothing of the page; the page listens for "change".
 
-import { SHIFT, menuShares, sampler, totalVariation } from "./arithmetic.js";
+import { SHIFT, menuScores, menuShares, sampler, selectionOf, shares, totalVariation } from "./arithmetic.js";
 
 /**
- * @typedef {{text: string, origins: string[], sigla?: string[], withdrawn?: boolean}} Option
+ * @typedef {{text: string, origins: string[], sigla?: string[], withdrawn?: boolean, score?: number,
+ *   keeps?: string[]}} Option
  * @typedef {{start: number, end: number, kind: string, options: Option[], pinned?: boolean,
- *   closed?: boolean}} Menu
- * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[],
+ *   closed?: boolean, form?: string[]}} Menu
+ * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[], word_menus?: Menu[],
  *   scores: (number | null)[] | null}} StoredPassage
- * @typedef {{text: string, table: string, passages: StoredPassage[],
+ * @typedef {{text: string, checksum: string, table: string, passages: StoredPassage[],
  *   precision?: {nats: number}}} RemixDocument
  *
  * @typedef {import("./arithmetic.js").Table & {positions: Position[], first: number, last: number}} Passage
@@ -19,9 +20,10 @@ import { SHIFT, menuShares, sampler, totalVariation } from "./arithmetic.js";
  * @property {string} published
  * @property {number} line
  * @property {Passage | null} passage Null for a menu that is in no table.
+ * @property {boolean} isWord Whether it is a word menu, whose options were each scored as the only change.
  *
  * @typedef {"choose" | "sample" | "restore" | "undo" | "redo" | "path" | "address" | "mode"
- *   | "weighting" | "passage"} Cause
+ *   | "weighting" | "passage" | "arrival"} Cause
  */
 
 /** The choice that leaves a poet's own bracket as written, with none of its options preferred. */
@@ -33,10 +35,14 @@ export const publishedChoice = (menu) => (menu.kind === "composed" ? AS_WRITTEN 
 /** @param {number[]} one @param {number[]} other */
 export const same = (one, other) => one.every((choice, at) => choice === other[at]);
 
+/** @param {Menu} menu @param {number} option */
+export const keepsForm = ({ form = [], options }, option) => form.every((kind) => options[option].keeps?.includes(kind));
+
 export class Remix extends EventTarget {
   active = false;
   temperature = 1;
   topP = 1;
+  keepForm = false;
   /** The positions whose shares the last change moved. @type {Set<Position>} */
   shifted = new Set();
   /** @type {Cause} */
@@ -46,20 +52,46 @@ export class Remix extends EventTarget {
   /** @type {number[][]} */
   future = [];
 
+  table = "";
+  error = 0;
+  /** @type {Position[]} */
+  positions = [];
+  /** @type {Passage[]} */
+  passages = [];
+  passageCount = 0;
+  /** The passage that the instruments show. @type {Passage | undefined} */
+  passage;
+  /** @type {number[]} */
+  published = [];
+  choices = this.published;
+  previous = this.published;
+
   /** @param {RemixDocument} stored */
   constructor(stored) {
     super();
+    this.load(stored);
+  }
+
+  /** Take a later document for the same text. Selections and their history carry over. @param {RemixDocument} stored */
+  load(stored) {
+    const earlier = new Map(this.positions.map((position) => [position.menu.start, position]));
+    Object.assign(this, unpack(stored));
     this.table = stored.table;
     this.error = stored.precision?.nats ?? 0;
-    const { positions, passages } = unpack(stored);
-    this.positions = positions;
-    this.passages = passages;
     this.passageCount = stored.passages.length;
-    /** The passage that the instruments show. @type {Passage | undefined} */
-    this.passage = passages[0];
-    this.published = positions.map(({ menu }) => publishedChoice(menu));
-    this.choices = this.published;
-    this.previous = this.published;
+    this.passage = this.passages[0];
+    this.published = this.positions.map(({ menu }) => publishedChoice(menu));
+
+    /** @param {number[]} choices */
+    const carried = (choices) =>
+      this.positions.map(({ menu }) => {
+        const was = earlier.get(menu.start);
+        const text = was?.menu.options[choices[was.index]]?.text;
+        return Math.max(publishedChoice(menu), menu.options.findIndex((option) => option.text === text));
+      });
+    this.past = this.past.map(carried);
+    this.future = this.future.map(carried);
+    this.#show(carried(this.choices), "arrival");
   }
 
   /** Call `draw` now and after every change. @param {() => void} draw */
@@ -91,9 +123,28 @@ export class Remix extends EventTarget {
   /** @param {Position} position */
   sharesAt(position, choices = this.choices) {
     const { passage } = position;
+    if (position.isWord) return shares(this.scoresAt(position), this.temperature);
     if (!passage) return null;
     const axis = passage.positions.indexOf(position);
     return menuShares(passage, this.selectionIn(passage, choices), axis, this.temperature);
+  }
+
+  /** The scores of a menu's options as it now stands; none if no model has weighed it. @param {Position} position */
+  scoresAt(position) {
+    const { passage, menu } = position;
+    if (position.isWord) return menu.options.map(({ score }) => score ?? -Infinity);
+    return passage ? menuScores(passage, this.selectionIn(passage), passage.positions.indexOf(position)) : [];
+  }
+
+  /** Draws readings of a table at the present settings. @param {Passage} passage */
+  samplerOf(passage) {
+    const { shape, positions } = passage;
+    /** @param {number} cell */
+    const isAllowed = (cell) => selectionOf(shape, cell).every((option, axis) => keepsForm(positions[axis].menu, option));
+    const scores = this.keepForm
+      ? Array.from(passage.scores, (score, cell) => (isAllowed(cell) ? score : -Infinity))
+      : passage.scores;
+    return sampler({ shape, scores }, this.temperature, this.topP);
   }
 
   /** @param {Position} position @param {number} option */
@@ -107,11 +158,14 @@ export class Remix extends EventTarget {
     this.go(placed(this.choices, passage, selection), "path");
   }
 
-  /** Each passage is drawn on its own; a menu that no model has weighed is drawn evenly. */
+  /**
+   * Each passage is drawn on its own, and a bracket that no model has weighed is drawn evenly.
+   * The other words go back to the published ones, which is what a table's scores assume.
+   */
   sample(random = Math.random) {
-    let choices = this.positions.map(({ menu }) => Math.floor(random() * menu.options.length));
+    let choices = this.positions.map(({ menu, isWord }) => (isWord ? 0 : Math.floor(random() * menu.options.length)));
     for (const passage of this.passages) {
-      choices = placed(choices, passage, sampler(passage, this.temperature, this.topP)(random));
+      choices = placed(choices, passage, this.samplerOf(passage)(random));
     }
     this.go(choices, "sample");
   }
@@ -150,6 +204,12 @@ export class Remix extends EventTarget {
     this.#announce("weighting");
   }
 
+  /** @param {boolean} keepForm */
+  setKeepForm(keepForm) {
+    this.keepForm = keepForm;
+    this.#announce("weighting");
+  }
+
   /** @param {Passage} passage */
   turnTo(passage) {
     this.passage = passage;
@@ -166,7 +226,7 @@ export class Remix extends EventTarget {
 
   /** @param {number[]} choices @param {Cause} cause */
   #show(choices, cause) {
-    this.previous = ["restore", "mode", "address"].includes(cause) ? choices : this.choices;
+    this.previous = ["restore", "mode", "address", "arrival"].includes(cause) ? choices : this.choices;
     this.choices = choices;
     this.#announce(cause);
   }
@@ -175,7 +235,7 @@ export class Remix extends EventTarget {
   #announce(cause) {
     this.cause = cause;
     this.shifted = new Set(
-      this.positions.filter((position) => {
+      this.passages.flatMap(({ positions }) => positions).filter((position) => {
         const [before, after] = [this.sharesAt(position, this.previous), this.sharesAt(position)];
         return before && after && totalVariation(before, after) >= SHIFT;
       }),
@@ -206,7 +266,7 @@ function unpack(stored) {
   const positions = [];
   /** @type {Passage[]} */
   const passages = [];
-  for (const { start, end, menus, unscored_menus: unscored = [], scores } of stored.passages) {
+  for (const { start, end, menus, unscored_menus: unscored = [], word_menus: words = [], scores } of stored.passages) {
     /** @type {Passage} */
     const passage = {
       shape: menus.map((menu) => menu.options.length),
@@ -216,13 +276,14 @@ function unpack(stored) {
       last: lineOf(end - 1),
     };
     if (menus.length) passages.push(passage);
-    for (const menu of [...menus, ...unscored].sort((a, b) => a.start - b.start)) {
+    for (const menu of [...menus, ...unscored, ...words].sort((a, b) => a.start - b.start)) {
       const position = {
         index: positions.length,
         menu,
         published: characters.slice(menu.start, menu.end).join(""),
         line: lineOf(menu.start),
         passage: menus.includes(menu) ? passage : null,
+        isWord: words.includes(menu),
       };
       positions.push(position);
       position.passage?.positions.push(position);

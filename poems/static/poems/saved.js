@@ -1,8 +1,8 @@
 // A saved remix's page.
 
 import { find, onClick } from "./elements.js";
-import { loadNotes, setPrintedNotes } from "./notes.js";
+import { notesOfSaved, setPrintedNotes } from "./notes.js";
 
 find("#print").hidden = false;
 onClick("#print", () => window.print());
-setPrintedNotes(loadNotes());
+setPrintedNotes(notesOfSaved(location.href));

@@ -1,6 +1,6 @@
 // The word tree: 300 sampled readings, as branches as wide as their counts.
 
-import { range, sampler } from "./arithmetic.js";
+import { range } from "./arithmetic.js";
 import { element, find, onClick, whileOpen } from "./elements.js";
 import { commonestThrough, descendants, growTree } from "./tree_layout.js";
 import { TreePicture } from "./tree_picture.js";
@@ -28,10 +28,10 @@ export function showWordTree(remix) {
   }
 
   const draw = whileOpen(remix, "#word-tree", (passage) => {
-    const settings = [remix.passages.indexOf(passage), remix.temperature, remix.topP].join();
+    const settings = [remix.passages.indexOf(passage), remix.temperature, remix.topP, remix.keepForm].join();
     if (settings !== sampledAt) {
       sampledAt = settings;
-      const sample = sampler(passage, remix.temperature, remix.topP);
+      const sample = remix.samplerOf(passage);
       const root = growTree(range(SAMPLES).map(() => sample(Math.random)), [remix.selectionIn(passage, remix.published)]);
       paint(passage, root);
       find("#word-tree .paths").replaceChildren(...commonest(passage, root, take));

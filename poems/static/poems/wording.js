@@ -6,6 +6,7 @@ const ORIGINS = {
   composed: "the poet’s alternative",
   witness: "a witness’s reading",
   model: "the model’s proposal",
+  editor: "the editor’s offer",
 };
 
 const NUMBER = new Intl.NumberFormat("en");
@@ -32,8 +33,8 @@ export function originOf({ origins, sigla = [] }) {
 
 /** The same in a word or two. @param {import("./remix.js").Option} option */
 export function shortOriginOf({ origins, sigla = [] }) {
-  if (!origins.includes("model") && origins[0] !== "witness") return "poet";
-  return [...sigla.slice(0, 2), ...origins.filter((origin) => origin === "model")].join(", ");
+  if (["published", "composed"].includes(origins[0])) return "poet";
+  return [...sigla.slice(0, 2), ...origins.filter((origin) => origin !== "witness")].join(", ");
 }
 
 /** A share, never rounded to nothing or to everything. @param {number} share */

@@ -3,46 +3,58 @@
 import { element, find } from "./elements.js";
 import { originOf, quoted } from "./wording.js";
 
-/** @typedef {import("./remix.js").Remix} Remix */
+/**
+ * @typedef {import("./remix.js").Remix} Remix
+ * @typedef {import("./remix.js").Position} Position
+ */
 
-/** The server marks each word, so no offset is counted here. @param {number} index */
-export const wordAt = (index) => find(`#poem-text [data-menu="${index}"]`);
+/** The server marks each word, so no offset is counted here. @param {Position} position */
+export const wordAt = ({ menu }) => find(`#poem-text [data-start="${menu.start}"]`);
 
 /** @param {Remix} remix */
 export function showWords(remix) {
-  // Descriptions stand outside the poem, so that it reads and copies straight through.
-  const descriptions = element("div", { hidden: "" });
-  find(".reading-room").append(descriptions);
+  /** @type {Map<number, {word: HTMLElement, published: Node[], drawn?: string}>} */
+  const words = new Map();
 
-  for (const position of remix.positions.filter(({ menu }) => !menu.closed)) {
-    const word = wordAt(position.index);
-    const published = [...word.childNodes];
-    const description = element("span", { id: `about-word-${position.index}` });
-    descriptions.append(description);
-    const asButton = { role: "button", tabindex: "0", "aria-haspopup": "menu", "aria-describedby": description.id };
+  /** @param {Position} position */
+  function wordOf(position) {
+    const known = words.get(position.menu.start);
+    if (known?.word.isConnected) return known;
+    const word = wordAt(position);
+    const found = { word, published: [...word.childNodes], drawn: "" };
+    words.set(position.menu.start, found);
+    return found;
+  }
 
-    let drawn = "";
-    remix.watch(() => {
+  remix.watch(() => {
+    const open = remix.positions.filter(({ menu }) => !menu.closed);
+    // Tab stops at the underlined words, or else at the first. The arrow keys reach them all.
+    const wayIn = open.some(({ isWord }) => !isWord) ? null : open[0];
+    for (const position of open) {
+      const known = wordOf(position);
       const choice = remix.choices[position.index];
-      const shifted = remix.shifted.has(position);
-      const state = [remix.active, choice, shifted].join();
-      if (state === drawn) return;
-      drawn = state;
+      const [shifted, isStop] = [remix.shifted.has(position), !position.isWord || position === wayIn];
+      const state = [remix.active, choice, shifted, isStop, position.isWord].join();
+      if (state === known.drawn) continue;
+      known.drawn = state;
 
+      const { word } = known;
       const option = choice === remix.published[position.index] ? undefined : remix.optionAt(position);
-      word.replaceChildren(...(option ? [option.text] : published));
+      word.replaceChildren(...(option ? [option.text] : known.published));
       word.classList.toggle("open", remix.active);
+      word.classList.toggle("underlined", !position.isWord);
       word.classList.toggle("chosen", Boolean(option));
       word.classList.toggle("shifted", shifted);
-      for (const [name, value] of Object.entries(asButton)) {
-        if (!remix.active) word.removeAttribute(name);
-        else if (!word.hasAttribute(name)) word.setAttribute(name, value);
-      }
-      description.textContent =
+      const description =
         (option ? `Your selection: ${originOf(option)}, in place of ${quoted(position.published)}.` : "As published.") +
         (shifted ? " Its shares have shifted." : "");
-    });
-  }
+      const asButton = { role: "button", tabindex: isStop ? "0" : "-1", "aria-haspopup": "menu", "aria-description": description };
+      for (const [name, value] of Object.entries(asButton)) {
+        if (remix.active) word.setAttribute(name, value);
+        else word.removeAttribute(name);
+      }
+    }
+  });
 }
 
 /** @param {Remix} remix */

@@ -75,7 +75,7 @@ def _download(name: str, on_download: OnDownload) -> Path:
     except (RepositoryNotFoundError, HFValidationError) as error:
         raise ModelError(
             f"There is no model “{name}”, as a folder or on huggingface.co. "
-            "Check REMIXCMS_MODEL and REMIXCMS_DRAFT_MODEL."
+            "Check REMIXCMS_MODEL, REMIXCMS_DRAFT_MODEL and REMIXCMS_MASKED_MODEL."
         ) from error
     except Exception as error:  # The client raises its own, its transport's and the disk's errors.
         cause = (

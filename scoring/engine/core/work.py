@@ -10,10 +10,6 @@ Work = Generator[int, None, T]
 """Yields how many tokens it is about to evaluate, before each pass; returns its result."""
 
 
-class OverBudgetError(Exception):
-    pass
-
-
 def finish(work: Generator[Step, None, T], on_step: Callable[[Step], object] = lambda _: None) -> T:
     """Run `work` to its end."""
     while True:
@@ -24,8 +20,8 @@ def finish(work: Generator[Step, None, T], on_step: Callable[[Step], object] = l
             return result
 
 
-def metered(work: Work[T], limit: float = float("inf")) -> Work[tuple[T, int]]:
-    """`work`'s result and its cost in tokens. It is stopped before it would pass `limit`."""
+def metered(work: Work[T]) -> Work[tuple[T, int]]:
+    """`work`'s result and its cost in tokens."""
     spent = 0
     while True:
         try:
@@ -33,7 +29,4 @@ def metered(work: Work[T], limit: float = float("inf")) -> Work[tuple[T, int]]:
         except StopIteration as end:
             return end.value, spent
         spent += tokens
-        if spent > limit:
-            work.close()
-            raise OverBudgetError
         yield tokens

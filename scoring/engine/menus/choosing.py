@@ -1,31 +1,22 @@
-"""Stage 2, second half: from surveyed positions to the menus of a table."""
+"""Which of a passage's menus make its table."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import random
+from collections.abc import Callable, Sequence
 from math import prod
+from statistics import mean
 
-from scoring.document import COMPOSED, MODEL, PROPOSED, PUBLISHED, WITNESS, Menu, Option, shape
-from scoring.engine.menus.survey import Candidate, menu_entropy
+from scoring.document import COMPOSED, Menu, shape
 from scoring.language.lexicon import Lexicon
-from scoring.language.words import Word, fold
-from scoring.masks import Mask
+from scoring.language.words import fold
 from scoring.recipe import MAX_POSITIONS, MAX_READINGS, MENU_SIZE
 
+_TRIALS = 40
 
-def rank_menus(
-    surveyed: dict[Word, list[Candidate]],
-    pins: Collection[int],
-    mask: Mask,
-    attested: Mapping[int, Sequence[str]],
-) -> list[Menu]:
-    """A menu for each word that has an alternative: pinned first, then the most open."""
-    menus = [
-        _menu(word, candidates, word.start in pins, mask, attested.get(word.start, ()))
-        for word, candidates in surveyed.items()
-    ]
-    return sorted(
-        (menu for menu in menus if len(menu["options"]) > 1),
-        key=lambda menu: ("pinned" not in menu, -menu["entropy"], menu["start"]),
-    )
+
+def rank_menus(brackets: Sequence[Menu], words: Sequence[Menu]) -> list[Menu]:
+    """Pinned words first, then the poet's brackets, then the words that are most open."""
+    most_open = sorted(words, key=lambda menu: (-menu["entropy"], menu["start"]))
+    return sorted([*brackets, *most_open], key=lambda menu: "pinned" not in menu)
 
 
 def choose_menus(
@@ -68,30 +59,17 @@ def spoil_each_other(text: str, lexicon: Lexicon, one: Menu, other: Menu) -> boo
     return not left.isdisjoint(right)
 
 
-def _menu(
-    word: Word, candidates: list[Candidate], pinned: bool, mask: Mask, attested: Sequence[str]
-) -> Menu:
-    menu: Menu = {
-        "start": word.start,
-        "end": word.end,
-        "kind": PROPOSED,
-        "options": [{"text": word.text, "origins": [PUBLISHED]}],
-        # Computed before vetoes, so that a veto never changes which positions are opened.
-        "entropy": round(menu_entropy(candidate["gain"] for candidate in candidates), 4),
-    }
-    proposals: list[Option] = [
-        {"text": candidate["text"], "origins": [MODEL], "pools": candidate["pools"]}
-        for candidate in candidates
-    ]
-    allowed = {fold(each["text"]): each for each in proposals if not mask.hides(menu, each)}
-    # Witnesses' words come first, and proposals fill the remaining places.
-    for text in attested:
-        option: Option = allowed.pop(fold(text), {"text": text, "origins": []})
-        option["text"], option["origins"] = text, [WITNESS, *option["origins"]]
-        menu["options"].append(option)
-    room = max(0, MENU_SIZE - len(menu["options"]))
-    menu["options"] += list(allowed.values())[:room]
-    menu["runners_up"] = list(allowed.values())[room:]
-    if pinned:
-        menu["pinned"] = True
-    return menu
+def likely_table_cost(tails: Sequence[int], most: int, allowance: float) -> int:
+    """The mean cost of tables of random words. `tails` has the tokens from each word to the end."""
+    draw, costs = random.Random(0), []
+    for _ in range(_TRIALS):
+        words = draw.sample(tails, min(most, len(tails)))
+        growing = (_cost(words[:count]) for count in range(len(words) + 1))
+        costs.append(max(cost for cost in growing if cost <= max(0, allowance)))
+    return round(mean(costs))
+
+
+def _cost(tails: Sequence[int]) -> int:
+    """Each menu adds branches to all those before it, from its word to the passage's end."""
+    ordered = enumerate(sorted(tails, reverse=True))
+    return sum((MENU_SIZE - 1) * int(MENU_SIZE**earlier) * tail for earlier, tail in ordered)

@@ -1,12 +1,12 @@
-"""The whole-poem question whose answers make the fill-in pool."""
+"""The whole-poem question with which the target model fills a gap, where no masked model does."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
-from scoring.engine.core.codec import Exchange
-from scoring.engine.core.model import LanguageModel
-from scoring.engine.core.tree import Tokens
-from scoring.language.words import Word, find_words
-from scoring.passages import Passage
+from scoring.engine.core.scorer import NO_TRUNK
+from scoring.engine.core.work import Work
+from scoring.engine.menus.framing import FramedPassage
+from scoring.engine.menus.spelling import Question, Speller
+from scoring.language.words import Word
 
 # Model-written verses for the worked examples, each with the word that is asked for. In each,
 # what comes after the gap gives the word away.
@@ -16,57 +16,45 @@ _EXAMPLES = [
     ("We drank the bitter tea in silence,\nthere being no sugar in the house.", "bitter"),
 ]
 
-
-@dataclass(frozen=True)
-class Wording:
-    """Both may use {gapped}, the poem with a gap for the word, and {before}, the poem up to it."""
-
-    question: str
-    answer: str
-    """The start of the answer, written for the model, up to the word."""
-    examples: int = len(_EXAMPLES)
-
-    def ask(self, poem: str, start: int, end: int) -> Exchange:
-        fields = {"gapped": f"{poem[:start]}____{poem[end:]}", "before": poem[:start]}
-        return self.question.format(**fields), self.answer.format(**fields)
-
-    def worked_example(self, poem: str, word: str) -> Exchange:
-        start = poem.index(word)
-        question, answer = self.ask(poem, start, start + len(word))
-        return question, answer + word
-
-    @property
-    def words(self) -> frozenset[str]:
-        """The words of the question itself, which a small model tends to repeat as its answer."""
-        texts = (self.question, self.answer, "answer blank gap missing word")
-        return frozenset(word.text.lower() for text in texts for word in find_words(text))
-
-
-WORDING = Wording("{gapped}\n\nCopy this out with the gap filled.", "{before}")
-"""The best of those that `tests.benchmarks.prompts` compares."""
+# Of seven wordings that were tried, this one's words scored highest in the poem.
+_QUESTION = "{}____{}\n\nCopy this out with the gap filled."
+# A small model tends to repeat the question's own words as its answer.
+_ECHOES = frozenset(["answer", "blank", "copy", "filled", "gap", "missing", "word"])
 
 
 class FillIn:
-    """One wording of the question, as tokens for one model."""
-
-    def __init__(self, model: LanguageModel, wording: Wording = WORDING) -> None:
-        self._codec, self.wording = model.codec, wording
+    def __init__(self, framed: FramedPassage) -> None:
+        self._model, self._passage, codec = framed.model, framed.passage, framed.model.codec
+        examples = [
+            (_QUESTION.format(*poem.split(word)), poem[: poem.index(word)] + word)
+            for poem, word in _EXAMPLES
+        ]
         # A small context has no room for both the examples and the poem.
-        count = wording.examples if model.context_length >= 2048 else 0
-        self.prompt = model.codec.prompt(
-            [wording.worked_example(*each) for each in _EXAMPLES[:count]]
+        self._prompt = codec.prompt(examples if framed.model.context_length >= 2048 else [])
+        self._head, self._tail = map(codec.encode_own, (self._prompt.head, self._prompt.tail))
+        self._unasked = self._head + codec.encode(self._passage.text)
+        self._trunk = NO_TRUNK
+        self.preparation_cost = len(self._unasked)
+
+    def prepare(self) -> Work[None]:
+        """Evaluate the examples and the passage with no gap: what most questions begin with."""
+        scorer, trunks, head = self._model.scorer, self._model.trunks, self._prompt.head
+        if head not in trunks:
+            trunks[head] = (yield from scorer.trunk(self._head)) if self._head else NO_TRUNK
+        self._trunk = yield from scorer.trunk(self._unasked, trunks[head])
+
+    def answers(
+        self, speller: Speller, word: Word, admits: Callable[[Sequence[str]], list[str]]
+    ) -> Work[list[str]]:
+        text, base, scorer = self._passage.text, self._passage.start, self._model.scorer
+        before, after = text[: word.start - base], text[word.end - base :]
+        texts = [_QUESTION.format(before, after), before.removesuffix(" ")]
+        asked, begun = self._model.codec.encode_all(texts)
+        tokens = self._head + asked + self._tail + begun
+        question = Question(
+            tokens,
+            " " if before.endswith(" ") else "",
+            lambda words: admits([each for each in words if each not in _ECHOES]),
         )
-        self.head = model.codec.encode_own(self.prompt.head)
-        self._tail = model.codec.encode_own(self.prompt.tail)
-
-    def unasked(self, passage: Passage) -> Tokens:
-        """The examples and the passage with no gap: what most questions about it begin with."""
-        question = self.wording.question.partition("{")[0] + passage.text
-        return self.head + self._codec.encode(question)
-
-    def ask(self, passage: Passage, word: Word) -> tuple[Tokens, str]:
-        """The tokens up to the answer's word, and the space that the word begins with."""
-        span = word.start - passage.start, word.end - passage.start
-        question, answer = self.wording.ask(passage.text, *span)
-        asked, begun = self._codec.encode_all([question, answer.removesuffix(" ")])
-        return self.head + asked + self._tail + begun, " " if answer.endswith(" ") else ""
+        trunk = yield from scorer.trunk(tokens[:-1], self._trunk)
+        return (yield from speller.leading_words(scorer, [question], trunk))[0]

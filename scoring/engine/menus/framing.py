@@ -32,6 +32,9 @@ class FramedPassage:
         self.first = common_prefix(self.before(passage.start), self.published[:-1])
         """The index of the first token that is scored."""
 
+    def holds(self, start: int, end: int) -> bool:
+        return self.passage.start <= start and end <= self.passage.end
+
     def encode(self, readings: Sequence[Reading]) -> list[list[int]]:
         """Each reading's tokens. A body is tokenised whole: a word affects its neighbours'."""
         passage, codec = self.passage, self.model.codec
@@ -45,6 +48,9 @@ class FramedPassage:
         """The tokens of the frame and of the published text up to `offset`."""
         text = self.passage.context + self.passage.text[: offset - self.passage.start]
         return self.model.codec.frame_tokens + self.model.codec.encode(text)
+
+    def tokens_after(self, offset: int) -> int:
+        return max(0, len(self.published) - len(self.before(offset)))
 
     def leading_up_to(self, offset: int) -> tuple[list[int], str]:
         """The tokens before the word at `offset`, and the space that its first token carries."""

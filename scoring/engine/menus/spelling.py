@@ -14,11 +14,11 @@ from scoring.engine.core.tree import Ints, Tokens
 from scoring.engine.core.work import Work
 from scoring.language.lexicon import Lexicon
 
-POOL_SIZE = 12
+POOL_SIZE = 6
 """Words that one pool offers for one position."""
 
 # How many unfinished spellings are followed in each round, and so how many tokens a word may have.
-_BEAMS = (16, 6, 3, 2)
+_BEAMS = (10, 4, 2, 2)
 _TOKENS_LOOKED_AT = 150
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
@@ -57,11 +57,6 @@ class Speller:
             " ": np.flatnonzero(opening & spaced),
             "": np.flatnonzero(opening & ~spaced),
         }
-        self.whole_words = {
-            " ": np.flatnonzero(whole & spaced),
-            "": np.flatnonzero(whole & ~spaced),
-        }
-        """By leading space or none, the tokens that are whole words and may be proposed."""
 
     def leading_words(
         self, scorer: Scorer, questions: Sequence[Question], base: Trunk

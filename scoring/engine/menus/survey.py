@@ -1,143 +1,220 @@
-"""Candidates for single positions: proposed by two pools, then scored in the poem."""
+"""Candidates for a passage's words: proposed by several pools, then glimpsed in the poem."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
-from typing import TypedDict
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cached_property
 
-from scoring.arithmetic import entropy
+import wordfreq
+
+from scoring.document import RHYME
+from scoring.engine.core.masked import TOKEN_WEIGHT, MaskedModel
 from scoring.engine.core.scorer import NO_TRUNK
 from scoring.engine.core.tree import Tokens, common_prefix
 from scoring.engine.core.work import Work
-from scoring.engine.menus.fill_in import WORDING, FillIn, Wording
+from scoring.engine.menus.candidates import (
+    FILL_IN,
+    NEAR,
+    PREFIX,
+    Candidate,
+    misfit,
+    usual_following,
+)
+from scoring.engine.menus.fill_in import FillIn
 from scoring.engine.menus.framing import FramedPassage
+from scoring.engine.menus.gaps import GapGuesses, guess_at
 from scoring.engine.menus.spelling import Question, speller_for
+from scoring.language.form import Form
+from scoring.language.grammar import Tags, is_doubtful_noun, tags_of, wanted_tags
 from scoring.language.lexicon import Lexicon
 from scoring.language.positions import Position
-from scoring.language.words import written_like
-from scoring.recipe import MENU_SIZE
-
-PREFIX, FILL_IN = "prefix", "fill-in"
+from scoring.language.sounds import words_ending_in
+from scoring.language.words import fold, written_like
 
 GLIMPSE_TOKENS = 4
-"""Every candidate is first scored with only this many of the tokens that follow it."""
+"""A candidate is judged with only this many of the tokens that follow it."""
 
-FINALISTS = 7
-"""How many of them are then scored to the end of the passage."""
+_POOL_SIZES = {PREFIX: 6, FILL_IN: 6, NEAR: 4, RHYME: 8}
+_SEARCH_TOKENS = 110
+"""What the search for a word's candidates and their glimpses take, as a rule."""
+_NEAR_TOKENS = 40
+_LOOKS_ALIKE = 0.55
 
 # A small model tends to propose words from its prompt.
 _FRAME_WORDS = frozenset(["write", "poem", "poems", "poetry", "assistant", "user"])
 
-Scores = dict[str, float]
-"""Folded words, and by how many nats each scores above the poet's."""
 
+@dataclass
+class _Slot:
+    """A position, and what is known so far of the words that it takes."""
 
-class Candidate(TypedDict):
-    text: str
-    pools: list[str]
-    gain: float
-    """By how many nats the poem scores higher with this word than with the poet's."""
+    position: Position
+    lexicon: Lexicon
+    form: Form
+    guesses: GapGuesses | None
+    pools: dict[str, list[str]] = field(default_factory=dict)
 
+    @cached_property
+    def tags(self) -> Tags:
+        word = self.position.word
+        if self.guesses is None or self.position.needs_pin or word.possessive:
+            return frozenset()
+        others = [
+            (guess, chance)
+            for guesses in self.guesses
+            for guess, chance in guesses.leading()
+            if guess in self.lexicon
+        ]
+        return wanted_tags(fold(word.text), others)
 
-def menu_entropy(gains: Iterable[float]) -> float:
-    """The entropy of the menu made of the poet's word and the best of `gains`."""
-    return entropy([0.0, *sorted(gains, reverse=True)[: MENU_SIZE - 1]])
+    @property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(word for pool in self.pools.values() for word in pool))
+
+    def admits(self, words: Iterable[str]) -> list[str]:
+        return [
+            word
+            for word in self.position.admits(words, self.lexicon)
+            if word not in _FRAME_WORDS
+            and (not self.tags or self.tags & tags_of(word))
+            and not (self._rhymes and self.form.repeats_a_rhyme(word))
+        ]
+
+    def add(self, pool: str, words: Iterable[str]) -> None:
+        self.pools[pool] = self.admits(words)[: _POOL_SIZES[pool]]
+
+    def add_guesses(self, guesses: GapGuesses) -> None:
+        self.add(FILL_IN, (word for word, _ in guesses.fill_in.leading()))
+        near = [word for word, _ in guesses.near.leading()]
+        own = fold(self.position.word.text)
+        if guesses.near.log_chance(own) is None:  # It saw pieces, and offers “buck” for “unbuckle”.
+            near = [
+                each for each in near if SequenceMatcher(None, own, each).ratio() < _LOOKS_ALIKE
+            ]
+        self.add(NEAR, near)
+
+    def add_rhymes(self) -> None:
+        def likelihood(word: str) -> tuple[float, float]:
+            fill = self.fill(word)
+            return float("-inf") if fill is None else fill, wordfreq.word_frequency(word, "en")
+
+        if self._rhymes:
+            self.add(
+                RHYME, sorted(self.admits(words_ending_in(self._rhymes)), key=likelihood)[::-1]
+            )
+
+    def fill(self, word: str) -> float | None:
+        return self.guesses.fill_in.log_chance(word) if self.guesses else 0.0
+
+    def candidate(self, word: str, gain: float, following: float) -> Candidate:
+        own = self.position.word
+        text = written_like(own, word)
+        nearness = self.guesses and self.guesses.near.log_chance(word)
+        return {
+            "text": text,
+            "pools": [name for name in _POOL_SIZES if word in self.pools.get(name, ())],
+            "keeps": self.form.kept_by(text, own.start, own.end),
+            "gain": round(gain, 2),
+            "misfit": misfit(following, self.fill(word), is_doubtful_noun(word, self.tags)),
+            "nearness": round(nearness or 0.0, 2),
+        }
+
+    @cached_property
+    def _rhymes(self) -> frozenset[str]:
+        word = self.position.word
+        return frozenset() if word.possessive else self.form.rhymes_at(word.start, word.end)
 
 
 class Survey:
-    """Asks about the positions of one passage, keeping what the questions have in common."""
+    """Asks about the positions of one passage, keeping what the questions have in common.
 
-    def __init__(self, framed: FramedPassage, lexicon: Lexicon, wording: Wording = WORDING) -> None:
-        self._framed, self._lexicon = framed, lexicon
+    Without a masked model there is no near pool, and the target model fills the gaps.
+    """
+
+    def __init__(
+        self, framed: FramedPassage, lexicon: Lexicon, form: Form, masked: MaskedModel | None
+    ) -> None:
+        self._framed, self._lexicon, self._form, self._masked = framed, lexicon, form, masked
         self._scorer = framed.model.scorer
-        self._speller = speller_for(framed.model.codec, lexicon)
-        self._fill_in = FillIn(framed.model, wording)
-        self._poem = self._question = NO_TRUNK
+        self._fill_in = None if masked else FillIn(framed)
+        self._poem = NO_TRUNK
 
     @property
     def preparation_cost(self) -> int:
-        return len(self._framed.published) + len(self._fill_in.unasked(self._framed.passage))
+        return len(self._framed.published) + (
+            self._fill_in.preparation_cost if self._fill_in else 0
+        )
 
     def prepare(self) -> Work[None]:
-        """Evaluate the published passage, alone and after the worked examples."""
-        fill_in, trunks = self._fill_in, self._framed.model.trunks
-        if fill_in.prompt.head not in trunks:
-            head = fill_in.head
-            trunks[fill_in.prompt.head] = (
-                (yield from self._scorer.trunk(head)) if head else NO_TRUNK
-            )
-        unasked = fill_in.unasked(self._framed.passage)
-        self._question = yield from self._scorer.trunk(unasked, trunks[fill_in.prompt.head])
-        self._poem = yield from self._scorer.trunk(self._framed.published)
+        """Evaluate the published passage, unless that has been done."""
+        if self._poem is NO_TRUNK:
+            if self._fill_in:
+                yield from self._fill_in.prepare()
+            self._poem = yield from self._scorer.trunk(self._framed.published)
 
-    def cost_of(self, position: Position) -> int:
-        """About how many tokens `candidates` takes."""
-        rest = len(self._framed.published) - len(self._framed.before(position.word.start))
-        return (FINALISTS + 1) * (rest + 2) + len(self._framed.published) - self._framed.first + 120
+    @property
+    def cost_of_a_word(self) -> int:
+        """About how many tokens `candidates` takes for each position."""
+        length = len(self._framed.published) - self._framed.first
+        filling = TOKEN_WEIGHT * (length + _NEAR_TOKENS) if self._masked else length + _NEAR_TOKENS
+        return _SEARCH_TOKENS + round(filling)
 
-    def screen(self, positions: Sequence[Position]) -> Work[list[Scores]]:
-        """Each position's prefix pool with its glimpsed scores, all in one tree."""
-        questions = [self.prefix_question(position) for position in positions]
-        pools = yield from self._speller.leading_words(self._scorer, questions, self._poem)
-        return (yield from self._gains(positions, pools, glimpse=True))
+    def candidates(self, positions: Sequence[Position]) -> Work[list[list[Candidate]]]:
+        """Each position's candidates, with no two that are forms of one word."""
+        slots = [_Slot(each, self._lexicon, self._form, None) for each in positions]
+        if self._masked:
+            words = [each.word for each in positions]
+            guessed = yield from guess_at(self._masked, self._framed.passage, words)
+            for slot, guesses in zip(slots, guessed, strict=True):
+                slot.guesses = guesses
+                slot.add_guesses(guesses)
+        for stock in dict.fromkeys(each.stock(self._lexicon) for each in positions):
+            alike = [slot for slot in slots if slot.position.stock(self._lexicon) is stock]
+            yield from self._spell_out(alike, stock)
+        for slot in slots:
+            slot.add_rhymes()
+        return (yield from self._glimpse(slots))
 
-    def candidates(self, position: Position, screened: Scores) -> Work[list[Candidate]]:
-        """The position's finalists from both pools, best first."""
-        answers = yield from self.fill_in_pool(position)
-        new = [word for word in answers if word not in screened]
-        glimpsed = screened | (yield from self._gains([position], [new], glimpse=True))[0]
-        finalists: list[str] = []
-        taken: set[str] = set()
-        for word in sorted(glimpsed, key=lambda word: (-glimpsed[word], word)):
-            if len(finalists) < FINALISTS and taken.isdisjoint(forms := self._lexicon.forms(word)):
-                finalists.append(word)
-                taken |= forms
-        gains = (yield from self._gains([position], [finalists], glimpse=False))[0]
-        pools = {PREFIX: screened, FILL_IN: answers}
-        return [
-            {
-                "text": written_like(position.word, word),
-                "pools": [name for name, words in pools.items() if word in words],
-                "gain": gains[word],
-            }
-            for word in sorted(gains, key=lambda word: -gains[word])
+    def _spell_out(self, slots: list[_Slot], stock: Lexicon) -> Work[None]:
+        """Add the target model's own pools."""
+        speller = speller_for(self._framed.model.codec, stock)
+        questions = [
+            Question(*self._framed.leading_up_to(slot.position.word.start), slot.admits)
+            for slot in slots
         ]
+        pools = yield from speller.leading_words(self._scorer, questions, self._poem)
+        for slot, pool in zip(slots, pools, strict=True):
+            slot.add(PREFIX, pool)
+            if self._fill_in:
+                answers = yield from self._fill_in.answers(speller, slot.position.word, slot.admits)
+                slot.add(FILL_IN, answers)
 
-    def prefix_question(self, position: Position) -> Question:
-        tokens, lead = self._framed.leading_up_to(position.word.start)
-        return Question(tokens, lead, partial(self._admits, position, _FRAME_WORDS))
-
-    def fill_in_pool(self, position: Position) -> Work[list[str]]:
-        tokens, lead = self._fill_in.ask(self._framed.passage, position.word)
-        admits = partial(self._admits, position, _FRAME_WORDS | self._fill_in.wording.words)
-        asked = yield from self._scorer.trunk(tokens[:-1], self._question)
-        questions = [Question(tokens, lead, admits)]
-        return (yield from self._speller.leading_words(self._scorer, questions, asked))[0]
-
-    def _admits(
-        self, position: Position, echoes: frozenset[str], words: Sequence[str]
-    ) -> list[str]:
-        return position.admits((word for word in words if word not in echoes), self._lexicon)
-
-    def _gains(
-        self, positions: Sequence[Position], pools: Sequence[Sequence[str]], glimpse: bool
-    ) -> Work[list[Scores]]:
-        published = self._framed.published
+    def _glimpse(self, slots: list[_Slot]) -> Work[list[list[Candidate]]]:
+        """Each word is scored twice in one tree: alone, and with the next few tokens."""
         sequences: list[Tokens] = []
         firsts: list[int] = []
-        for position, pool in zip(positions, pools, strict=True):
-            word = position.word
-            readings = [[(word.start, word.end, written_like(word, other))] for other in pool]
+        for slot in slots:
+            word = slot.position.word
+            readings = [[(word.start, word.end, written_like(word, each))] for each in slot.words]
             versions = self._framed.encode([[], *readings])
-            # The versions differ in length but share their ending, so the cut counts from the end.
-            unread = len(published) - len(self._framed.before(word.end)) - GLIMPSE_TOKENS
-            if glimpse and unread > 0:
-                versions = [version[:-unread] for version in versions]
-            sequences += versions
             shared = min(common_prefix(versions[0][:-1], other[:-1]) for other in versions)
-            firsts += [shared] * len(versions)
-        scores = iter((yield from self._scorer.score(sequences, firsts, self._poem)).tolist())
-        gains = []
-        for pool in pools:
+            # The versions differ in length but share their ending, so a cut counts from the end.
+            after = self._framed.tokens_after(word.end)
+            for version in versions:
+                ends = (len(version) - unread for unread in (after, max(0, after - GLIMPSE_TOKENS)))
+                sequences += [version[: max(end, shared + 1)] for end in ends]
+            firsts += [shared] * 2 * len(versions)
+        scores = iter((yield from self._scorer.score(sequences, firsts, self._poem)).reshape(-1, 2))
+        found = []
+        for slot in slots:
             own = next(scores)
-            gains.append({word: round(next(scores) - own, 3) for word in pool})
-        return gains
+            gains = {word: (next(scores) - own).tolist() for word in slot.words}
+            usual = usual_following(gain - alone for alone, gain in gains.values())
+            candidates, taken = [], set[str]()
+            for word, (alone, gain) in sorted(gains.items(), key=lambda item: -item[1][1]):
+                forms = slot.position.stock(self._lexicon).forms(word)
+                if taken.isdisjoint(forms):
+                    candidates.append(slot.candidate(word, gain, gain - alone - usual))
+                    taken |= forms
+            found.append(candidates)
+        return found

@@ -29,8 +29,12 @@ def all_readings(menus: Sequence[Menu]) -> list[Reading]:
 
 
 def table_cost(framed: FramedPassage, menus: Sequence[Menu]) -> int:
-    """The tokens that the table takes: its prefix tree's nodes."""
-    return len(PrefixTree([tokens[:-1] for tokens in framed.encode(all_readings(menus))]))
+    return cost_of(framed, all_readings(menus))
+
+
+def cost_of(framed: FramedPassage, readings: Sequence[Reading]) -> int:
+    """The tokens that scoring the readings takes: their prefix tree's nodes."""
+    return len(PrefixTree([tokens[:-1] for tokens in framed.encode(readings)]))
 
 
 def parts_of(menus: Sequence[Menu]) -> list[range]:

@@ -16,12 +16,14 @@ from django.utils import timezone
 from wagtail.models import Revision
 
 from poems.models import CitedVersion, Job, PoemPage, ProofLink, ReaderSelection, SiteSettings
-from tests.pages import cite, give_table, make_collection, make_poem
+from scoring.document import word_menus
+from tests.pages import cite, give_table, give_words_so_far, make_collection, make_poem
 from tests.poems.admin.test_admin import form_for
 from tests.poems.admin.test_steering import act
 
 TEXTS = ["Cold rain falls", "Cold rain falls again"]
 ROUTES = ["", "remix/", "embed/", "download/", "variorum/", "tei/", "export/?format=csv"]
+ROUTES += ["remix/?partial=1", "variorum/?offered=word-menus&layer=word-menus"]
 PROPOSAL = re.compile(r"zq(\d+)(rain|falls)[ab]")
 STEPS = 30
 
@@ -120,12 +122,20 @@ class Magazine:
         version = self.random.choice([page, page.get_latest_revision_as_object()])
         if version.scoring_request:
             n = len(self.results)
-            menus = {word: [f"zq{n}{word}{end}" for end in "ab"] for word in ("rain", "falls")}
-            self.results.append(give_table(version, menus))
+            in_table, outside = self.random.sample(["rain", "falls"], 2)
+            table, words = ({w: [f"zq{n}{w}{end}" for end in "ab"]} for w in (in_table, outside))
+            self.results.append(give_table(version, table, words=words))
+
+    def begin_scoring(self, page):
+        if page.scoring_request:  # No result has this number, so these words are never approved.
+            give_words_so_far(page, {"rain": ["zq999raina"], "falls": ["zq999fallsa"]})
 
     def save_remix(self, page):
-        if fingerprint := self.reader.get(f"{page.url}remix/").json().get("table"):
-            self.reader.post(f"{page.url}save/", {"table": fingerprint, "choices": "2.0"})
+        document = self.reader.get(f"{page.url}remix/").json()
+        if "table" in document:
+            words = [f"{m['start']}:{m['options'][2]['text']}" for m in word_menus(document)]
+            sent = {"table": document["table"], "choices": "0", "words": words[0]}
+            self.reader.post(f"{page.url}save/", sent)
 
     def check(self, history):
         assert not (self.is_refused and Job.objects.exists()), history
@@ -150,7 +160,8 @@ class Magazine:
 
 
 VERBS = """save publish schedule let_time_pass revert copy alias convert_alias refuse try_to_lift
-    lift veto close hold approve approve score score save_remix save_remix""".split()
+    lift veto close hold approve approve score score begin_scoring
+    save_remix save_remix""".split()
 
 
 @pytest.mark.parametrize("seed", range(4))

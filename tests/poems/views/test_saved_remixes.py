@@ -48,16 +48,46 @@ def test_it_outlasts_an_edit_and_a_new_address(client, poem):
         lambda poem: poem.unpublish(),
         lambda poem: poem.delete(),
         lambda poem: edit(poem, remix_enabled=False),
-        lambda poem: PageViewRestriction.objects.create(page=poem, restriction_type="login"),
-        lambda poem: PageViewRestriction.objects.create(
-            page=poem.get_parent(), restriction_type="password", password="x"
-        ),
     ],
 )
 def test_it_closes_with_its_poem(client, poem, close):
     address = save(client, poem).json()["url"]
     close(poem)
     assert client.get(address).status_code == 404
+
+
+def test_it_asks_for_its_poem_s_login_or_password(client, poem):
+    address = save(client, poem).json()["url"]
+    rule = PageViewRestriction.objects.create(page=poem.get_parent(), restriction_type="login")
+    assert client.get(address)["Location"].endswith(f"?next={address}")
+    rule.restriction_type, rule.password = "password", "sesame"
+    rule.save()
+    form = client.get(address)
+    assert not any(word in form.text for word in ("Kettle", "knocks"))
+    assert client.get(f"{address}tei/").status_code == 404
+    sent = {"password": "sesame", "return_url": form.context["form"].initial["return_url"]}
+    assert ">knocks<" in client.post(form.context["action_url"], sent, follow=True).text
+
+
+def test_a_private_poem_s_embed_is_a_notice_that_can_be_framed(client, poem):
+    PageViewRestriction.objects.create(page=poem, restriction_type="password", password="x")
+    response = client.get(f"{poem.url}embed/")
+    assert (response.status_code, "X-Frame-Options" in response) == (403, False)
+    assert "frame-ancestors *" in response["Content-Security-Policy"]
+    assert "A private poem" in response.text
+    assert "kettle cools" not in response.text
+
+
+def test_it_keeps_all_that_stood_around_the_poem(client, poem):
+    around = {
+        name: f"The first {name}" for name in ("dedication", "epigraph", "note", "date", "source")
+    }
+    poem = edit(poem, **around)
+    address = save(client, poem).json()["url"]
+    edit(poem, published_text="Another", **dict.fromkeys(around, "Later"))
+    for text in (client.get(address).text, client.get(f"{address}tei/").text):
+        assert all(each in text for each in around.values())
+        assert "Later" not in text
 
 
 @pytest.mark.parametrize(

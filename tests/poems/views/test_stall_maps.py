@@ -34,7 +34,7 @@ def test_the_map_is_stored_and_shown_ahead_of_the_menus(runner, client, log_in):
     page = make_poem("Cold [rain / snow] falls", composed_alternatives=True)
     assert client.get(f"{page.url}stalls/").status_code == 404
     assert runner.run_slice(seconds=60)
-    assert Job.objects.get().menus is None
+    assert Job.objects.get().document is None
     assert "stalls/" in client.get(page.url).text
     rows = list(
         csv.DictReader(

@@ -3,18 +3,20 @@ from itertools import islice
 
 import pytest
 
-from scoring.document import all_menus, shape
-from scoring.engine.core.model import Models
+from scoring.document import all_menus, numbered_menus, shape, word_menus
+from scoring.engine.core.model import MASKED_MODEL, Models, load_masked_model
 from scoring.engine.core.scorer import NO_TRUNK
 from scoring.engine.core.work import finish
-from scoring.engine.menus import pipeline
+from scoring.engine.menus import passage_work
 from scoring.engine.menus.choosing import choose_menus
 from scoring.engine.menus.framing import cut_for, passage_limits
 from scoring.engine.menus.pipeline import Scoring
 from scoring.engine.menus.precision import measure_precision
 from scoring.engine.menus.spelling import Question, speller_for
+from scoring.language.english import FUNCTION_WORDS
 from scoring.language.guess import guess_language
 from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import find_positions
 from scoring.progress import TABLE, MemoryStore
 from scoring.recipe import BUDGETS, Budget, Request
 from tests import corpus
@@ -49,22 +51,42 @@ def run(models, text=POEM, store=None, **settings):
     return finish(Scoring(Request(text, **{"budget": "quick", **settings}), models, store).run())
 
 
-def test_the_real_model_makes_menus_of_whole_words_from_both_pools(small_model):
-    pins = (0, POEM.index("SILENT"), POEM.index("garden"))
-    scoring = Scoring(Request(POEM, budget="quick", pins=pins), Models(small_model, small_model))
+def menus_so_far(models, text, **settings):
+    scoring = Scoring(Request(text, **settings), models)
     next(progress for progress in scoring.run() if progress.stage == TABLE)
-    capital, upper, possessive = (
-        [each["text"] for each in menu["options"]] for menu in scoring.menus
-    )
-    assert [len(set(words)) for words in (capital, upper, possessive)] == [5, 5, 5]
+    return {menu["options"][0]["text"]: menu for menu in all_menus(scoring.document_so_far)}
+
+
+def words_of(menu):
+    return [option["text"] for option in menu["options"]]
+
+
+def test_the_real_model_makes_menus_of_whole_words_from_both_pools(small_model):
+    menus = menus_so_far(Models(small_model, small_model), "Winter keeps a SILENT garden’s key")
+    capital, upper, possessive = (words_of(menus[w]) for w in ("Winter", "SILENT", "garden’s"))
+    assert all(len(set(words)) == len(words) >= 4 for words in (capital, upper, possessive))
     assert all(word.istitle() for word in capital)
     assert all(word.isupper() and word[0] not in "AEIO" for word in upper)
     assert all(word.islower() and word.endswith("’s") for word in possessive)
-    proposed = [option for menu in scoring.menus for option in menu["options"][1:]]
+    proposed = [option for menu in menus.values() for option in menu["options"][1:]]
     assert all(
         option["text"].lower().removesuffix("’s") in lexicon_for("en") for option in proposed
     )
     assert {pool for option in proposed for pool in option["pools"]} == {"prefix", "fill-in"}
+
+
+def test_the_real_masked_model_brings_near_words_rhymes_and_function_words(small_model):
+    text = "The tide has left the harbour floor\nas wet as any cellar door."
+    models = Models(small_model, small_model, load_masked_model(MASKED_MODEL, "cpu"))
+    menus = menus_so_far(models, text, pins=(text.index("any"),))
+    assert {"damp", "moist", "dry"} & set(words_of(menus["wet"]))
+    assert set(words_of(menus["any"])) <= FUNCTION_WORDS
+    rhymes = [
+        each["text"] for each in menus["floor"]["options"] if "rhyme" in each.get("keeps", [])
+    ]
+    assert len(rhymes) >= 3
+    assert "door" not in rhymes
+    assert all(word.endswith(("ore", "oor", "oar", "or", "our", "awer")) for word in rhymes)
 
 
 def test_a_word_of_several_tokens_can_be_proposed(small_model):
@@ -81,20 +103,92 @@ def test_a_word_of_several_tokens_can_be_proposed(small_model):
 @pytest.mark.parametrize("name", ["llama", "sliding"])
 def test_every_combination_is_scored_as_a_whole_poem(tiny, name):
     document = run(tiny.pair(name), positions=2)
-    assert shape(all_menus(document)) == (5, 5)
+    assert shape(numbered_menus(document)) == (5, 5)
     assert largest_error(document) < 0.005
 
 
-def test_a_menu_holds_the_best_candidates_in_order(tiny):
+@pytest.mark.parametrize("models", ["pair", "trio"])
+def test_every_content_word_has_a_menu_scored_as_the_poem_s_one_change(tiny, models):
+    document = run(getattr(tiny, models)(), positions=1)
+    opened = [POEM[menu["start"] : menu["end"]] for menu in all_menus(document)]
+    assert opened == ["Winter", "keeps", "SILENT", "house", "garden’s", "water", "turned", "stone"]
+    assert ("masked_model" in document["recipe"]) == (models == "trio")
+    for menu in word_menus(document):
+        texts = [POEM[: menu["start"]] + word + POEM[menu["end"] :] for word in words_of(menu)]
+        scores = [option["score"] for option in menu["options"]]
+        assert len(scores) >= 4
+        assert scores == pytest.approx(
+            [plain_score(document["recipe"], t) for t in texts], abs=0.005
+        )
+        assert scores[1:] == sorted(scores[1:], reverse=True)
+
+
+def test_the_table_has_the_most_open_of_all_the_words_whatever_is_vetoed(tiny):
     document = run(tiny.pair(), positions=1)
-    (menu,) = all_menus(document)
-    texts = [
-        POEM[: menu["start"]] + each["text"] + POEM[menu["end"] :]
-        for each in menu["options"][1:] + menu["runners_up"]
-    ]
-    scores = [plain_score(document["recipe"], text) for text in texts]
-    assert len(scores) > 4
-    assert scores == sorted(scores, reverse=True)
+    (menu,) = numbered_menus(document)
+    assert all(menu["entropy"] >= other["entropy"] for other in word_menus(document))
+    word, vetoed = (each.lower() for each in words_of(menu)[:2])
+    (after,) = numbered_menus(run(tiny.pair(), positions=1, vetoes=((word, vetoed),)))
+    assert (after["start"], after["entropy"]) == (menu["start"], menu["entropy"])
+    assert vetoed not in map(str.lower, words_of(after))
+
+
+def test_a_short_budget_goes_to_the_most_surprising_words(tiny, monkeypatch):
+    monkeypatch.setitem(BUDGETS, "quick", Budget(2400, 1, 0.7))
+    opened = {menu["start"] for menu in all_menus(run(tiny.pair()))}
+    words = [each.word for each in find_positions(POEM, lexicon_for("en"))]
+    recipe = tiny.load().recipe
+    surprise = {
+        word.start: plain_score(recipe, POEM[: word.start].removesuffix(" "), ends=False)
+        - plain_score(recipe, POEM[: word.end], ends=False)
+        for word in words
+    }
+    assert 0 < len(opened) < len(words)
+    assert opened == set(sorted(surprise, key=surprise.get)[-len(opened) :])
+
+
+def test_the_standard_budget_covers_a_sonnet(small_model, tiny):
+    text = corpus.samples()["the-orchard-keeper"]
+    # A tiny network that reads the real tokens, so that the costs are the real ones.
+    model = tiny.reading_like(small_model)
+    menus = menus_so_far(Models(model, model, tiny.masked), text, budget="standard")
+    assert set(menus) == {each.word.text for each in find_positions(text, lexicon_for("en"))}
+
+
+def test_menus_come_one_batch_at_a_time_and_stay(tiny):
+    scoring, seen = Scoring(Request(POEM, budget="quick"), tiny.pair()), {}
+    document = finish(
+        scoring.run(), lambda step: seen.update({step.menus: scoring.document_so_far})
+    )
+    assert list(seen) == [0, 1, 3, 7, 8]
+    final = {menu["start"]: words_of(menu) for menu in all_menus(document)}
+    for count, so_far in seen.items():
+        (table,) = so_far["passages"]
+        assert (so_far["complete"], table["menus"], len(table["pending"])) == (False, [], 8 - count)
+        assert all(words_of(menu) == final[menu["start"]] for menu in word_menus(so_far))
+
+
+def test_an_editor_s_offer_is_added_to_a_menu_and_scored(tiny):
+    start, small = POEM.index("keeps"), POEM.index("the")
+    plain = menus_so_far(tiny.pair(), POEM, budget="quick")["keeps"]
+    offered = ((start, ("locks up", words_of(plain)[1])), (small, ("our",)))
+    menus = menus_so_far(tiny.pair(), POEM, budget="quick", offered=offered)
+    assert words_of(menus["keeps"]) == ["keeps", "locks up", *words_of(plain)[1:]]
+    _, own, shared, *_ = menus["keeps"]["options"]
+    assert (own["origins"], shared["origins"]) == (["editor"], ["editor", "model"])
+    expected = plain_score(tiny.load().recipe, POEM.replace("keeps", "locks up"))
+    assert own["score"] == pytest.approx(expected, abs=0.005)
+    assert words_of(menus["the"])[1] == "our"
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_marked"),
+    [({}, True), ({"ignores_form": True}, False), ({"language": "nl"}, False)],
+)
+def test_form_is_marked_only_in_english_and_where_the_editor_wants_it(tiny, settings, is_marked):
+    menus = menus_so_far(tiny.trio(), corpus.samples()["low-water"], positions=1, **settings)
+    assert menus["floor"].get("form") == (["rhyme", "metre"] if is_marked else None)
+    assert any("keeps" in each for menu in menus.values() for each in menu["options"]) == is_marked
 
 
 def test_positions_are_taken_in_rank_order_while_the_table_fits():
@@ -123,7 +217,7 @@ def test_the_full_budget_gives_five_menus_of_five(tiny):
         "Winter keeps a house where water turned to stone, and people sleep",
         budget="full",
     )
-    assert shape(all_menus(document)) == (5,) * 5
+    assert shape(numbered_menus(document)) == (5,) * 5
     assert len(document["passages"][0]["scores"]) == 3125
 
 
@@ -164,7 +258,7 @@ def test_each_passage_of_a_long_poem_is_scored_after_the_published_text_before_i
 @pytest.mark.parametrize("text", ["?!… — ;", "I", "Of the, and so", "😀"])
 def test_a_poem_with_nothing_to_open_says_so(tiny, text):
     (table,) = run(tiny.pair(), text)["passages"]
-    assert (table["menus"], table["reason"]) == ([], pipeline.NO_POSITION)
+    assert (table["menus"], table["reason"]) == ([], passage_work.NO_POSITION)
 
 
 def test_a_one_word_poem_gets_a_table(tiny):
@@ -173,7 +267,7 @@ def test_a_one_word_poem_gets_a_table(tiny):
 
 @corpus.needs_corpus
 def test_every_corpus_poem_ends_in_a_table_or_a_reason(tiny, monkeypatch):
-    monkeypatch.setitem(BUDGETS, "quick", Budget(6000, 1))
+    monkeypatch.setitem(BUDGETS, "quick", Budget(3000, 1, 0.7))
     for name in corpus.languages():
         text = corpus.poem(name)
         for table in run(tiny.pair(), text, language=guess_language(text))["passages"]:

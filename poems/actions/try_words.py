@@ -1,0 +1,136 @@
+"""A writer tries their own words in a draft: has them weighed, and keeps one."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from poems.actions.steer import save_decision, steerable_words
+from poems.models import Job, PoemPage
+from poems.models.jobs import WAITED_FOR_PRIORITY, JobQuerySet
+from poems.worker.waking import wake_worker
+from scoring.authorship import MODEL, PERSON, spans_of
+from scoring.composed import find_brackets
+from scoring.document import Menu
+from scoring.errors import TextError
+from scoring.markup import parse
+from scoring.masks import Mask
+from scoring.text import normalise, validate
+from scoring.typed_offsets import sources
+from scoring.weighed import MAX_TRIED, MAX_TRIED_LENGTH
+
+_PROPOSALS = 4
+
+
+def trials_of(user: Any) -> JobQuerySet:
+    return Job.objects.filter(kind=Job.WEIGHING, request__user=user.pk)
+
+
+@transaction.atomic
+def request_weighing(
+    draft: PoemPage, place: tuple[int, int], typed: str, proposed: Sequence[str], user: Any
+) -> Job:
+    """`typed` has a candidate on each line. The job replaces the user's last one for this poem."""
+    request = draft.scoring_request
+    if request is None:
+        raise ValidationError("No model may see this poem, so no word can be weighed in it.")
+    _check_place(draft, *place)
+    asked = {
+        "user": user.pk,
+        "page": draft.pk,
+        "poem": request.to_json(),
+        "place": place,
+        "typed": _candidates(typed),
+        "proposed": list(proposed),
+    }
+    trials_of(user).filter(request__page=draft.pk).delete()
+    wake_worker()
+    job: Job = Job.objects.create(
+        kind=Job.WEIGHING,
+        request_key=secrets.token_hex(32),
+        request=asked,
+        priority=WAITED_FOR_PRIORITY,
+    )
+    return job
+
+
+def proposals_within(text: str, place: tuple[int, int], menus: list[Menu], mask: Mask) -> list[str]:
+    """The place's text with one of the model's words in it, taking each menu's first ones."""
+    start, end = place
+    ranked = [
+        (rank, text[start : menu["start"]] + option["text"] + text[menu["end"] : end])
+        for menu in menus
+        if start <= menu["start"] and menu["end"] <= end
+        for rank, option in enumerate(menu["options"])
+        if MODEL in option["origins"] and not mask.bars(menu["options"][0]["text"], option["text"])
+    ]
+    return [words for _, words in sorted(ranked, key=lambda each: each[0])[:_PROPOSALS]]
+
+
+def keep_words(draft: PoemPage, place: tuple[int, int], words: str, model: str, user: Any) -> None:
+    """Write `words` into the draft. `model` names the model that proposed them, if one did."""
+    (start, end), before = place, draft.text
+    text = before[:start] + words + before[end:]
+    typed, places = draft.published_text, sources(draft.published_text)
+    escaped = words.replace("*", r"\*")
+    typed = typed[: places[start]] + escaped + typed[places[end - 1] + 1 :]
+    if parse(typed).text != text:
+        raise ValidationError(
+            "These words would upset the poem’s italics. Type them in its editor."
+        )
+    fields: dict[str, Any] = {"published_text": typed}
+    if model or draft.authorship:
+        hands = _hands(draft)
+        # Of a phrase, the model wrote only the word that differs.
+        same_start, same_end = _unchanged_ends(before[start:end], words) if model else (0, 0)
+        written = [(MODEL if model else PERSON, model)] * (len(words) - same_start - same_end)
+        hands[start + same_start : end - same_end] = written
+        fields["authorship"] = {"text": text, "spans": spans_of(hands)}
+    save_decision(draft, user, f"Put “{words}” for “{before[start:end]}”", **fields)
+
+
+def _hands(draft: PoemPage) -> list[tuple[str, str]]:
+    hands = [(PERSON, "")] * len(draft.text)
+    for span in draft.authorship_spans:
+        hand = span["by"], span.get("model", "")
+        hands[span["start"] : span["end"]] = [hand] * (span["end"] - span["start"])
+    return hands
+
+
+def _unchanged_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters of whole words two phrases share at their start, and at their end."""
+    pairs = list(zip(old.split(" "), new.split(" "), strict=False))
+    changed = next(at for at, (one, other) in enumerate(pairs) if one != other)
+    lengths = [len(word) + 1 for word, _ in pairs]
+    return sum(lengths[:changed]), sum(lengths[changed + 1 :])
+
+
+def _check_place(draft: PoemPage, start: int, end: int) -> None:
+    words, text = steerable_words(draft), draft.text
+    brackets = find_brackets(text) if draft.composed_alternatives else []
+    if not (
+        start < end
+        and any(word.start == start for word in words)
+        and any(word.end == end for word in words)
+    ):
+        raise ValidationError("Choose a word in the poem first.")
+    if "\n" in text[start:end] or end - start > MAX_TRIED_LENGTH:
+        raise ValidationError(f"Choose words of one line, up to {MAX_TRIED_LENGTH} characters.")
+    if any(start < menu["start"] < end for menu in brackets):
+        raise ValidationError("Choose words that have none of the poet’s brackets among them.")
+
+
+def _candidates(typed: str) -> list[str]:
+    lines = (" ".join(line.split()) for line in normalise(typed).split("\n"))
+    candidates = list(dict.fromkeys(filter(None, lines)))
+    if len(candidates) > MAX_TRIED:
+        raise ValidationError(f"Try at most {MAX_TRIED} at a time.")
+    if any(len(each) > MAX_TRIED_LENGTH for each in candidates):
+        raise ValidationError(f"Each may have at most {MAX_TRIED_LENGTH} characters.")
+    try:
+        validate(normalise(typed))
+    except TextError as error:
+        raise ValidationError(str(error)) from error
+    return candidates

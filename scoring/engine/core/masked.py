@@ -1,0 +1,84 @@
+"""A masked language model, which reads on both sides of a gap. It proposes, and scores nothing."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from scoring.engine.core.kernels import Linear, padded_rows, uses_onednn
+from scoring.engine.core.work import Work
+
+Gap = tuple[str, str]
+"""The text before a missing word and the text after it."""
+
+TOKEN_WEIGHT = 0.4
+"""What one of its tokens counts for in a budget, against one of the target model's."""
+
+_MOST_TOKENS = 1024
+
+
+class MaskedModel:
+    def __init__(self, name: str, revision: str, model: Any, tokenizer: Any) -> None:
+        if tokenizer.mask_token_id is None:
+            raise ValueError("its tokenizer has no mask token")
+        self.name, self.revision = name, revision
+        self._model, self._tokenizer = model, tokenizer
+        self._reach = (min(model.config.max_position_embeddings, _MOST_TOKENS) - 8) // 2
+        self._output = model.get_output_embeddings()
+        if uses_onednn(self._output.weight):
+            _use_fast_projections(model.base_model)
+
+    @cached_property
+    def pieces(self) -> list[str]:
+        """Each token's text, without its space."""
+        tokens = [[token] for token in range(len(self._tokenizer))]
+        return [text.strip() for text in self._tokenizer.batch_decode(tokens)]
+
+    def fill(self, gaps: Sequence[Gap]) -> Work[Tensor]:
+        """Probabilities over the vocabulary at each gap, on the CPU."""
+        sequences = [self._encode(*gap) for gap in gaps]
+        step = max(1, _MOST_TOKENS // max(map(len, sequences)))
+        rows = []
+        for start in range(0, len(sequences), step):
+            batch = sequences[start : start + step]
+            yield round(TOKEN_WEIGHT * sum(map(len, batch)))
+            rows.append(self._predict(batch))
+        return torch.cat(rows)
+
+    def _encode(self, before: str, after: str) -> list[int]:
+        tokenizer = self._tokenizer
+        left, right = tokenizer(
+            [before.rstrip(), after], add_special_tokens=False, split_special_tokens=True
+        )["input_ids"]
+        gapped = [*left[-self._reach :], tokenizer.mask_token_id, *right[: self._reach]]
+        return [tokenizer.cls_token_id, *gapped, tokenizer.sep_token_id]
+
+    @torch.inference_mode()
+    def _predict(self, sequences: list[list[int]]) -> Tensor:
+        inputs = self._tokenizer.pad({"input_ids": sequences}, return_tensors="pt")
+        inputs = inputs.to(self._model.device)
+        is_gap = inputs["input_ids"] == self._tokenizer.mask_token_id
+        # The output layer is a third of the work, and is needed at the gaps alone.
+        with self._output.register_forward_pre_hook(lambda _, given: given[0][is_gap]):
+            logits: Tensor = self._model(**inputs).logits
+        return logits.float().softmax(-1).cpu()
+
+
+class _Projection(torch.nn.Module):
+    def __init__(self, stock: torch.nn.Linear) -> None:
+        super().__init__()
+        self._linear = Linear([stock.weight.data], stock.bias)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        return self._linear(padded_rows(rows))[: len(rows)].view(*inputs.shape[:-1], -1)
+
+
+def _use_fast_projections(module: torch.nn.Module) -> None:
+    for name, child in module.named_children():
+        if isinstance(child, torch.nn.Linear):
+            setattr(module, name, _Projection(child))
+        else:
+            _use_fast_projections(child)

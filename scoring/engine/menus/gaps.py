@@ -1,0 +1,80 @@
+"""What a masked model would put in a word's place: unaided, and after it has seen the word."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from scoring.engine.core.masked import Gap, MaskedModel
+from scoring.engine.core.work import Work
+from scoring.language.words import Word, fold
+from scoring.passages import Passage
+
+_NEAR_CONTEXT = 7
+"""For near words, the model is shown this many words on either side, twice."""
+_MOST_LEADING = 80
+
+_LINE_CAPITAL = regex.compile(r"(?<=[^.!?:\s][^\S\n]*\n\s*)(?!I\b)\p{Lu}(?!\p{Lu})")
+
+
+class Guesses:
+    """The probabilities of whole words at one gap, each with its spellings added together.
+
+    They are those of words other than the poet's own, which a model may know by heart.
+    """
+
+    def __init__(self, model: MaskedModel, tokens: NDArray[np.float32], own: Word) -> None:
+        self._words, self._numbers, of_token = _vocabulary(model)
+        self._chances = np.bincount(of_token, tokens[: len(of_token)])
+        if (number := self._numbers.get(fold(own.text))) is not None:
+            self._chances[number] = 0
+        self._chances /= self._chances.sum()
+
+    def leading(self) -> Iterator[tuple[str, float]]:
+        for number in np.argsort(-self._chances)[:_MOST_LEADING]:
+            yield self._words[number], float(self._chances[number])
+
+    def log_chance(self, word: str) -> float | None:
+        """None for a word that the model has no single token for."""
+        number = self._numbers.get(word)
+        return None if number is None else log(self._chances[number] + 1e-12)
+
+
+class GapGuesses(NamedTuple):
+    fill_in: Guesses
+    near: Guesses
+
+
+def guess_at(model: MaskedModel, passage: Passage, words: Sequence[Word]) -> Work[list[GapGuesses]]:
+    gaps = [_gap(passage, word) for word in words]
+    filled = yield from model.fill(gaps)
+    near = yield from model.fill(list(map(_shown_twice, words, gaps)))
+    return [
+        GapGuesses(Guesses(model, one, word), Guesses(model, other, word))
+        for word, one, other in zip(words, filled.numpy(), near.numpy(), strict=True)
+    ]
+
+
+def _gap(passage: Passage, word: Word) -> Gap:
+    """The passage as prose, which the model reads far better than lines with their capitals."""
+    text = _LINE_CAPITAL.sub(lambda capital: capital[0].lower()[0], passage.text)
+    start, end = word.start - passage.start, word.end - passage.start - len(word.possessive)
+    return regex.sub(r"\s+", " ", text[:start]), regex.sub(r"\s+", " ", text[end:])
+
+
+def _shown_twice(word: Word, gap: Gap) -> Gap:
+    before = " ".join(gap[0].split(" ")[-_NEAR_CONTEXT - 1 :])
+    after = " ".join(gap[1].split(" ")[: _NEAR_CONTEXT + 1])
+    shown = word.text.removesuffix(word.possessive).lower()
+    return f"{before}{shown}{after} \n {before}", after
+
+
+@lru_cache(maxsize=2)
+def _vocabulary(model: MaskedModel) -> tuple[list[str], dict[str, int], NDArray[np.intp]]:
+    distinct, of_token = np.unique([piece.lower() for piece in model.pieces], return_inverse=True)
+    words = distinct.tolist()
+    return words, {word: number for number, word in enumerate(words)}, of_token

@@ -1,0 +1,76 @@
+"""Any words weighed in any one place of a poem, and the model's own proposals for that place."""
+
+from collections.abc import Sequence
+
+from scoring.arithmetic import shares
+from scoring.composed import Resolution
+from scoring.engine.core.model import Models
+from scoring.engine.core.work import Work
+from scoring.engine.menus.candidates import pick
+from scoring.engine.menus.framing import cut_for, passage_limits
+from scoring.engine.menus.survey import Survey
+from scoring.engine.menus.table import score_readings
+from scoring.errors import TextError
+from scoring.language.form import Form
+from scoring.language.lexicon import is_english, lexicon_for
+from scoring.language.positions import find_positions
+from scoring.language.sounds import stresses_of
+from scoring.masks import Mask
+from scoring.progress import Store
+from scoring.recipe import Request
+from scoring.weighed import Weighed
+
+
+class Weighing:
+    """The place lies between two offsets of the request's text, outside any bracket."""
+
+    def __init__(self, request: Request, models: Models, start: int, end: int) -> None:
+        seen = Resolution(request.text, request.composed)
+        self._request, self._models, self._text = request, models, seen.text
+        self._start, self._end = seen.offset(start), seen.offset(end)
+        self._is_english = is_english(request.language)
+        self._form = Form(seen.text if self._is_english and not request.ignores_form else "")
+        passages = cut_for(models.target, seen.text, passage_limits(models.target, models.draft))
+        holding = [each for each in passages if each.holds(self._start, self._end)]
+        if not holding:
+            raise TextError("These words lie across two passages of this long poem. Choose fewer.")
+        self._framed = holding[0]
+
+    def weigh(self, texts: Sequence[str], store: Store) -> Work[list[Weighed]]:
+        """The words that stand there come first, and then each of `texts` that differs."""
+        framed, form, place = self._framed, self._form, (self._start, self._end)
+        texts = list(dict.fromkeys([self._text[self._start : self._end], *texts]))
+        readings = [(), *(((*place, text),) for text in texts[1:])]
+        stored = yield from score_readings(framed, readings, store)
+        scores = [stored[framed.name(reading)] for reading in readings]
+        return [
+            {
+                "text": text,
+                "score": score,
+                "share": float(share),
+                "tokens": len(tokens) - len(framed.published),
+                "stresses": stresses_of(text) if self._is_english else None,
+                "rhymes_with": form.partners(text, *place),
+                "keeps": form.kept_by(text, *place),
+            }
+            for text, score, share, tokens in zip(
+                texts, scores, shares(scores), framed.encode(readings), strict=True
+            )
+        ]
+
+    def propose(self, mask: Mask) -> Work[list[str]]:
+        """What the model would put for the one word that stands there; nothing for a phrase."""
+        lexicon = lexicon_for(self._request.language)
+        positions = [
+            each
+            for each in find_positions(self._text, lexicon, [self._start])
+            if (each.word.start, each.word.end) == (self._start, self._end)
+        ]
+        if not positions:
+            return []
+        masked = self._models.masked if self._is_english else None
+        survey = Survey(self._framed, lexicon, self._form, masked)
+        yield from survey.prepare()
+        (found,) = yield from survey.candidates(positions)
+        allowed = [each for each in found if not mask.bars(positions[0].word.text, each["text"])]
+        return [each["text"] for each in pick(allowed)[0]]
