@@ -6,6 +6,7 @@ from poems.formats.books.credits import poet_in, translation_in
 from poems.formats.books.splitting import read_text
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
 from poems.formats.text import checked_name, one_line, poem
+from poems.variorum.following import followed
 from scoring.authorship import Authorship, carried_over
 from scoring.markup import parse
 from scoring.text import normalise
@@ -35,7 +36,7 @@ def revised(found: ImportedPoem, **changes: str) -> ImportedPoem:
         made = poem(title, poet, now["text"], "poet" if origin == FIRST_LINE else origin)
     recorded: Authorship = {"text": parse(found.text).text, "spans": list(found.about.authorship)}
     about = replace(
-        found.about,
+        followed(found.about, parse(found.text), parse(made.text)),
         poets=(poet, *found.about.poets[1:]) if found.about.poets else (),
         translators=tuple(filter(None, map(checked_name, now["translator"].split(";")))),
         dedication=" ".join(now["dedication"].split()),
@@ -144,8 +145,8 @@ def joined(first: ImportedPoem, second: ImportedPoem) -> ImportedPoem:
 def _check_divisible(found: ImportedPoem) -> None:
     if found.is_essay:
         raise FormatError(f"“{found.title}” is an essay. Only poems can be joined or split.")
-    if found.about.witnesses or found.about.annotations:
+    if found.about.witnesses or found.about.annotations or found.about.line_numbers:
         raise FormatError(
-            f"“{found.title}” has witnesses or notes that go by its lines, so it cannot be joined "
-            "or split here. Change its TEI file."
+            f"“{found.title}” has witnesses, notes or numbers that go by its lines, so it cannot be "
+            "joined or split here. Change its TEI file."
         )

@@ -6,14 +6,15 @@ from poems.formats.files import check_size
 from poems.formats.imported import FormatError
 from poems.formats.paragraphs import as_verse
 from scoring.errors import TextError
-from scoring.markup import parse
+from scoring.markup import parse, unmark
 from scoring.stall_map.figures import MAX_CHARACTERS
 from scoring.text import normalise, validate
 
 
 def read_whole(name: str, data: bytes) -> str:
     check_size(len(data))
-    if suffix_of(name) in (WORD, EPUB, *HTML, *MARKDOWN):
+    is_marked = suffix_of(name) in (WORD, EPUB, *HTML, *MARKDOWN)
+    if is_marked:
         source = as_verse(read_document(name, data, Unpacker()).paragraphs)
     else:
         source = text_of(name, data)
@@ -21,6 +22,7 @@ def read_whole(name: str, data: bytes) -> str:
         validate(source := normalise(source), MAX_CHARACTERS)
     except TextError as error:
         raise FormatError(str(error)) from error
-    if text := parse(source).text:
+    # In plain text, a line that starts with # may be anything, so it is mapped too.
+    if text := parse(source).text if is_marked else unmark(source)[0]:
         return text
     raise FormatError("There is no text in it.")
