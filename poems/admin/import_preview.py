@@ -79,7 +79,7 @@ class ImportPreview(ImportingPage):
 
     def _correct(self, verb: str, target: str) -> HttpResponse:
         data = self.request.POST
-        piece = self.batch.pieces.filter(pk=_number(data.get("piece"))).first()
+        piece = self.batch.pieces.filter(pk=_number(data.get("piece")) or 0).first()
         if piece is None:
             return self._preview(None, error="That poem has been joined to another meanwhile.")
         form = PieceForm(data, piece.poem, piece.wants_own_page)

@@ -147,6 +147,6 @@ def _check_divisible(found: ImportedPoem) -> None:
         raise FormatError(f"“{found.title}” is an essay. Only poems can be joined or split.")
     if found.about.witnesses or found.about.annotations or found.about.line_numbers:
         raise FormatError(
-            f"“{found.title}” has witnesses, notes or numbers that go by its lines, so it cannot be "
-            "joined or split here. Change its TEI file."
+            f"“{found.title}” has witnesses, notes or numbers that go by its lines, so it cannot "
+            "be joined or split here. Change its TEI file."
         )

@@ -99,7 +99,9 @@ class Intake(ExitStack):
         with self._whole(str(path)):
             if path.is_dir():
                 files = {str(each.relative_to(path)): each for each in path.rglob("*")}
-                read = {n: partial(read_bytes, each) for n, each in files.items() if each.is_file()}
+                read: Folder = {
+                    n: partial(read_bytes, each) for n, each in files.items() if each.is_file()
+                }
                 self._add_folder(str(path), read, Unpacker())
             elif suffix_of(path.name) in (ZIP, EPUB):
                 self.add(str(path), self.enter_context(_opened(path)))

@@ -52,7 +52,7 @@ class Fields:
 
     def all(self, *names: str) -> list[str]:
         """Every text under these names."""
-        found = []
+        found: list[str] = []
         for name in names:
             self._unused.pop(name, None)
             value = self.values.get(name)

@@ -125,4 +125,5 @@ class ImportedPoem:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "ImportedPoem":
         post = Post(**fields["post"]) if fields.get("post") else None
-        return cls(**fields | {"about": Particulars.from_json(fields["about"]), "post": post})
+        parts: dict[str, Any] = {"about": Particulars.from_json(fields["about"]), "post": post}
+        return cls(**fields | parts)

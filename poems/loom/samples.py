@@ -6,7 +6,7 @@ from itertools import groupby
 
 from poems.actions.add_samples import SAMPLES
 from poems.actions.import_poem import import_key
-from poems.formats.text import read_text
+from poems.formats.books.splitting import read_text
 from poems.loom.provenance import runs_of
 from poems.loom.runs import POET, Run, Runs, joined
 from poems.models import PoemPage

@@ -27,6 +27,6 @@ def redirect_by_query(get_response: View) -> View:
             or (found.redirect_page and not found.redirect_page.live)
         ):
             return get_response(request)
-        return redirect(found.link, permanent=found.is_permanent)
+        return redirect(str(found.link), permanent=found.is_permanent)
 
     return middleware

@@ -71,9 +71,9 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
             verse.left_out,
         )
 
-    not_in_poem = [each for each in not_in_poem if each.kind not in ("Pictures", "Captions")]
-    for number, picture in enumerate(pictures):
-        caption = words_of(parse_html(picture["caption"]))
+    captions = [words_of(parse_html(each["caption"])) for each in pictures]
+    not_in_poem = [e for e in not_in_poem if e.kind != "Pictures" and e.text not in captions]
+    for number, (picture, caption) in enumerate(zip(pictures, captions, strict=True)):
         if number or len(caption) > MAX_NAME_LENGTH:
             said = " ".join(filter(None, [picture["source"], picture["description"], caption]))
             not_in_poem.append(LeftOut("Pictures of a poem after its first", said))

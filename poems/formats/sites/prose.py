@@ -59,7 +59,7 @@ class _ProseReader:
     def take_notes(self, root: Any) -> dict[str, str]:
         """Remove each note that has a mark, and return its text by its label."""
         marked = set(root.xpath("//a/@href"))
-        notes = {}
+        notes: dict[str, str] = {}
         for note in root.xpath(_NOTES):
             if f"#{note.get('id')}" in marked and words_of(note):
                 label = self._labels[f"#{note.get('id')}"] = str(len(notes) + 1)

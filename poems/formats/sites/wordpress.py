@@ -86,14 +86,17 @@ class _Export:
         site = Site()
         for item in self._items:
             title = _plain(_value(item, "title"))
-            if _MACHINERY.fullmatch(kind := _value(item, "post_type")):
-                if kind != "attachment":
-                    site.left_out.append(LeftOut("Menus and templates", f"{kind} {title}".strip()))
+            kind, content = _value(item, "post_type"), _encoded(item, "content")
+            if _MACHINERY.fullmatch(kind):
+                said = _plain(f"{_value(item, 'title')} {_encoded(item, 'excerpt')} {content}")
+                what = (
+                    "Labels in the media library" if kind == "attachment" else "Menus and templates"
+                )
+                site.left_out += [LeftOut(what, said)] if said else []
                 continue
             for comment in item.iterfind("{*}comment"):
                 said = f"{_value(comment, 'comment_author')}: {_value(comment, 'comment_content')}"
                 site.left_out.append(LeftOut("Comments", _plain(said)))
-            content = _encoded(item, "content")
             if _value(item, "status") in ("trash", "auto-draft") or kind == "feedback":
                 site.left_out.append(LeftOut("Posts in the bin", f"{title}\n{_plain(content)}"))
                 continue

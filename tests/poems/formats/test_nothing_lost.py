@@ -34,6 +34,7 @@ HTML = [
     '<span class="pagenum">@ </span>', '<p hidden="">@</p>', "<aside>@</aside>", "<ul><li>@<ol><li>@</li></ol></li></ul>",
     "<table><tr><td>@</td><td>@</td></tr></table>", '<figure><img src="a.png" alt="@"/><figcaption>@</figcaption></figure>',
     "<p><ruby>@ <rt>@</rt></ruby></p>", '<article epub:type="z3998:poem"><h2>@</h2><p>@</p></article>', "<p><del>@</del></p>",
+    "<figure><audio></audio><figcaption>@</figcaption></figure>",
 ]  # fmt: skip
 _RUN = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{} </w:t></w:r>'
 WORD = [
