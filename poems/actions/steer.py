@@ -137,11 +137,14 @@ def _save_vetoes(draft: PoemPage, user: Any, said: str, pairs: set[Veto]) -> Non
 
 @transaction.atomic
 def save_decision(draft: PoemPage, user: Any, said: str, **fields: Any) -> None:
+    so_far = _job_of(draft).values_list("document", flat=True).first()
     for name, value in fields.items():
         setattr(draft, name, value)
     revision = draft.save_revision(user=user, clean=False)
     # The job need not wait as it does after an autosave.
     _job_of(draft).update(not_before=timezone.now())
+    if so_far and so_far["text"] == draft.text:  # The old menus stay until it has caught up.
+        _job_of(draft).active().filter(document__isnull=True).update(document=so_far)
     wake_worker()
     log(draft, STEERED, user=user, revision=revision, content_changed=True, data={"said": said})
 

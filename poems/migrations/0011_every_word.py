@@ -127,5 +127,6 @@ class Migration(migrations.Migration):
                 max_length=20,
             ),
         ),
+        migrations.AddField(model_name="job", name="pace", field=models.FloatField(null=True)),
         migrations.RunPython(complete_snapshots, migrations.RunPython.noop),
     ]

@@ -21,11 +21,20 @@ STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
 LONG_MAP_PRIORITY = 25
 BULK_PRIORITY = 40
 
+_LEAST_MEASURED = 300
+_BORROWED_TOKENS = 10_000
+
 
 class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> "JobQuerySet":
         """Those that are waiting or running, with a table's parts not counted apart."""
         return self.filter(state__in=Job.ACTIVE, parent=None)
+
+    def last_pace(self, models_key: str) -> float | None:
+        finished = self.filter(kind=Job.SCORING, state=Job.State.DONE, models_key=models_key)
+        measured = finished.filter(evaluated__gte=_BORROWED_TOKENS // 4).order_by("heartbeat")
+        last = measured.values_list("seconds", "evaluated").last()
+        return last[0] / last[1] if last else None
 
     def restart(self, **fields: object) -> None:
         """Queue afresh those that have ended."""
@@ -115,6 +124,8 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     evaluated = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
+    pace = models.FloatField(null=True)
+    """The seconds for a token in the last job that the same models finished before this began."""
 
     objects = JobQuerySet.as_manager()
 
@@ -138,10 +149,12 @@ class Job(models.Model):
 
     @property
     def seconds_left(self) -> float | None:
-        """The tokens still to come at the rate measured so far, once there is a rate."""
-        if self.evaluated < 1000 or not self.is_active:
+        """The tokens still to come, at the last job's pace and then more and more at its own."""
+        if not self.is_active or self.evaluated < (1 if self.pace else _LEAST_MEASURED):
             return None
-        return (self.total - self.done) * self.seconds / self.evaluated
+        borrowed = _BORROWED_TOKENS if self.pace else 0
+        pace = (self.seconds + borrowed * (self.pace or 0)) / (self.evaluated + borrowed)
+        return (self.total - self.done) * pace
 
     @property
     def activity(self) -> str:

@@ -35,6 +35,7 @@ class ScoringJob:
         self._steps = self._map_and_score(job.scoring_request, models)
         self._evaluated, self._has_long_map = 0, False
         self._document: Document | None = None
+        self._pace = job.pace or Job.objects.last_pace(models.key)
 
     def _map_and_score(self, request: Request, models: "Models") -> Iterator[Progress]:
         for reached in map_text(Resolution(request.text, request.composed).text, models):
@@ -45,7 +46,7 @@ class ScoringJob:
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         """Run until time is up, a less urgent stage begins, or there is a first menu to show."""
         reached = STAGE_PRIORITY[job.stage]
-        outcome: dict[str, Any] = {"recipe": self._scoring.recipe}
+        outcome: dict[str, Any] = {"recipe": self._scoring.recipe, "pace": self._pace}
         shown = len(word_menus(job.document)) if job.document else 0
 
         def is_due(step: Progress) -> bool:

@@ -33,7 +33,7 @@ export function menuContent(remix, position) {
       " ",
       element("span", { class: "origin" }, originOf(option) + (tied.has(at) ? ", tied" : "")),
     );
-    if (at && option.keeps) row.lastElementChild?.append(...formMarks(option.keeps));
+    if (at && option.keeps) row.lastElementChild?.append(" ", formMark(option.keeps));
     if (spread) {
       const bar = element("span");
       bar.style.width = `${100 * spread[at]}%`;
@@ -62,8 +62,8 @@ export function menuContent(remix, position) {
 }
 
 /** @param {string[]} keeps */
-function formMarks(keeps) {
-  return keeps.flatMap((kind) => [" ", element("span", { class: "keeps" }, element("span", { class: "unseen" }, "keeps the "), kind)]);
+function formMark(keeps) {
+  return element("span", { class: "keeps" }, element("span", { class: "unseen" }, "keeps the "), keeps.join(", "));
 }
 
 /** @param {Remix} remix @param {Position} position */

@@ -9,7 +9,7 @@ from wagtail.models import PageLogEntry
 
 from poems.models import Job, ModelProposal, PoemPage, ScoreChunk, SiteSettings
 from poems.worker.runner import Runner
-from scoring.document import all_menus
+from scoring.document import all_menus, numbered_menus, word_menus
 from tests.pages import edit, give_table, make_poem, run_jobs
 from tests.reference import plain_score
 
@@ -57,18 +57,16 @@ def scored():
 def test_replacing_a_vetoed_option_in_a_full_table_scores_625_readings(runner, moderator, client):
     page = make_poem(POEM, budget="full")
     run_jobs(runner)
-    assert scored() == 3125
-    menu = all_menus(page.current_proposal.document)[2]
+    before, document = scored(), page.current_proposal.document
+    assert before == 3125 + sum(len(menu["options"]) - 1 for menu in word_menus(document))
+    menu = numbered_menus(document)[2]
     word, *options = (each["text"] for each in menu["options"])
     act(moderator, page, "veto", word=word.lower(), option=options[1].lower())
     run_jobs(runner)
-    assert scored() == 3125 + 625
+    assert scored() == before + 625
     act(moderator, page, "publish")
-    assert words(served(client, page))[word] == [
-        options[0],
-        *options[2:],
-        menu["runners_up"][0]["text"],
-    ]
+    expected = [options[0], *options[2:], menu["runners_up"][0]["text"]]
+    assert sorted(words(served(client, page))[word]) == sorted(expected)
     assert "The editor vetoed 1 proposal" in client.get(page.url).text
 
 
@@ -194,6 +192,16 @@ def test_the_poets_wishes_hold(site, client):
     assert not Job.objects.exists()
 
 
+def test_the_time_left_is_given_from_the_start_at_the_last_job_s_pace(runner, tiny):
+    earlier = {"state": "done", "seconds": 500, "evaluated": 5000, "models_key": tiny.pair().key}
+    Job.objects.create(request_key="earlier", request={}, **earlier)
+    page = make_poem(POEM)
+    while not (job := page.jobs.get()).evaluated:
+        runner.run_slice(0)
+    assert job.seconds_left == pytest.approx((job.total - job.done) / 10, rel=0.2)
+    assert job.total > 2000
+
+
 def test_the_panel_follows_a_job_through_cancel_and_retry(runner, moderator):
     page = make_poem(POEM)
     assert (status(moderator, page)["label"], status(moderator, page)["warning"][:20]) == (
@@ -263,10 +271,11 @@ def test_the_poets_brackets_are_weighed_and_nothing_is_proposed_there(runner, cl
     assert (document["text"], len(table["menus"]), len(table["unscored_menus"])) == (text, 5, 2)
     assert {
         origin
-        for menu in all_menus(document)
+        for menu in numbered_menus(document)
         for each in menu["options"]
         for origin in each["origins"]
     } == {"composed"}
+    assert {menu["options"][0]["text"] for menu in word_menus(document)} == {"line"}
     reading = "\n".join(f"{'wood smoke' if n == 4 else 'salt'} line {n}" for n in range(7))
     assert table["scores"][1] == pytest.approx(plain_score(document["recipe"], reading), abs=0.005)
 

@@ -76,7 +76,8 @@ def test_another_worker_resumes_without_scoring_a_reading_twice(runner, tiny):
     sign_off("test")
     run_jobs(Runner("second", tiny.pair()))
     (table,) = page.current_proposal.document["passages"]
-    assert sum(len(chunk.scores) for chunk in ScoreChunk.objects.all()) == len(table["scores"])
+    readings = len(table["scores"]) + sum(len(menu["options"]) - 1 for menu in table["word_menus"])
+    assert sum(len(chunk.scores) for chunk in ScoreChunk.objects.all()) == readings
 
 
 def test_a_poem_edited_in_mid_job_gets_only_the_new_texts_table(runner):

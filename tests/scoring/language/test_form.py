@@ -89,7 +89,7 @@ def test_the_corpus_s_free_verse_has_no_form_and_its_sonnets_have():
 def test_the_words_that_could_replace_one_tell_its_part_of_speech():
     assert wanted_tags("grey", [("heavy", 0.2), ("tiny", 0.1), ("bird", 0.01)]) == {"JJ"}
     assert wanted_tags("keeps", [("speaks", 0.2), ("gives", 0.1)]) == {"VBZ"}
-    assert wanted_tags("gone", [("risen", 0.2), ("fallen", 0.1), ("long", 0.01)]) == {"VBN"}
+    assert wanted_tags("gone", [("turned", 0.2), ("come", 0.1), ("long", 0.01)]) == {"VBN"}
 
 
 def admitted(text, word, candidates):

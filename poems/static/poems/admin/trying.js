@@ -37,7 +37,7 @@ function choose(from, to) {
   if (from !== first) tried.value = "";
   [first, last] = [from, to];
   const chosen = stretches(from, to);
-  for (const each of poem.children) each.classList.toggle("chosen", chosen.includes(each));
+  for (const each of poem.children) each.classList.toggle("picked", chosen.includes(each));
   find("#chosen").textContent = textOf(from, to);
   find("#lengthen").hidden = !isOneLine(from, to + 1);
   find("#weighed").replaceChildren();
