@@ -43,6 +43,7 @@ def write_readings_json(document: Document) -> bytes:
                 {"words": options, "log_prob_nats": score, "joint_share": share}
                 for options, score, share in _readings(table)
             ],
+            "word_menus": table.get("word_menus", []),
         }
         for table in document["passages"]
     ]

@@ -20,6 +20,8 @@ WAITED_FOR_PRIORITY = 5
 STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
 LONG_MAP_PRIORITY = 25
 BULK_PRIORITY = 40
+BULK_TABLE_PRIORITY = 50
+"""Every poem of an import has its word menus before any has its table."""
 
 _LEAST_MEASURED = 300
 _BORROWED_TOKENS = 10_000
@@ -183,3 +185,7 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+def table_priority(job: Job) -> int:
+    return BULK_TABLE_PRIORITY if job.priority >= BULK_PRIORITY else STAGE_PRIORITY[TABLE]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import F
 
 from poems.models import Job, SiteSettings
-from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY
+from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY, table_priority
 from poems.worker.mapping import map_text
 from poems.worker.results import DatabaseStore, store_proposal
 from poems.worker.sharing import share_table
@@ -66,6 +66,7 @@ class ScoringJob:
                     job.priority,
                     STAGE_PRIORITY[progress.stage],
                     LONG_MAP_PRIORITY if self._has_long_map else 0,
+                    table_priority(job) if progress.stage == TABLE else 0,
                 ),
                 "done": progress.done,
                 "total": progress.total,

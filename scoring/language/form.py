@@ -3,6 +3,7 @@
 Any text has a chance rhyme or a regular line, so both are judged over the whole poem.
 """
 
+from bisect import bisect_right
 from itertools import groupby
 from math import sqrt
 from typing import NamedTuple
@@ -53,19 +54,20 @@ class Form:
 
     def rhymes_at(self, start: int, end: int) -> frozenset[str]:
         """The sounds that the text between two offsets must end in, if it ends in a rhyme word."""
-        found = (rhymes for word, rhymes in self._rhymes.items() if start <= word.start < end)
-        return max(found, default=frozenset())
-
-    def repeats_a_rhyme(self, word: str) -> bool:
-        return any(word == fold(each.text) for each in self._rhymes)
+        at = bisect_right(self._ends, start, key=lambda word: word.end)
+        last = [word for word in self._ends[at : at + 1] if word.start < end]
+        return self._rhymes.get(last[0], frozenset()) if last else frozenset()
 
     def partners(self, words: str, start: int, end: int) -> list[str]:
         """The ends of nearby lines that `words` would rhyme with, between two offsets."""
         sounds = _last_rhymes(words)
-        line = sum(word.end <= start for word in self._ends)
+        return [text for text in self.ends_near(start, end) if _last_rhymes(text) & sounds]
+
+    def ends_near(self, start: int, end: int) -> list[str]:
+        """The last words of the lines around two offsets, but for any between them."""
+        line = bisect_right(self._ends, start, key=lambda word: word.end)
         near = self._ends[max(0, line - _RHYME_REACH) : line + _RHYME_REACH + 1]
-        others = (word.text for word in near if not start <= word.start < end)
-        return list(dict.fromkeys(text for text in others if _last_rhymes(text) & sounds))
+        return list(dict.fromkeys(word.text for word in near if not start <= word.start < end))
 
     def key_at(self, word: Word) -> tuple[list[str], bool]:
         """What a word's candidates depend on."""

@@ -149,7 +149,10 @@ class PassageWork:
         return self._survey.cost_of_a_word + (MENU_SIZE - 1) * self._tail(position)
 
     def _tail(self, position: Position) -> int:
-        return self.framed.tokens_after(position.word.start)
+        """About how many tokens there are from the word to the passage's end."""
+        framed, passage = self.framed, self.framed.passage
+        part = (passage.end - position.word.start) / len(passage.text)
+        return 1 + round(part * (len(framed.published) - framed.first))
 
     def _remember(
         self, stage: str, positions: Sequence[Position], begin: Callable[[], Work[Any]]

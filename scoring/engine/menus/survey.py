@@ -75,9 +75,7 @@ class _Slot:
         return [
             word
             for word in self.position.admits(words, self.lexicon)
-            if word not in _FRAME_WORDS
-            and (not self.tags or self.tags & tags_of(word))
-            and not (self._rhymes and self.form.repeats_a_rhyme(word))
+            if word not in self._barred and (not self.tags or self.tags & tags_of(word))
         ]
 
     def add(self, pool: str, words: Iterable[str]) -> None:
@@ -118,6 +116,13 @@ class _Slot:
             "misfit": misfit(following, self.fill(word), is_doubtful_noun(word, self.tags)),
             "nearness": round(nearness or 0.0, 2),
         }
+
+    @cached_property
+    def _barred(self) -> frozenset[str]:
+        """A word does not rhyme with itself, so a rhyme word is not offered its partner."""
+        word = self.position.word
+        ends = self.form.ends_near(word.start, word.end) if self._rhymes else []
+        return _FRAME_WORDS.union(map(fold, ends))
 
     @cached_property
     def _rhymes(self) -> frozenset[str]:

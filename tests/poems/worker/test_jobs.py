@@ -68,6 +68,14 @@ def test_bulk_work_waits_for_everything_else(runner):
     assert bulk.jobs.get().turn == 0
 
 
+def test_every_poem_of_an_import_has_its_word_menus_before_any_has_its_table(runner):
+    poems = [make_poem(f"Cold {word}") for word in ("rain", "water", "stone")]
+    treat_as_bulk(poems)
+    while not any(page.current_proposal for page in poems):
+        runner.run_slice(0)
+    assert set(Job.objects.values_list("stage", flat=True)) == {"table"}
+
+
 def test_another_worker_resumes_without_scoring_a_reading_twice(runner, tiny):
     page = make_poem(POEM)
     run_until(runner, page, "table")
