@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import F
 
 from poems.models import Job, SiteSettings
-from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY
+from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY, table_priority
 from poems.worker.mapping import map_text
 from poems.worker.results import DatabaseStore, store_proposal
 from poems.worker.sharing import share_table
@@ -35,6 +35,7 @@ class ScoringJob:
         self._steps = self._map_and_score(job.scoring_request, models)
         self._evaluated, self._has_long_map = 0, False
         self._document: Document | None = None
+        self._pace = job.pace or Job.objects.last_pace(models.key)
 
     def _map_and_score(self, request: Request, models: "Models") -> Iterator[Progress]:
         for reached in map_text(Resolution(request.text, request.composed).text, models):
@@ -45,7 +46,7 @@ class ScoringJob:
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         """Run until time is up, a less urgent stage begins, or there is a first menu to show."""
         reached = STAGE_PRIORITY[job.stage]
-        outcome: dict[str, Any] = {"recipe": self._scoring.recipe}
+        outcome: dict[str, Any] = {"recipe": self._scoring.recipe, "pace": self._pace}
         shown = len(word_menus(job.document)) if job.document else 0
 
         def is_due(step: Progress) -> bool:
@@ -65,6 +66,7 @@ class ScoringJob:
                     job.priority,
                     STAGE_PRIORITY[progress.stage],
                     LONG_MAP_PRIORITY if self._has_long_map else 0,
+                    table_priority(job) if progress.stage == TABLE else 0,
                 ),
                 "done": progress.done,
                 "total": progress.total,
