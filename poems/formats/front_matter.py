@@ -19,7 +19,7 @@ MAX_CHARACTERS = 100_000
 
 # People type a colon, a number sign or an asterisk in a title without the quotes that YAML wants.
 _UNQUOTED = re.compile(
-    r"^((?:sub)?title|author): +(?![\"'>|\[{ ])(?=\*|.*(?:: | #))(.*\S) *$(?!\n +\S)", re.M | re.I
+    r"^((?:sub)?title|author): +(?![\"'>|\[{ ])(?=\*|.*(?:: | #\S))(.*\S) *$(?!\n +\S)", re.M | re.I
 )
 _A_FIELD = re.compile(r"^[\w-]+ *[:=]", re.M)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8}){0,3}")
@@ -100,7 +100,7 @@ def split_front_matter(text: str) -> tuple[Fields | None, str]:
 
 
 def read_settings(name: str, text: str) -> Fields:
-    return _load(_HANDLERS.get(name.rpartition(".")[2], _HANDLERS["yaml"]), text, name)
+    return _load(_HANDLERS.get(name.rpartition(".")[2], _HANDLERS["yaml"]), normalise(text), name)
 
 
 def _load(handler: BaseHandler, source: str, what: str) -> Fields:

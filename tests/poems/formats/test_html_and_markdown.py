@@ -201,3 +201,16 @@ def test_front_matter_and_the_wrappers_of_verse(name, text, line_end):
 
 def test_broken_front_matter_is_named():
     assert "front matter cannot be read" in problem_with("a.md", "---\ntitle: [Ash\n---\ngrey")
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("Song #4", "Song #4"),
+        ("Song  # check this", "Song"),
+        ("Ash: a song", "Ash: a song"),
+        ("No", "No"),
+    ],
+)
+def test_a_title_in_front_matter_needs_no_quotes(typed, title):
+    assert outline("a.md", f"---\ntitle: {typed}\n---\ngrey") == [(title, "grey")]

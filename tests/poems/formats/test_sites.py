@@ -142,3 +142,8 @@ def test_a_picture_is_found_by_its_folders_and_at_its_full_size():
         == "up/2019/03/a b.jpg"
     )
     assert pictures.find("/2019/03/c.jpg") is None
+
+
+def test_a_control_character_in_a_post_is_named():
+    site = zipped({"_posts/2019-03-05-a.md": "---\ntitle: A\n---\nlow \x1b[1mtide"})
+    assert "U+001B" in problem_with("a.zip", site)
