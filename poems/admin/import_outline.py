@@ -14,6 +14,7 @@ LISTED = 500
 """The list shows this many pieces at a time."""
 
 _LONG = 4
+_LONG_GAP = 5
 
 
 @dataclass
@@ -103,6 +104,8 @@ def _doubt(row: Row, usual: float, has_titles: bool) -> str:
         return "It is very short. It may be a heading, or belong to the poem before."
     if has_titles and row.poem.title_origin == FIRST_LINE:
         return "It has no title, though most of the others have."
+    if "\n" * _LONG_GAP in row.poem.text:
+        return "It has a long run of empty lines, where another poem may start."
     alone = (each.strip() for each in row.poem.text.split("\n\n")[1:-1] if "\n" not in each)
     title = next(
         (e for e in alone if looks_like_a_title(e) and not is_numeral(e) and e[0] != "#"), ""

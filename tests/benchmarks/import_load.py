@@ -18,7 +18,8 @@ from tests import corpus
 from tests.processes import PASSWORD, Installation
 
 POEMS, PUBLISHED = 500, 20
-BUSY, QUIET = 4, 2
+BUSY, QUIET = 8, 2
+PATHS = itertools.cycle(["/", "/poems/", *(f"/poems/old-{n}/" for n in range(PUBLISHED))])
 
 
 def book(name, count):
@@ -53,14 +54,12 @@ def begin(editor, address):
 
 
 def read_for(server, is_over, times):
-    paths = ["/", "/poems/", *(f"/poems/old-{n}/" for n in range(PUBLISHED))]
-    for path in itertools.cycle(paths):
-        if is_over():
-            return
+    while not is_over():
+        path = next(PATHS)
         started = time.perf_counter()
         assert server.ask(path).status == 200
         times.append(time.perf_counter() - started)
-        time.sleep(0.03)
+        time.sleep(0.15)
 
 
 def run(server, editor, path, until, quiet, busy):
@@ -92,6 +91,7 @@ def main():
         with site.serve("--no-samples", "--no-worker") as server:
             path = begin(editor, server.address)
             run(server, editor, path, POEMS // 2, quiet, busy)
+            report(quiet, busy)
             threading.Timer(0.5, server.process.kill).start()
             try:
                 editor.submit(server.address + path, do="continue")
@@ -100,6 +100,10 @@ def main():
         with site.serve("--no-samples", "--no-worker") as server:
             run(server, editor, path, POEMS, quiet, busy)
         assert site.query("SELECT COUNT(*) FROM poems_poempage") == [(POEMS + PUBLISHED,)]
+    report(quiet, busy)
+
+
+def report(quiet, busy):
     for name, figure in {
         "median": statistics.median,
         "mean": statistics.mean,

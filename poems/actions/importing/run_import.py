@@ -16,7 +16,7 @@ from scoring.recipe import digest
 STEP = 1.0
 """About how many seconds one call takes."""
 REST = 1.0
-"""For each second of work, how long the database and the processor are left to others."""
+"""For each second of processor time, how long the database and the processor are left to others."""
 
 
 def begin_import(batch: Import, publish: bool, remix: bool, collection_title: str) -> None:
@@ -39,10 +39,10 @@ def continue_import(batch: Import) -> None:
     )
     end = time.monotonic() + STEP
     while True:
-        started = time.monotonic()
+        started = time.thread_time()
         if not _take_turn(batch, choices):
             break
-        time.sleep(REST * (time.monotonic() - started))
+        time.sleep(REST * (time.thread_time() - started))
         if time.monotonic() > end:
             break
     batch.refresh_from_db(fields=["state"])

@@ -20,7 +20,7 @@ _TRANSLATED = regex.compile(
     regex.IGNORECASE,
 )
 _DEDICATION = regex.compile(
-    r"\(?(?:(?P<sure>dedicated to|in memory of|in memoriam|i\.m\.)|for|to|à|pour|para|für)"
+    r"[(—–-]? ?(?:(?P<sure>dedicated to|in memory of|in memoriam|i\.m\.)|for|to|à|pour|para|für)"
     r" (?P<who>.+?)\)?",
     regex.IGNORECASE,
 )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from poems.formats.books.credits import is_dedication, is_name, poet_in, translation_in
-from poems.formats.books.titles import is_in_capitals, is_numeral, looks_like_a_title
+from poems.formats.books.titles import is_in_capitals, is_numeral, looks_like_a_title, words
 from poems.formats.imported import MAX_NAME_LENGTH
 from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, Role, stanzas_of
 from poems.formats.text import MAX_TITLE_LENGTH, one_line
@@ -47,7 +47,7 @@ def read_opening(title: str, paragraphs: list[Paragraph]) -> Opening:
         opening.title, at = lines[0].text, 1
     if is_numeral(opening.title) and len(lines) > at + 1 and _completes_number(lines[at]):
         opening.title, at = f"{opening.title} {lines[at].text}", at + 1
-    headings = sum(each.is_styled for each in paragraphs if not each.is_empty)
+    headings = sum(not is_numeral(words(each)) for each in paragraphs if each.is_styled)
     while at < len(lines) and (taken := _take(opening, lines, at, headings)):
         at += taken
     opening.verse = _without_lines(paragraphs, at)

@@ -116,6 +116,11 @@ def test_a_first_line_that_only_resembles_a_credit_is_verse(line):
     assert outline("a.txt", f"Ash\n\n{line}\n\n{ELM}") == [("Ash", f"{line}\n\n{ELM}")]
 
 
+def test_a_subtitle_may_be_a_heading_above_numbered_sections():
+    (poem,) = poems_in("a.md", "# Ash\n## An elegy\n## I\nbud\n## II\nleaf")
+    assert (poem.about.epigraph, poem.text) == ("An elegy", "# I\nbud\n# II\nleaf")
+
+
 def test_a_repeated_book_title_hides_no_poem():
     page = "<h1>TREES</h1><h1>TREES</h1><h2>Ash</h2><p>grey</p><h2>Elm</h2><p>tall</p>"
     assert outline("a.html", page) == [("Ash", "grey"), ("Elm", "tall")]

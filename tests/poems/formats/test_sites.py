@@ -145,5 +145,7 @@ def test_a_picture_is_found_by_its_folders_and_at_its_full_size():
 
 
 def test_a_control_character_in_a_post_is_named():
-    site = zipped({"_posts/2019-03-05-a.md": "---\ntitle: A\n---\nlow \x1b[1mtide"})
+    site = zipped(
+        {"_posts/2019-03-05-a.md": "---\ntitle: A\n---\n" + "low tide\n" * 40 + "\x1b[1m"}
+    )
     assert "U+001B" in problem_with("a.zip", site)
