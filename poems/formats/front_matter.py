@@ -10,8 +10,8 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
 
-from poems.formats.imported import FormatError, LeftOut, check_marks
-from poems.formats.text import one_line
+from poems.formats.imported import FormatError, LeftOut
+from poems.formats.text import checked, one_line
 from poems.variorum.edition import Particulars
 from scoring.text import normalise
 
@@ -77,8 +77,7 @@ def _texts(value: Any) -> Iterator[str]:
         each = waiting.pop()
         if not isinstance(each, (list, dict)):
             if each is not None and (text := str(each).strip()):
-                check_marks(text)
-                yield text
+                yield checked(text)
         elif id(each) not in seen:  # YAML can name one list again and again.
             seen.add(id(each))
             waiting += reversed(each.values() if isinstance(each, dict) else each)

@@ -1,9 +1,15 @@
 """The checked poem that every reader ends with, and titles as plain words."""
 
-from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem, check_marks
+from poems.formats.imported import (
+    MAX_FILE_BYTES,
+    MAX_NAME_LENGTH,
+    FormatError,
+    ImportedPoem,
+    check_marks,
+)
 from scoring.errors import TextError
 from scoring.markup import parse
-from scoring.text import normalise, validate
+from scoring.text import MAX_CHARACTERS, normalise, validate
 
 MAX_TITLE_LENGTH = 80
 
@@ -15,15 +21,19 @@ def one_line(text: str) -> str:
     return " ".join((body.text or " ".join(heading.text for heading in body.headings)).split())
 
 
-def checked_name(text: str) -> str:
-    """A title, a name or a tag that a site gives as plain words."""
+def checked(text: str, limit: int = MAX_FILE_BYTES) -> str:
+    """The text, normalised, if a database can hold it."""
     check_marks(text)
-    name = " ".join(normalise(text).split())
     try:
-        validate(name)
+        validate(text := normalise(text), limit)
     except TextError as error:
         raise FormatError(str(error)) from error
-    return name[:MAX_NAME_LENGTH]
+    return text
+
+
+def checked_name(text: str) -> str:
+    """A title, a name or a tag as plain words."""
+    return " ".join(checked(text).split())[:MAX_NAME_LENGTH]
 
 
 def folded(text: str) -> str:
@@ -33,13 +43,7 @@ def folded(text: str) -> str:
 
 def poem(title: str, poet: str, text: str, title_origin: str = "poet") -> ImportedPoem:
     """Validate and return a poem. If it has no title, its first line is used."""
-    check_marks(text)
-    text = normalise(text)
-    try:
-        for part in (text, title, poet):
-            validate(part)
-    except TextError as error:
-        raise FormatError(str(error)) from error
+    text, title, poet = (checked(each, MAX_CHARACTERS) for each in (text, title, poet))
     plain = parse(text).text
     if not plain:
         raise FormatError("There is no poem in it.")

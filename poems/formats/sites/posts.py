@@ -10,7 +10,6 @@ from dateutil.parser import parse as parse_date
 from poems.formats.books.splitting import OVERRULED, one_poem
 from poems.formats.html import parse_html, words_of
 from poems.formats.imported import (
-    MAX_FILE_BYTES,
     MAX_NAME_LENGTH,
     FormatError,
     ImportedPoem,
@@ -20,9 +19,7 @@ from poems.formats.imported import (
 from poems.formats.markdown import UNMARKED_NOTES
 from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.prose import Block, read_prose
-from poems.formats.text import checked_name
-from scoring.errors import TextError
-from scoring.text import validate
+from poems.formats.text import checked, checked_name
 
 NO_CATEGORY = "No category"
 
@@ -66,11 +63,7 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     `hint` is anything else that may say what kind of piece it is, such as the name of its layout.
     """
     title, author, about = checked_name(verse.title), checked_name(verse.poet), verse.about
-    try:
-        validate(html, MAX_FILE_BYTES)
-    except TextError as error:
-        raise FormatError(str(error)) from error
-    blocks, not_in_essay = read_prose(html, host)
+    blocks, not_in_essay = read_prose(checked(html), host)
     shown = {each["value"]["source"] for each in blocks if each["type"] == "picture"}
     blocks = [each for each in post.blocks if each["value"]["source"] not in shown] + blocks
     pictures = [each["value"] for each in blocks if each["type"] == "picture"]

@@ -200,6 +200,7 @@ def test_front_matter_and_the_wrappers_of_verse(name, text, line_end):
 
 
 def test_broken_front_matter_is_named():
+    assert "U+0000" in problem_with("a.md", '---\ntitle: Ash\nmood: "\\0"\n---\ngrey')
     assert "front matter cannot be read" in problem_with("a.md", "---\ntitle: [Ash\n---\ngrey")
 
 
