@@ -1,10 +1,14 @@
 import pytest
+from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
+from poems.models import Witness
+from tests.browser.editor import log_in, publish
 from tests.browser.test_accessibility import needs_axe, problems
 from tests.editions import DRAFT, PROOF, TEXT
 from tests.pages import give_table, make_poem
 from tests.poems.views.test_variorum import MENUS, witnesses
+from tests.processes import PASSWORD
 
 
 @pytest.fixture
@@ -41,6 +45,24 @@ def test_a_scholar_cites_a_long_poem_and_an_address_finds_its_line(visit):
     expect(scholar("tr:target")).to_contain_text("pool 225")
     expect(scholar("tr:target")).to_be_in_viewport()
     expect(scholar(".entries")).to_contain_text("230 line omitted A")
+
+
+def test_an_editor_adds_a_line_and_a_fragment_stays_on_its_own(site, new_tab, live_server):
+    User.objects.create_superuser("admin", password=PASSWORD)
+    scrap = Witness(siglum="F", transcription="the heron waits", extent="2")
+    page, tab = make_poem("low water\nthe heron stands", witnesses=[scrap]), new_tab()
+    tab.add_init_script("addEventListener('w-unsaved:watch-edits', () => window.isWatched = true)")
+    log_in(tab, live_server.url)
+    tab.goto(f"{live_server.url}/admin/pages/{page.pk}/edit/")
+    tab.wait_for_function("window.isWatched")
+    verse = tab.locator("#id_published_text")
+    verse.press("Control+Home")
+    verse.press_sequentially("dusk\n")
+    expect(tab.locator("#id_witnesses-0-extent")).to_have_value("3")
+    verse.press_sequentially("and then\n")
+    publish(tab)
+    tab.goto(f"{live_server.url}{page.url}variorum/")
+    expect(tab.locator(".entries > li")).to_have_text(["4 stands] waits F"])
 
 
 def test_a_menu_labels_a_witnesss_reading_by_siglum(reader):

@@ -5,6 +5,7 @@ from bisect import bisect_right
 import regex
 
 from poems.formats.tei.building import Element
+from poems.formats.tei.ledger import Ledger
 from poems.formats.tei.parsing import pointers, preferred, text_of
 from poems.formats.tei.responsibility import inherited, is_called_conjecture, is_conjecture
 from poems.formats.tei.source import Source
@@ -120,7 +121,10 @@ class WitnessWalk(TeiWalk):
             self.ledger.keep(element, "type")
             self.line(element, is_heading=True)
         elif element.tag == "head" and not self.lines and element.find(".//app") is not None:
+            # A title is plain text, so no claim to keep its revisions may stand.
+            ledger, self.ledger = self.ledger, Ledger(element)
             self.title = self.title or reading(settled(self.collected(element))).strip()
+            self.ledger = ledger
 
     def special(self, element: Element, look: str) -> bool:
         tag = str(element.tag)

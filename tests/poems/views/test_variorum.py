@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from html import unescape
 
 import pytest
@@ -121,6 +122,12 @@ def test_filters_choose_origins_and_witnesses(poem, client):
     for query in ("variorum/?without=nothing", "tei/?without=nothing", "export/?format=pdf"):
         refusal = client.get(poem.url + query)
         assert (refusal.status_code, "They are:" in refusal.text) == (400, True)
+
+
+def test_a_witnesss_own_line_number_is_given_where_it_jumps_and_at_every_fifth(site, client):
+    lines = [f"the heron of pool {n}" for n in range(1, 9)]
+    page = make_poem("\n".join(lines), witnesses=witnesses(A="\n".join([lines[0], *lines[2:]])))
+    assert re.findall(r"its line (\d+)", client.get(f"{page.url}variorum/").text) == ["2", "5"]
 
 
 def picture(colour):
