@@ -117,3 +117,13 @@ def test_of_a_witness_that_is_stored_twice_the_newer_is_shown(site):
         FOUR, witnesses=[Witness(siglum="A", transcription=each) for each in ("Old", "New")]
     )
     assert [each.transcription for each in page.transcribed_witnesses] == ["New"]
+
+
+def test_the_preview_of_a_long_variorum_turns_its_pages(log_in):
+    page = make_poem("\n".join(f"pool {n}" for n in range(1, 231)))
+    tab = OpenPage(log_in("Moderators"), page)
+    address = reverse("wagtailadmin_pages:preview_on_edit", args=[page.pk])
+    tab.client.post(address, tab.fields)
+    first = html.fromstring(tab.client.get(f"{address}?mode=variorum").text)
+    second = tab.client.get(address + first.xpath("//a[@rel='next']/@href")[0]).text
+    assert ("pool 230" in first.text_content(), "pool 230" in second) == (False, True)

@@ -542,4 +542,4 @@ def test_revisions_in_a_witnesss_title_are_named_as_not_kept():
     head = '<head><app><rdg wit="#A"><del>Sleet</del> <add> Rain</add></rdg></app></head>'
     intake = intake_of("p.xml", tei(f'{head}<l><app><rdg wit="#A">a</rdg></app></l>', WITNESSES))
     assert intake.poems[0][1].about.witnesses[0].title == "Rain"
-    assert any("<add> (1), <app> (1), <del> (1)" in each for each in intake.remarks)
+    assert any("not kept: <add> (1), <del> (1)" in each for each in intake.remarks)
