@@ -159,6 +159,8 @@ CACHES = {
         "TIMEOUT": 60,
         "OPTIONS": {"MAX_ENTRIES": 1000},
     },
+    # These are found by all that they show, so they are never out of date. Each may be large.
+    "variorums": {"BACKEND": _memory, "LOCATION": "variorums", "OPTIONS": {"MAX_ENTRIES": 100}},
     # Found by what they show, so none is ever out of date.
     "cards": {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",

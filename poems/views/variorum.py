@@ -1,6 +1,7 @@
 """A poem's variorum: as it now stands, and as it stood when it was cited."""
 
 from collections.abc import Callable
+from hashlib import sha256
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -8,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from wagtail.images.models import Image
@@ -158,8 +160,10 @@ def _render(
         ],
         "witnesses": witnesses.values(),
         "columns": [witnesses[each.witness.siglum] for each in extant_in(edition, lines)],
-        "rows": side_by_side(edition, lines),
-        "entries": apparatus_of(edition, lines),
+        # The template keeps the texts and the apparatus under `content`, and may not need these.
+        "content": sha256(repr((whole, images, request.GET.urlencode())).encode()).hexdigest(),
+        "rows": SimpleLazyObject(lambda: side_by_side(edition, lines)),
+        "entries": SimpleLazyObject(lambda: apparatus_of(edition, lines)),
         "key": key_to(edition),
         "provenance": provenance(edition),
         "exports": {

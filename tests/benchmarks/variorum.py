@@ -115,6 +115,11 @@ def pages():
     rows = long.published_text.split("\n")
     scraps = [Witness(f"F{n}", f"{rows[22 * n]} too", extent=str(22 * n + 1)) for n in range(200)]
     made = {}
+
+    def outdated(address):
+        caches["pages"].clear()
+        client.get(address)
+
     for name, text, witnesses in (
         ("400 lines, 20 witnesses", whole.published_text, whole.about.witnesses),
         ("4,500 lines, 200 fragments", long.published_text, scraps),
@@ -130,10 +135,15 @@ def pages():
             median(seconds(lambda each=each: client.get(each)) for _ in range(51))
             for each in (address, page.url)
         )
+        again, poem_again = (
+            median(seconds(lambda each=each: outdated(each)) for _ in range(5))
+            for each in (address, page.url)
+        )
         size = len(Client(HTTP_HOST="localhost").get(address).content)
         print(
             f"{name}: first {first:.2f} s, next page {second:.2f} s, {size / 1000:.0f} KB; "
-            f"seen before {1000 * seen:.1f} ms, the poem {1000 * poem:.1f} ms, ratio {seen / poem:.2f}"
+            f"seen before {1000 * seen:.1f} ms, the poem {1000 * poem:.1f} ms, ratio {seen / poem:.2f}; "
+            f"outdated {1000 * again:.0f} ms, the poem {1000 * poem_again:.0f} ms, ratio {again / poem_again:.2f}"
         )
 
     server = create_server(get_wsgi_application(), host="127.0.0.1", port=0, threads=8)
@@ -145,7 +155,8 @@ def pages():
         return time.perf_counter() - start
 
     forget()
-    caches["pages"].clear()
+    for cache in caches.all():
+        cache.clear()
     with ThreadPoolExecutor(8) as readers:
         for _ in range(8):
             readers.submit(fetch, f"{made['400 lines, 20 witnesses'].url}variorum/")

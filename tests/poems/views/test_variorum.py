@@ -208,6 +208,12 @@ def test_a_variorum_that_was_seen_is_not_built_again(transactional_db, client, m
     for address in 3 * [f"{page.url}variorum/", f"{page.url}variorum/?witness=A", cited]:
         assert ("running B" in strip_tags(client.get(address).text)) == ("?" not in address)
     assert len(built) == 3
+    make_poem(title="Another")  # It outdates every page, but not what this one shows.
+    with monkeypatch.context() as patch:
+        for name in ("side_by_side", "apparatus_of"):
+            patch.delattr(views, name)
+        assert "running B" in strip_tags(client.get(f"{page.url}variorum/").text)
+    assert len(built) == 4
     edit(page, witnesses=witnesses(A=DRAFT.replace("sleet", "hail")))
     assert "hail" in client.get(f"{page.url}variorum/").text
 
