@@ -10,7 +10,7 @@ from poems.variorum.apparatus import ApparatusEntry, Variant, apparatus_of
 from poems.variorum.edition import Edition
 from poems.variorum.key import described, key_to, provenance
 from poems.variorum.lines import published_lines
-from poems.variorum.transcription import LINE_BREAK, SAME_WORD, Letter, Nodes
+from poems.variorum.transcription import LINE_BREAK, SAME_WORD, Letter, LineNode, Nodes
 from poems.variorum.variants import OMITTED, ROMAN, SPACED, UNREPORTED
 from scoring.document import WITNESS
 
@@ -23,7 +23,7 @@ _KEY = (
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PAIRED_OR_SIGN = regex.compile(r"(\[[^\[\]\\|]*\])|[\[\]\\|]|[⁰¹²³⁴-⁹]\Z")
 # No text holds a control character, so these can stand in for the signs while it is escaped.
-_STAND_INS = {SAME_WORD: Letter("\x01"), LINE_BREAK: Letter("\x02")}
+_STAND_INS: dict[LineNode, Letter] = {SAME_WORD: Letter("\x01"), LINE_BREAK: Letter("\x02")}
 
 
 def write_apparatus_text(edition: Edition) -> bytes:

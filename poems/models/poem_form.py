@@ -34,6 +34,7 @@ _NUMBERED_ROWS = ("witnesses", "annotations")
 
 
 class PoemForm(DraftForm):
+    data: Any
     consent_shown = forms.CharField(required=False, widget=forms.HiddenInput)
     """What the open page last knew, so that it cannot lift a refusal that it has never shown."""
     numbering = forms.CharField(required=False, widget=forms.HiddenInput)
