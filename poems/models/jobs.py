@@ -14,16 +14,27 @@ STALE_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(seconds=20)
 """A job waits this long for the worker that last ran it, which has a piece of it half done."""
 
-# Lower goes first. Below ten is kept for work that a person is sitting and waiting for.
+# Lower goes first.
+WAITED_FOR_PRIORITY = 5
+"""For work that a person is sitting and waiting for."""
 STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
 LONG_MAP_PRIORITY = 25
 BULK_PRIORITY = 40
+
+_LEAST_MEASURED = 300
+_BORROWED_TOKENS = 10_000
 
 
 class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> "JobQuerySet":
         """Those that are waiting or running, with a table's parts not counted apart."""
         return self.filter(state__in=Job.ACTIVE, parent=None)
+
+    def last_pace(self, models_key: str) -> float | None:
+        finished = self.filter(kind=Job.SCORING, state=Job.State.DONE, models_key=models_key)
+        measured = finished.filter(evaluated__gte=_BORROWED_TOKENS // 4).order_by("heartbeat")
+        last = measured.values_list("seconds", "evaluated").last()
+        return last[0] / last[1] if last else None
 
     def restart(self, **fields: object) -> None:
         """Queue afresh those that have ended."""
@@ -33,7 +44,7 @@ class JobQuerySet(models.QuerySet["Job"]):
             stage=Job.Stage.READING,
             not_before=timezone.now(),
             turn=models.F("turn") + 1,
-            menus=None,
+            document=None,
             **dict.fromkeys(["error", "models_key", "worker"], ""),
             **counts | fields,
         )
@@ -65,7 +76,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 class Job(models.Model):
     """A piece of work for a model. Most score one request, for every page that wants it."""
 
-    SCORING, PART, MAPPING = "scoring", "table-part", "stall-map"
+    SCORING, PART, MAPPING, WEIGHING = "scoring", "table-part", "stall-map", "weighing"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -78,11 +89,11 @@ class Job(models.Model):
 
     class Stage(models.TextChoices):
         READING = STALL_MAP, "Reading the text"
-        CHOOSING = MENUS, "Choosing words to open"
+        CHOOSING = MENUS, "Scoring each word"
         SCORING = TABLE, "Scoring every combination"
 
     kind = models.CharField(max_length=20, default=SCORING)
-    """A key of `REMIXCMS_JOB_KINDS`. Only a scoring job has pages, stages and menus."""
+    """A key of `REMIXCMS_JOB_KINDS`. Only a scoring job has pages and stages."""
     request_key = models.CharField(max_length=64, unique=True)
     request = models.JSONField()
     """The text as it was saved, and the settings. The page's own row may hold another text."""
@@ -93,8 +104,8 @@ class Job(models.Model):
     """Names the models, with their revisions and dtype, that the work was begun with."""
     recipe = models.JSONField(null=True)
     """The request's recipe as the worker resolved it."""
-    menus = models.JSONField(null=True)
-    """For the editor to look at while their table is being scored."""
+    document = models.JSONField(null=True)
+    """What it has found so far. For a scoring job, that is a remix document with no tables."""
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     priority = models.PositiveSmallIntegerField(default=STAGE_PRIORITY[STALL_MAP])
@@ -113,6 +124,8 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     evaluated = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
+    pace = models.FloatField(null=True)
+    """The seconds for a token in the last job that the same models finished before this began."""
 
     objects = JobQuerySet.as_manager()
 
@@ -136,10 +149,12 @@ class Job(models.Model):
 
     @property
     def seconds_left(self) -> float | None:
-        """The tokens still to come at the rate measured so far, once there is a rate."""
-        if self.evaluated < 1000 or not self.is_active:
+        """The tokens still to come, at the last job's pace and then more and more at its own."""
+        if not self.is_active or self.evaluated < (1 if self.pace else _LEAST_MEASURED):
             return None
-        return (self.total - self.done) * self.seconds / self.evaluated
+        borrowed = _BORROWED_TOKENS if self.pace else 0
+        pace = (self.seconds + borrowed * (self.pace or 0)) / (self.evaluated + borrowed)
+        return (self.total - self.done) * pace
 
     @property
     def activity(self) -> str:
