@@ -107,6 +107,7 @@ def pages():
 
     from poems import models
     from poems.actions.set_up_site import set_up_site
+    from remixcms.management.commands.serve import THREADS
     from tests.pages import make_poem
 
     set_up_site(lambda said: None)
@@ -146,7 +147,7 @@ def pages():
             f"outdated {1000 * again:.0f} ms, the poem {1000 * poem_again:.0f} ms, ratio {again / poem_again:.2f}"
         )
 
-    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0, threads=8)
+    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0, threads=THREADS)
     Thread(target=server.run, daemon=True).start()
 
     def fetch(path):
@@ -154,14 +155,16 @@ def pages():
         urlopen(f"http://localhost:{server.effective_port}{path}").read()
         return time.perf_counter() - start
 
+    fetch("/poets/")
     forget()
     for cache in caches.all():
         cache.clear()
     with ThreadPoolExecutor(8) as readers:
-        for _ in range(8):
-            readers.submit(fetch, f"{made['400 lines, 20 witnesses'].url}variorum/")
-        time.sleep(0.1)
-        print(f"Eight first readers at once hold up another page for {fetch('/poets/'):.1f} s")
+        address = f"{made['400 lines, 20 witnesses'].url}variorum/"
+        waits = [readers.submit(fetch, address) for _ in range(8)]
+        time.sleep(0.5)
+        other, longest = fetch("/poets/"), max(each.result() for each in waits)
+        print(f"Eight first readers wait {longest:.1f} s, and another page meanwhile {other:.1f} s")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ from remixcms.supervisor import ChildWorker
 from remixcms.wsgi import application
 
 HOST = "127.0.0.1"
+THREADS = 24
+"""Readers who wait for a long variorum's first collation each hold one, and do no work."""
 
 
 class Command(SiteCommand):
@@ -72,7 +74,7 @@ def _listen(port: int) -> Any:
         raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
     try:
         # The settings decide which of a proxy's headers to trust, so they are all passed on.
-        options = {"threads": 8, "ident": "RemixCMS", "clear_untrusted_proxy_headers": False}
+        options = {"threads": THREADS, "ident": "RemixCMS", "clear_untrusted_proxy_headers": False}
         return create_server(application, host=HOST, port=port, **options)
     except OSError as error:
         raise CommandError(
