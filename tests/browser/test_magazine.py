@@ -97,9 +97,10 @@ def test_an_editor_puts_out_an_issue(site, new_tab, live_server):
     sections.nth(0).fill("Poems")
     sections.nth(2).fill("Prose")
     publish(tab)
+    expect(tab.locator(".messages")).to_contain_text("3 new pages of poems, essays and poets were")
 
     reader = Reader(new_tab())
-    reader.tab.goto(f"{live_server.url}/collections/thaw/")
+    assert reader.tab.goto(f"{live_server.url}/collections/thaw/").ok
     expect(reader(".section-name")).to_have_text(["Poems", "Prose"])
     expect(reader(".letter")).to_have_text("Dear reader")
     assert reader(".frontispiece img").evaluate("image => image.naturalWidth") > 0

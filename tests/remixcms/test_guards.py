@@ -70,6 +70,8 @@ def hidden(site, tiny):
             annotations=[Annotation(line=1, text=f"On {word}")],
             **fields,
         )
+        page.tags.add("fruit")
+        page.save()
         list(map_text(page.text, tiny.pair()))
         return page, give_table(page, {"falls": ["drops"]})
 
@@ -113,12 +115,20 @@ def hidden(site, tiny):
         "loom_id": [loom.pk],
         "pk": [pasted.pk],
         "image_id": [1],
+        "slug": ["fruit"],
+        "holder": ["site", "preview", locked.pk],
+        "width": [80],
+        "side": [64],
+        "document_id": [1],
+        "ending": ["wav"],
+        "key": ["0" * 36],
     }
     found = [
         "/",
         "/poems/",
         "/collections/",
         "/poets/",
+        "/essays/",
         "/sitemap.xml",
         "/admin/",
         "/search/?q=falls",
@@ -144,7 +154,8 @@ def words_seen(client, addresses, posts=False):
         replies = [client.get(address + query) for query in (QUERIES if is_file else [""])]
         for reply in replies + ([client.post(address)] if posts else []):
             assert reply.status_code < 500, address
-            seen |= {(word, address) for word in re.findall(SECRETS, reply.getvalue().decode())}
+            text = reply.getvalue().decode(errors="replace")  # A sharing card is no text.
+            seen |= {(word, address) for word in re.findall(SECRETS, text)}
     return seen
 
 
