@@ -12,6 +12,7 @@ from wagtail.log_actions import LogFormatter
 from poems.actions.steer import STEERED
 from poems.admin.access import edits_pages
 from poems.admin.account import name_the_sites_time_zone
+from poems.admin.autosave import AnyPageViewSet
 from poems.admin.comparison import VerseComparison
 from poems.admin.dashboard import DeskPanel
 from poems.admin.edit_page import PoemViewSet
@@ -55,9 +56,9 @@ def admin_urls() -> list[Any]:
     return [path("poems/", include("poems.admin.urls"))]
 
 
-@hooks.register("register_admin_viewset")
+@hooks.register("register_admin_viewset", order=1)  # After Wagtail's own, which the first replaces.
 def page_viewsets() -> list[Any]:
-    return [PoemViewSet(), CollectionViewSet()]
+    return [AnyPageViewSet(), PoemViewSet(), CollectionViewSet()]
 
 
 @hooks.register("before_serve_document")

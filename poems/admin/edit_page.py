@@ -5,12 +5,12 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from wagtail.admin.views.pages.create import CreateView
-from wagtail.admin.views.pages.edit import EditView
 from wagtail.admin.views.pages.revisions import RevisionsRevertView
 from wagtail.admin.viewsets.pages import PageViewSet
 
 from poems.actions.record_consent import lift_refusal
 from poems.actions.withdraw_words import with_withdrawals
+from poems.admin.autosave import EditView
 from poems.admin.messages import refusal_lifted, refusal_recorded
 from poems.admin.poem_list import COLUMNS, PoemFilters, PoemListView
 from poems.admin.scoring_panel import ScoringSidePanel

@@ -7,11 +7,11 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from wagtail.admin.views.pages.create import CreateView
-from wagtail.admin.views.pages.edit import EditView
 from wagtail.admin.viewsets.pages import PageViewSet
 from wagtail.models import Page
 
 from poems.actions.publish_together import Companion, Publisher, companions
+from poems.admin.autosave import EditView
 from poems.models import CollectionPage, EssayPage, PoemPage
 
 _MOST_NAMED = 5

@@ -31,10 +31,10 @@ def test_a_writer_reads_the_map_and_its_rejected_words_by_keyboard(visit, poem):
     writer = visit(poem.url)
     writer.tab.get_by_role("link", name="Stall map").click()
     keys, by_draft = writer.tab.keyboard, colours(writer)
-    writer.tab.get_by_label("Draft model").focus()
+    writer.tab.get_by_label("Small model").first.focus()
     keys.press("ArrowRight")
     keys.press("ArrowRight")
-    expect(writer(".scale:visible")).to_contain_text("the target foresaw it better")
+    expect(writer(".scale:visible")).to_contain_text("the large model foresaw it better")
     assert colours(writer) != by_draft
     expect(writer(".mean:visible")).to_have_count(3)
 
@@ -68,7 +68,7 @@ def test_a_click_shows_either_models_expectations_and_the_table_has_every_piece(
     writer.press("rain")
     expect(writer("#rejected-word")).to_have_text("rain")
     by_draft = writer("#rejected tbody").inner_text()
-    writer.tab.get_by_label("Target", exact=True).check()
+    writer.tab.locator("#rejected").get_by_label("Large model").check()
     assert writer("#rejected tbody").inner_text() != by_draft
     writer.unfold("table")
     expect(writer("#table tbody tr")).to_have_count(writer(".piece").count())
@@ -82,7 +82,7 @@ def test_maps_stand_side_by_side_and_are_reached_by_keyboard(visit, collection):
     first, second = (each.bounding_box() for each in writer(".columns section").all())
     assert first["y"] == second["y"]
     by_draft = colours(writer)
-    writer.tab.get_by_label("Draft model").focus()
+    writer.tab.get_by_label("Small model").first.focus()
     writer.tab.keyboard.press("ArrowRight")
     assert colours(writer) != by_draft
     for key in ("Tab", "Tab", "Enter"):
