@@ -23,7 +23,7 @@ def edit_page(site, new_tab, live_server):
         tab = new_tab(width=1500)
         log_in(tab, live_server.url)
         tab.goto(f"{live_server.url}/admin/pages/{page.pk}/edit/")
-        expect(tab.locator(".verse-editor")).to_be_visible()
+        expect(tab.locator(".verse-editor").first).to_be_visible()
         return tab, tab.locator("#id_published_text")
 
     return open_editor
@@ -40,7 +40,7 @@ def test_tab_indents_ctrl_i_italicises_and_escape_lets_go(edit_page):
     expect(area).to_have_value("    late frost")
     tab.keyboard.press("End")
     tab.keyboard.type("\n\n# II\ngate")
-    assert tab.locator(".verse-editor__numbers").text_content() == "1\n\n\n2"
+    assert tab.locator(".verse-editor__numbers").first.text_content() == "1\n\n\n2"
     for key in ("Control+a", "Shift+Tab"):
         tab.keyboard.press(key)
     expect(area).to_have_value("late frost\n\n# II\ngate")
