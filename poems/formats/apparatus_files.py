@@ -1,6 +1,7 @@
 """The apparatus as plain text and as CSV."""
 
 from collections.abc import Collection
+from typing import Any
 
 import regex
 
@@ -23,7 +24,7 @@ _KEY = (
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PAIRED_OR_SIGN = regex.compile(r"(\[[^\[\]\\|]*\])|[\[\]\\|]|[⁰¹²³⁴-⁹]\Z")
 # No text holds a control character, so these can stand in for the signs while it is escaped.
-_STAND_INS = {SAME_WORD: Letter("\x01"), LINE_BREAK: Letter("\x02")}
+_STAND_INS: dict[object, Any] = {SAME_WORD: Letter("\x01"), LINE_BREAK: Letter("\x02")}
 
 
 def write_apparatus_text(edition: Edition) -> bytes:

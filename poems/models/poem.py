@@ -145,8 +145,8 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
         if last and (last.content["published_text"] != self.published_text or self._is_corrected):
             before = last.as_object()
             # Assigning the rows holds them in memory, where the revision is made from.
-            self.witnesses = list(self.witnesses.all())
-            self.annotations = list(self.annotations.all())
+            for name in ("witnesses", "annotations"):
+                setattr(self, name, list(getattr(self, name).all()))
             numbering = Numbering.of(before.published_text, numbered_rows(before))
             numbering.follow(self.published_text, numbered_rows(self))
         return super().save_revision(*args, **kwargs)

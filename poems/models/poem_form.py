@@ -109,11 +109,11 @@ class PoemForm(DraftForm):
             for field, value in numbering.shown[name].items():
                 if value != form.cleaned_data.get(field, value):
                     self._renumbered[form.add_prefix(field)] = str(value)
-        self.data = self.data.copy()
+        data = self.data.copy()
         for name, value in self._renumbered.items():
-            self.data[name] = value
+            data[name] = value
         for form in forms.values():
-            form.data = self.data
+            form.data = data
 
     def save(self, commit: bool = True) -> Any:
         """An autosave may have stored a new row whose id had not yet reached the open page."""
