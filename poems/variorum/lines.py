@@ -62,7 +62,8 @@ class PublishedLine:
     @cached_property
     def _runs(self) -> tuple[dict[str, list[int]], set[int]]:
         """Where each run of letters, and each other sign, starts; and the edges of them all."""
-        starts, edges = defaultdict(list), set()
+        starts = defaultdict(list)
+        edges: set[int] = set()
         for run in _RUN_OF_LETTERS.finditer(self.text):
             starts[run[0]].append(run.start())
             edges.update(run.span())
