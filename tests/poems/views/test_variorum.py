@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from html import unescape
 
 import pytest
@@ -123,6 +124,12 @@ def test_filters_choose_origins_and_witnesses(poem, client):
         assert (refusal.status_code, "They are:" in refusal.text) == (400, True)
 
 
+def test_a_witnesss_own_line_number_is_given_where_it_jumps_and_at_every_fifth(site, client):
+    lines = [f"the heron of pool {n}" for n in range(1, 9)]
+    page = make_poem("\n".join(lines), witnesses=witnesses(A="\n".join([lines[0], *lines[2:]])))
+    assert re.findall(r"its line (\d+)", client.get(f"{page.url}variorum/").text) == ["2", "5"]
+
+
 def picture(colour):
     Picture.new("RGB", (40, 60), colour).save(file := io.BytesIO(), "PNG")
     return ImageFile(file, "leaf.png")
@@ -201,6 +208,12 @@ def test_a_variorum_that_was_seen_is_not_built_again(transactional_db, client, m
     for address in 3 * [f"{page.url}variorum/", f"{page.url}variorum/?witness=A", cited]:
         assert ("running B" in strip_tags(client.get(address).text)) == ("?" not in address)
     assert len(built) == 3
+    make_poem(title="Another")  # It outdates every page, but not what this one shows.
+    with monkeypatch.context() as patch:
+        for name in ("side_by_side", "apparatus_of"):
+            patch.delattr(views, name)
+        assert "running B" in strip_tags(client.get(f"{page.url}variorum/").text)
+    assert len(built) == 4
     edit(page, witnesses=witnesses(A=DRAFT.replace("sleet", "hail")))
     assert "hail" in client.get(f"{page.url}variorum/").text
 
