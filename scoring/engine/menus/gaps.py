@@ -29,10 +29,10 @@ class Guesses:
 
     def __init__(self, model: MaskedModel, tokens: NDArray[np.float32], own: Word) -> None:
         self._words, self._numbers, of_token = _vocabulary(model)
-        self._chances = np.bincount(of_token, tokens[: len(of_token)])
+        chances = np.bincount(of_token, tokens[: len(of_token)])
         if (number := self._numbers.get(fold(own.text))) is not None:
-            self._chances[number] = 0
-        self._chances /= self._chances.sum()
+            chances[number] = 0
+        self._chances = chances / chances.sum()
 
     def leading(self) -> Iterator[tuple[str, float]]:
         for number in np.argsort(-self._chances)[:_MOST_LEADING]:

@@ -123,8 +123,8 @@ class Scoring:
             yield self._progress(MENUS)
         tables = []
         for part in self._parts:
-            work = score_table(part.framed, part.table, self._store, self._divide)
-            scores = yield from self._report(TABLE, part, work)
+            scoring = score_table(part.framed, part.table, self._store, self._divide)
+            scores = yield from self._report(TABLE, part, scoring)
             part.done = part.expected
             table = self._table(part.framed, part.table, scores, part.brackets, part.words)
             table["tokens"] = part.expected

@@ -199,12 +199,14 @@ class Survey:
         sequences: list[Tokens] = []
         firsts: list[int] = []
         for slot in slots:
-            word = slot.position.word
-            readings = [[(word.start, word.end, written_like(word, each))] for each in slot.words]
+            place = slot.position.word
+            readings = [
+                [(place.start, place.end, written_like(place, word))] for word in slot.words
+            ]
             versions = self._framed.encode([[], *readings])
             shared = min(common_prefix(versions[0][:-1], other[:-1]) for other in versions)
             # The versions differ in length but share their ending, so a cut counts from the end.
-            after = self._framed.tokens_after(word.end)
+            after = self._framed.tokens_after(place.end)
             for version in versions:
                 ends = (len(version) - unread for unread in (after, max(0, after - GLIMPSE_TOKENS)))
                 sequences += [version[: max(end, shared + 1)] for end in ends]
