@@ -18,6 +18,9 @@ MAX_ATTESTED = 12
 MAX_OFFERED = 6
 """The most words that an editor may add to one menu."""
 
+TABLE_PART_OF_BUDGET = 0.6
+"""A table takes no more than this, however little the word menus took."""
+
 AUTOMATIC = "auto"
 
 
@@ -27,7 +30,7 @@ class Budget:
     """The most tokens evaluated for one passage, all stages together; None for no limit."""
     positions: int
     for_words: float
-    """The part of the tokens that word menus may take. The table has the rest."""
+    """The part of the tokens that word menus may take."""
 
 
 BUDGETS = {

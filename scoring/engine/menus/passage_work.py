@@ -22,7 +22,7 @@ from scoring.engine.menus.word_menus import Wishes, WordMenus
 from scoring.language.lexicon import Lexicon
 from scoring.language.positions import Position
 from scoring.progress import MENUS, STALL_MAP, Store
-from scoring.recipe import MENU_SIZE, PIPELINE_VERSION, Budget, digest
+from scoring.recipe import MENU_SIZE, PIPELINE_VERSION, TABLE_PART_OF_BUDGET, Budget, digest
 
 NO_POSITION = "It has no word that can be opened: function words, names and numbers stay closed."
 NO_ALTERNATIVE = "No real word is left that the model proposed and the editor allows."
@@ -57,7 +57,9 @@ class PassageWork:
         self.done = 0
         self._ahead = self._likely_cost(self._waiting)
         self._table_cost = likely_table_cost(
-            [self._tail(each) for each in positions], budget.positions, self._tokens - self._ahead
+            [self._tail(each) for each in positions],
+            budget.positions,
+            self._left_for_table(self._ahead),
         )
         self.expected = self._ahead + self._table_cost
 
@@ -104,7 +106,7 @@ class PassageWork:
         chosen = choose_menus(
             rank_menus(brackets, self.words),
             self._budget.positions,
-            fits=lambda menus: self.done + table_cost(self.framed, menus) <= self._tokens,
+            fits=lambda menus: table_cost(self.framed, menus) <= self._left_for_table(self.done),
             clashes=partial(spoil_each_other, text, self._lexicon),
         )
         self.table = deepcopy(chosen)
@@ -112,6 +114,9 @@ class PassageWork:
             for option in menu["options"]:
                 option.pop("score", None)
         self.expected = self.done + table_cost(self.framed, self.table)
+
+    def _left_for_table(self, spent: int) -> float:
+        return min(self._tokens - spent, self._tokens * TABLE_PART_OF_BUDGET)
 
     @cached_property
     def _survey(self) -> Survey:
