@@ -17,9 +17,18 @@ import requests
 from tests import corpus
 from tests.processes import PASSWORD, Installation
 
-POEMS, PUBLISHED = 500, 20
+POEMS, PUBLISHED = 500, 10
 BUSY, QUIET = 8, 2
-PATHS = itertools.cycle(["/", "/poems/", *(f"/poems/old-{n}/" for n in range(PUBLISHED))])
+# A poem that waits to be scored is drawn for every request; one that no model sees is kept ready.
+KINDS = {"drawn": "Waiting", "cached": "Plain"}
+PAGES = itertools.cycle(
+    [("drawn", "/"), ("drawn", "/poems/")]
+    + [
+        (kind, f"/poems/{name.lower()}-{n}/")
+        for n in range(PUBLISHED)
+        for kind, name in KINDS.items()
+    ]
+)
 
 
 def book(name, count):
@@ -55,10 +64,10 @@ def begin(editor, address):
 
 def read_for(server, is_over, times):
     while not is_over():
-        path = next(PATHS)
+        kind, path = next(PAGES)
         started = time.perf_counter()
         assert server.ask(path).status == 200
-        times.append(time.perf_counter() - started)
+        times.append((kind, time.perf_counter() - started))
         time.sleep(0.15)
 
 
@@ -86,12 +95,12 @@ def main():
     quiet, busy = [], []
     with tempfile.TemporaryDirectory() as folder, Editor() as editor:
         site = Installation(Path(folder) / "home")
-        (old := Path(folder) / "old.md").write_text(book("Old", PUBLISHED))
-        assert site.run("import_poems", old, "--publish").returncode == 0
+        for name, options in (("Waiting", []), ("Plain", ["--no-remix"])):
+            (old := Path(folder) / "old.md").write_text(book(name, PUBLISHED))
+            assert site.run("import_poems", old, "--publish", *options).returncode == 0
         with site.serve("--no-samples", "--no-worker") as server:
             path = begin(editor, server.address)
             run(server, editor, path, POEMS // 2, quiet, busy)
-            report(quiet, busy)
             threading.Timer(0.5, server.process.kill).start()
             try:
                 editor.submit(server.address + path, do="continue")
@@ -99,8 +108,10 @@ def main():
                 print("Killed in the middle of a step.")
         with site.serve("--no-samples", "--no-worker") as server:
             run(server, editor, path, POEMS, quiet, busy)
-        assert site.query("SELECT COUNT(*) FROM poems_poempage") == [(POEMS + PUBLISHED,)]
-    report(quiet, busy)
+        assert site.query("SELECT COUNT(*) FROM poems_poempage") == [(POEMS + 2 * PUBLISHED,)]
+    for kind in KINDS:
+        print(f"Pages that are {kind}")
+        report(*([seconds for of, seconds in times if of == kind] for times in (quiet, busy)))
 
 
 def report(quiet, busy):
