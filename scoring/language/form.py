@@ -43,7 +43,7 @@ class Form:
         by_line = groupby(find_words(text), lambda word: text.rfind("\n", 0, word.start))
         lines = [list(words) for _, words in by_line]
         self._ends = [line[-1] for line in lines]
-        self._rhymes = _end_rhymes(text, self._ends)
+        self._rhymes = _end_rhymes(lines)
         self.is_metrical = _is_metrical(
             lines, _PROOF_WITH_RHYME if self._rhymes else _PROOF_WITHOUT
         )
@@ -91,8 +91,9 @@ def _last_rhymes(text: str) -> frozenset[str]:
     return rhymes_of(fold(words[-1].text)) if words else frozenset()
 
 
-def _end_rhymes(text: str, ends: list[Word]) -> dict[Word, frozenset[str]]:
+def _end_rhymes(lines: list[list[Word]]) -> dict[Word, frozenset[str]]:
     """Each line's last word that rhymes, with the sounds that it shares with its partners."""
+    ends = [line[-1] for line in lines]
     folded = [fold(word.text) for word in ends]
     found = {}
     for at, word in enumerate(folded):
@@ -102,10 +103,10 @@ def _end_rhymes(text: str, ends: list[Word]) -> dict[Word, frozenset[str]]:
             found[ends[at]] = shared
     if len(found) != 2:
         return found if len(found) >= _LEAST_RHYMED * len(ends) else {}
-    # A lone pair counts only in a short poem, and where it closes a stanza.
+    # A lone pair counts only in a short poem, on nearby lines that are about as long as each other.
     first, second = map(ends.index, found)
-    closes = second + 1 == len(ends) or "\n\n" in text[ends[second].end : ends[second + 1].start]
-    return found if closes and second - first <= 2 and len(ends) <= 8 else {}
+    one, other = (len("".join(map(_line_stresses, lines[at]))) for at in (first, second))
+    return found if second - first <= 2 and abs(one - other) <= 1 and len(ends) <= 8 else {}
 
 
 def _is_metrical(lines: list[list[Word]], proof: _Proof) -> bool:

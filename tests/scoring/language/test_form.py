@@ -67,6 +67,7 @@ def test_a_word_keeps_the_rhyme_the_metre_both_or_neither():
         SAMPLES["lost-property"],
         SAMPLES["night-shift-at-the-bakery"],
         SAMPLES["night-shift-at-the-bakery"].replace("street", "sheep"),  # One chance rhyme.
+        "We lock the door.\nNobody has asked us why we do it, or what it is for.",
         "the rain\nand the rain\nand more rain",
     ],
 )
