@@ -125,13 +125,16 @@ def _notes(entry: ApparatusEntry) -> str:
         series[{WITNESS: "A", EMENDATION: "A", NOTE: "C"}.get(variant.origin, "B")].append(
             _variant(variant)
         )
-    options = "" if entry.lemma else "[nosep]"
+    # reledmac prints only the two ends of a range, so a broken one takes the lemma's place.
+    is_broken = "," in entry.lines
+    options = "[nonum,nosep]" if is_broken else "" if entry.lemma else "[nosep]"
+    lemma = entry.lines if is_broken else entry.lemma
     notes = "".join(
         rf"\{name}footnote{options}{{{' $|$ '.join(each)}}}" for name, each in series.items()
     )
     raised = rf"\textsuperscript{{{entry.occurrence}}}" if entry.occurrence else ""
     span = rf"\linenum{{||||{entry.last_line}}}" if entry.last_line > entry.line else ""
-    return rf"\edtext{{}}{{{span}\lemma{{{_escaped(entry.lemma)}{raised}}}{notes}}}"
+    return rf"\edtext{{}}{{{span}\lemma{{{_escaped(lemma)}{raised}}}{notes}}}"
 
 
 def _variant(variant: Variant) -> str:

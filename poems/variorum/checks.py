@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import regex
+
 from poems.variorum import transcription
 from poems.variorum.collation import check_corrections
 from poems.variorum.edition import EMENDATION, NOTE, Annotation, Witness
 from poems.variorum.guidance import parse_extent
-from poems.variorum.lines import locate, published_lines
+from poems.variorum.lines import Place, locate, published_lines
 from scoring.errors import TextError
 from scoring.markup import Body
 
@@ -16,6 +18,8 @@ Fault = tuple[str, str]
 
 
 LINE_REMOVED = "Its line has been removed. Give it another line, or delete it."
+# Many scripts without capitals put no space between words.
+_WITHIN_A_WORD = regex.compile(r"(?<=\p{Cased})\p{Cased}")
 
 
 def witness_faults(witness: Witness, body: Body, earlier: list[Witness]) -> Iterator[Fault]:
@@ -37,13 +41,21 @@ def annotation_faults(annotation: Annotation, body: Body) -> Iterator[Fault]:
     lines = published_lines(body)
     if not annotation.line:
         yield "line", LINE_REMOVED
-    elif locate(annotation, lines) is None:
+    elif (place := locate(annotation, lines)) is None:
         if annotation.lemma:
             yield "lemma", f"“{annotation.lemma}” is in no line of the poem."
         else:
             yield "line", f"The poem has lines 1 to {len(lines)}."
+    elif place.line != annotation.line:
+        yield "lemma", f"“{annotation.lemma}” is not in line {annotation.line}."
+    elif place.start != annotation.column and _cuts_a_word(lines[place.line - 1].text, place):
+        yield "lemma", f"“{annotation.lemma}” is only part of a word in line {annotation.line}."
     if annotation.kind == EMENDATION:
         if not annotation.lemma:
             yield "lemma", "Give the published words that are the conjecture."
     elif not annotation.text and (annotation.kind == NOTE or not annotation.lemma):
         yield "text", "Write the note or the reading."
+
+
+def _cuts_a_word(text: str, place: Place) -> bool:
+    return any(_WITHIN_A_WORD.match(text, at) for at in (place.start, place.end))

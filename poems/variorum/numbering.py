@@ -11,6 +11,7 @@ import regex
 from scoring.errors import TextError
 
 _PART = regex.compile(r"(?P<first>[0-9]{1,6})\s*[-–—]\s*(?P<last>[0-9]{1,6})|[\w.]{1,20}")
+_LAST_NUMBER = regex.compile(r"[0-9]{1,20}\Z")
 
 
 def parse_labels(typed: str, count: int) -> list[str]:
@@ -54,7 +55,21 @@ def format_labels(labels: Sequence[str]) -> str:
 
 
 def label_of_range(labels: Sequence[str], first: int, last: int) -> str:
-    return f"{labels[first - 1]}–{labels[last - 1]}" if last > first else labels[first - 1]
+    """The range is broken wherever the numbers do not count on, as in `13–14, 17–18`."""
+    runs: list[list[str]] = []
+    for label in labels[first - 1 : last]:
+        if not (runs and _counts_on(runs[-1][-1], label)):
+            runs.append([])
+        runs[-1].append(label)
+    return ", ".join(run[0] if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)
+
+
+def _counts_on(before: str, label: str) -> bool:
+    """After 14 or 14a may come 15, or else the next letter."""
+    stem = before.rstrip(ascii_lowercase)
+    letter = ascii_lowercase.find(before[-1]) + 1
+    number = _LAST_NUMBER.sub(lambda found: str(int(found[0]) + 1).zfill(len(found[0])), stem)
+    return label in (number, stem + ascii_lowercase[letter : letter + 1]) and label != stem
 
 
 def lettered(stem: str) -> Iterator[str]:

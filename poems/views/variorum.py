@@ -28,7 +28,6 @@ from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.apparatus import apparatus_of, layers_in
 from poems.variorum.edition import LAYERS, WORD_MENUS, Edition
 from poems.variorum.key import described, key_to, provenance
-from poems.variorum.numbering import label_of_range
 from poems.views.media import rendition_response
 
 _WIDTHS = {"small": 400, "large": 2400}
@@ -159,9 +158,7 @@ def _render(
         "without": without,
         "sigla": [(each.siglum, each.siglum in shown) for each in whole.about.witnesses],
         "batch": batch,
-        "pages": [
-            (each, label_of_range(whole.labels, each[0], each[-1])) for each in pages if each
-        ],
+        "pages": [(each, _ends(whole.labels, each)) for each in pages if each],
         "witnesses": witnesses.values(),
         "columns": [witnesses[each.witness.siglum] for each in extant_in(edition, lines)],
         # The template keeps the texts and the apparatus under `content`, and may not need these.
@@ -179,3 +176,8 @@ def _render(
         },
     }
     return TemplateResponse(request, "poems/variorum.html", context)
+
+
+def _ends(labels: tuple[str, ...], lines: range) -> str:
+    """The numbers of a page's first and last lines."""
+    return "–".join(dict.fromkeys([labels[lines[0] - 1], labels[lines[-1] - 1]]))

@@ -1,5 +1,9 @@
 """Reading the text to publish from TEI, with its notes, conjectures and proposals."""
 
+from copy import deepcopy
+
+from lxml import etree
+
 from poems.formats.tei.building import Element
 from poems.formats.tei.line import READING_TYPES
 from poems.formats.tei.parsing import id_of, pointer, pointers, preferred, text_of
@@ -20,6 +24,7 @@ from poems.formats.tei.spacing import BOOKMARK, is_bookmark, settled
 from poems.formats.tei.walking import TeiWalk, holds_lines, readings_in
 from poems.variorum.edition import CONJECTURE, EMENDATION, NOTE, Annotation
 from poems.variorum.lines import Place
+from poems.variorum.numbering import label_of_range
 from poems.variorum.transcription import GAP_SIGN, Marked, Nodes, letters, reading
 from scoring.document import COMPOSED
 
@@ -123,11 +128,26 @@ class BaseWalk(TeiWalk):
                 self._unattested(app, each)
         for note in app.iter("note", "witDetail"):
             if lemma is None or lemma not in note.iterancestors():
-                self._note(app, note)
+                self._note(app, note, self._unpublished(app, lemma, note))
         if not _in_a_variant(app):
             variants = [each for each in readings if each.tag == "rdg"]
             for each in (*app.iterchildren("rdgGrp"), *(e for rdg in variants for e in rdg.iter())):
                 self._describe(app, each)
+
+    def _unpublished(self, app: Element, lemma: Element | None, note: Element) -> str:
+        """Quote what a note in an `app` is about, if that is not where the note will stand."""
+        for line in note.iterancestors("l"):
+            if app in line.iterancestors():
+                return f"On the line “{_words_of(line)}”: "
+        is_in_line = self.nodes is not None
+        if app in self._subjects or (is_in_line and note.get("target")):
+            return ""
+        if lemma is not None and _words_of(lemma):
+            return ""
+        for each in [*note.iterancestors("rdg")][:1] or readings_in(app):
+            if words := _words_of(each):
+                return f"On “{words}”, which the published text lacks: "
+        return ""
 
     def _lines_of(self, app: Element) -> list[Element]:
         """The lines that an `app` between lines is about: its lemma's, or those that it copies."""
@@ -152,8 +172,10 @@ class BaseWalk(TeiWalk):
             self._say(app, f"So also {by}.")
 
     def _span_of(self, app: Element) -> str:
-        numbers = [each.get("n") for each in self._lines_of(app)] if app in self._subjects else []
-        return f" [lines {numbers[0]}–{numbers[-1]}]" if len(numbers) > 1 and all(numbers) else ""
+        lines = self._lines_of(app) if app in self._subjects else []
+        numbers = [each.get("n", "") for each in lines]
+        is_numbered = len(numbers) > 1 and all(numbers)
+        return f" [lines {label_of_range(numbers, 1, len(numbers))}]" if is_numbered else ""
 
     def _unattested(self, app: Element, rdg: Element) -> None:
         """Record a reading that has no witness. It is a conjecture unless its `type` differs."""
@@ -171,7 +193,7 @@ class BaseWalk(TeiWalk):
             text = (" " if is_apart else "") + self._text_of(rdg).strip()
             self._say(app, text, origin, makers_of(self.source, rdg))
 
-    def _note(self, place: Element, note: Element) -> None:
+    def _note(self, place: Element, note: Element, about: str = "") -> None:
         """Record a note, after the sigla that it refers to: alone, "omits line 8" is unclear."""
         named = (self.source.by_id.get(name) for name in pointers(note, "target"))
         targets = [each for each in named if each is not None]
@@ -185,7 +207,7 @@ class BaseWalk(TeiWalk):
         if text := text_of(note):
             self.ledger.keep(note, "wit", "resp", *(["target"] if targets else []))
             by = ", ".join(map(self.source.name_behind, pointers(note, "resp")))
-            text = f"{subject}: {text}" if subject else text
+            text = f"{subject}: {about}{text}" if subject else about + text
             self._say(place, text + self._span_of(place), by=by)
 
     def _describe(self, place: Element, element: Element) -> None:
@@ -282,6 +304,13 @@ class BaseWalk(TeiWalk):
 
 def _in_a_variant(element: Element) -> bool:
     return element.tag == "rdg" or next(element.iterancestors("rdg"), None) is not None
+
+
+def _words_of(element: Element) -> str:
+    """The text of a line or a reading, without the notes in it."""
+    copy = deepcopy(element)
+    etree.strip_elements(copy, "note", "witDetail", with_tail=False)
+    return " / ".join(map(text_of, copy.iterfind(".//l"))) or text_of(copy).strip()
 
 
 def _restored(restore: Element) -> str:

@@ -1,6 +1,7 @@
 """What one witness reads, with its revisions, and where it is extant."""
 
 from bisect import bisect_right
+from functools import cached_property
 
 import regex
 
@@ -52,8 +53,16 @@ class WitnessWalk(TeiWalk):
         order = self.source.order
         first, last = order.get(line, 0), max(order.get(each, 0) for each in line.iter())
         before = bisect_right(self.changes, first, key=lambda change: change[0])
+        changes_within = before < len(self.changes) and self.changes[before][0] <= last
+        if changes_within and not self.source.is_ours:
+            # A witness that stops before a line's first word does not omit the line.
+            return line in self._own_lines
         at_start = self.changes[before - 1][1] if before else self._at_first
         return at_start or any(starts for at, starts in self.changes[before:] if at <= last)
+
+    @cached_property
+    def _own_lines(self) -> set[Element]:
+        return {each.element for each in self.lines}
 
     def add(self, nodes: list[LineNode]) -> None:
         if self._is_extant:
@@ -168,12 +177,22 @@ class WitnessWalk(TeiWalk):
         return True
 
     def _change(self, element: Element, starts: bool) -> None:
-        self.changes.append((self.source.order[element], starts))
+        latest = self.changes[-1][0] if self.changes else 0
+        self.changes.append((max(latest, self._position(element, starts)), starts))
         is_mid_line = self._has_lost_text if starts else bool(settled(self.nodes or []))
         self._is_extant = True
         if is_mid_line:
             self.add([SPACE, Marked(GAP, ()), SPACE])
         self._is_extant = starts
+
+    def _position(self, mark: Element, starts: bool) -> int:
+        """A mark at the head of a reading of whole lines holds for the lemma's lines too."""
+        order, rdg = self.source.order, next(mark.iterancestors("rdg"), None)
+        if self.nodes is None and rdg is not None and not self.source.is_ours:
+            lines = [order.get(each, 0) for each in rdg.iter("l")]
+            if all(at > order[mark] for at in lines) and (lines or not starts):
+                return order.get(next(rdg.iterancestors("app"), mark), order[mark])
+        return order[mark]
 
 
 def walk_witness(source: Source, poem: Element, skipped: set[Element], name: str) -> WitnessWalk:

@@ -543,3 +543,43 @@ def test_revisions_in_a_witnesss_title_are_named_as_not_kept():
     intake = intake_of("p.xml", tei(f'{head}<l><app><rdg wit="#A">a</rdg></app></l>', WITNESSES))
     assert intake.poems[0][1].about.witnesses[0].title == "Rain"
     assert any("not kept: <add> (1), <del> (1)" in each for each in intake.remarks)
+
+
+@pytest.mark.parametrize(
+    ("middle", "extent"),
+    [
+        ('<l><app><lem>b</lem><rdg wit="#A"><witEnd/></rdg></app> c</l>', "1"),
+        ('<l><app><lem>b</lem><rdg wit="#A"><witEnd/></rdg></app></l>', "1"),
+        ('<app><lem><l>b</l></lem><rdg wit="#A"><witEnd/></rdg></app>', "1"),
+        ('<app><lem><l>b</l></lem><rdg wit="#A"><l>bb</l><witEnd/></rdg></app>', "1-2"),
+        ('<app><lem><l>b</l></lem><rdg wit="#A"><witStart/><l>bb</l></rdg></app>', "2-3"),
+        ('<app><lem><l>b</l></lem><rdg wit="#A"><lacunaStart/><lacunaEnd/></rdg></app>', "1, 3"),
+        ('<l><app><lem>b</lem><rdg wit="#A"><witStart/></rdg></app></l>', "3"),
+    ],
+)
+def test_a_line_that_is_lost_is_not_said_to_be_omitted(middle, extent):
+    poem = read(f"<l>a</l>{middle}<l>d</l>", WITNESSES)
+    assert poem.about.witnesses[0].extent == extent
+    assert not any("omitted" in entry for entry in apparatus(Edition("", poem.text, poem.about)))
+
+
+@pytest.mark.parametrize(
+    ("middle", "said"),
+    [
+        (
+            '<app><lem/><rdg wit="#A"><l>b<note>Faint.</note> c</l></rdg></app>',
+            "A: On the line “b c”: Faint.",
+        ),
+        (
+            '<app><lem/><rdg wit="#A"><l>b</l><l>c</l></rdg><note>Faint.</note></app>',
+            "On “b / c”, which the published text lacks: Faint.",
+        ),
+        (
+            '<l>b<app><lem/><rdg wit="#A"> c</rdg><note>Faint.</note></app></l>',
+            "On “c”, which the published text lacks: Faint.",
+        ),
+    ],
+)
+def test_a_note_on_words_that_are_not_published_quotes_them(middle, said):
+    poem = read(f"<l>a</l>{middle}<l>d</l>", WITNESSES)
+    assert [each.text for each in poem.about.annotations] == [said]

@@ -1,6 +1,7 @@
 import pytest
 
 from poems.formats.apparatus_files import write_apparatus_text
+from poems.formats.latex import write_latex
 from poems.variorum.apparatus import apparatus_of
 from poems.variorum.checks import witness_faults
 from poems.variorum.edition import Annotation, Witness
@@ -181,3 +182,12 @@ def test_a_long_poem_with_every_line_respelt_is_still_aligned():
 def test_a_published_bracket_is_one_word():
     witnesses = ["a [b / c] d", "a [b / e] d", "a c d"]
     assert apparatus(edition_of("a [b / c] d", *witnesses)) == ["1 [b / c]] [b / e] B | c C"]
+
+
+def test_a_range_names_no_line_that_is_numbered_out_of_order():
+    text = "one\ntwo\nthree\nfour\nfive\nsix\nseven"
+    fragment = Witness("F", "five\nsix\nseven", extent="5-7")
+    edition = edition_of(text, "one\nsix\nseven", fragment, line_numbers="1-3, 6-7, 4-5")
+    assert apparatus(edition) == ["2–3, 6–7 lines omitted A"]
+    assert "A fragment: 7, 4–5." in write_apparatus_text(edition).decode()
+    assert r"\lemma{2–3, 6–7}\Afootnote[nonum,nosep]" in write_latex(edition).decode()

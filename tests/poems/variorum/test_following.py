@@ -58,3 +58,18 @@ def test_what_has_lost_its_line_stops_the_publishing_and_says_nothing_false():
 
 def test_corrections_follow_the_witnesss_own_lines():
     assert corrections_for(SCRAP, f"A title\n{SCRAP.transcription}") == "2 = 2\n3 when] if"
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "fault"),
+    [
+        ("a heron on a pool", 0, "“in” is not in line 2."),
+        ("a heron standing on a pool", 0, "“in” is only part of a word in line 2."),
+        ("a heron standing in a pool", 0, None),
+        ("a heron standing on a pool", 13, None),
+    ],
+)
+def test_a_conjecture_whose_word_is_gone_does_not_settle_on_another(line, column, fault):
+    conjecture = Annotation(2, "by", "conjecture", lemma="in", column=column)
+    faults = dict(annotation_faults(conjecture, parse(f"rain in the reeds\n{line}")))
+    assert faults.get("lemma") == fault
