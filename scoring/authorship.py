@@ -1,5 +1,6 @@
 """Who wrote each stretch of a text: a person, a model, or nobody knows."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -11,6 +12,8 @@ PERSON, MODEL, UNKNOWN = "person", "model", "unknown"
 
 _LINE = regex.compile(r".+")
 _WORD = regex.compile(r"\w+|\S")
+
+_Matches = list[regex.Match[str]]
 
 
 class Span(TypedDict):
@@ -31,7 +34,7 @@ class Authorship(TypedDict, total=False):
 def carried_over(recorded: Authorship, text: str) -> list[Span]:
     """Return the spans of `text`, an edit of the recorded text. New words are a person's.
 
-    A line that was only moved, and a word whose case alone was changed, keep their authors.
+    A line that was moved, and a word whose case alone was changed, keep their authors.
     """
     if not recorded or recorded["text"] == text:
         return recorded.get("spans", [])
@@ -84,7 +87,31 @@ def _kept(before: str, after: str) -> list[tuple[int, int, int]]:
         for line in new
         if line.start() not in targets and line[0] in starts
     ]
-    return kept + _matching(lefts, rights) + moved
+    return _reworded(lefts, rights) + kept + _matching(lefts, rights) + moved
+
+
+def _reworded(lefts: _Matches, rights: _Matches) -> list[tuple[int, int, int]]:
+    """The words that each changed line shares with an old line that has most of its words."""
+    old, new = (
+        [list(line) for _, line in groupby(words, lambda w: w.string.rfind("\n", 0, w.start()))]
+        for words in (lefts, rights)
+    )
+    lines_with = defaultdict(set)
+    for number, line in enumerate(old):
+        for word in line:
+            lines_with[_folded(word)].add(number)
+    found = []
+    for line in new:
+        words = set(map(_folded, line))
+        shared = Counter(number for word in words for number in lines_with[word])
+        for number, count in shared.most_common(1):
+            if 2 * count > len(words):
+                found += _matching(old[number], line)
+    return found
+
+
+def _folded(word: regex.Match[str]) -> str:
+    return word[0].casefold()
 
 
 def _matching(
