@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from wagtail.contrib.redirects.middleware import get_redirect
 
 View = Callable[[HttpRequest], HttpResponseBase]
@@ -27,6 +26,6 @@ def redirect_by_query(get_response: View) -> View:
             or (found.redirect_page and not found.redirect_page.live)
         ):
             return get_response(request)
-        return redirect(str(found.link), permanent=found.is_permanent)
+        return HttpResponseRedirect(found.link, status=301 if found.is_permanent else 302)
 
     return middleware

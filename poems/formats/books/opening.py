@@ -106,7 +106,10 @@ def _take(opening: Opening, lines: list[_Line], at: int, headings: int) -> int:
     """Move what starts at this line to its field, and return how many lines that was."""
     line, rest = lines[at], lines[at + 1 :]
     role = line.paragraph.role
-    if role == Role.DEDICATION:
+    if role == Role.EPIGRAPH and len(opening.epigraph) > 1:
+        # A name under a quotation is that of its author, not of the poet.
+        opening.epigraph.append(line.marked)
+    elif role == Role.DEDICATION:
         opening.dedication.append(line.text)
     elif (translation := translation_in(line.text)) and opening.title:
         poet, translator, says_more = translation

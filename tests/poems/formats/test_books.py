@@ -121,6 +121,12 @@ def test_a_subtitle_may_be_a_heading_above_numbered_sections():
     assert (poem.about.epigraph, poem.text) == ("An elegy", "# I\nbud\n# II\nleaf")
 
 
+def test_the_author_of_an_epigraph_is_not_the_poet():
+    page = '<h2>Ash</h2><div class="epigraph"><p>one<br>two</p><p>By A Friend</p></div><p>grey</p>'
+    (poem,) = poems_in("a.html", page)
+    assert (poem.poet, poem.about.epigraph, poem.text) == ("", "one\ntwo\nBy A Friend", "grey")
+
+
 def test_a_repeated_book_title_hides_no_poem():
     page = "<h1>TREES</h1><h1>TREES</h1><h2>Ash</h2><p>grey</p><h2>Elm</h2><p>tall</p>"
     assert outline("a.html", page) == [("Ash", "grey"), ("Elm", "tall")]
