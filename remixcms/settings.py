@@ -223,6 +223,7 @@ WAGTAIL_FRONTEND_LOGIN_TEMPLATE = "poems/login.html"
 # No upload is of a kind that a browser runs, as it does HTML and SVG.
 WAGTAILIMAGES_EXTENSIONS = "avif gif heic jpg jpeg png webp".split()
 WAGTAILIMAGES_MAX_UPLOAD_SIZE = 25 * 1024 * 1024
+WAGTAILIMAGES_IMAGE_FORM_BASE = "poems.admin.uploads.ImageForm"
 WAGTAILDOCS_EXTENSIONS = "mp3 m4a ogg opus flac wav pdf epub docx odt rtf txt csv xlsx zip".split()
 WAGTAILDOCS_MAX_UPLOAD_SIZE = 100 * 1024 * 1024
 WAGTAILDOCS_DOCUMENT_FORM_BASE = "poems.admin.uploads.DocumentForm"
