@@ -62,9 +62,15 @@ class Companion:
     """What its draft lacks."""
 
 
-def companions(version: Any, publisher: Publisher) -> list[Companion]:
-    """In the order of publishing: each poet before their work, and the first poem last."""
+def companions(version: Any, publisher: Publisher, folder: Page | None = None) -> list[Companion]:
+    """In the order of publishing: each poet before their work, and the first poem last.
+
+    A `version` that is not saved yet takes its privacy from `folder`.
+    """
     seen: set[int] = set()
+    is_private_issue = isinstance(version, CollectionPage) and _is_private(
+        version if version.pk else folder
+    )
 
     def under(parent: Any) -> Iterator[Companion]:
         ids = [pk for pk in dict.fromkeys(_named_by(parent)) if pk not in seen]
@@ -77,6 +83,8 @@ def companions(version: Any, publisher: Publisher) -> list[Companion]:
                 yield Companion(
                     page, obstacle=obstacle or "its draft was changed after the scheduling"
                 )
+            elif is_private_issue and parent is version and not _is_private(page):
+                yield Companion(page, obstacle="the issue is private and it would be public")
             elif fault := _fault_of(draft := revision.as_object()):
                 yield Companion(page, fault=fault)
             else:
@@ -106,6 +114,10 @@ def _publisher_of(revision: Revision | None) -> Publisher:
     entries = PageLogEntry.objects.filter(revision=revision or 0, action="wagtail.publish.schedule")
     scheduling = entries.order_by("timestamp").last()
     return Publisher(scheduling.user, scheduling.timestamp) if scheduling else Publisher()
+
+
+def _is_private(page: Page | None) -> bool:
+    return page is not None and bool(page.get_view_restrictions().exists())
 
 
 def _named_by(version: Any) -> list[int]:

@@ -40,7 +40,7 @@ class PublishesWhole:
         if self.action_name != "publish":
             return view.form_valid(form)  # type: ignore[no-any-return]
         issue = form.save(commit=False)
-        waiting = companions(issue, Publisher(self.request.user))
+        waiting = companions(issue, Publisher(self.request.user), form.parent_page)
         if unfinished := [each for each in waiting if each.fault]:
             for each in unfinished[:_MOST_NAMED]:
                 form.add_error(

@@ -119,3 +119,30 @@ def test_issues_link_to_their_neighbours_by_date_and_introduce_their_writers(dra
     assert "Writes of weather." in shown.text
     assert "Writes of weather." in client.get(drafts[0].url).text
     assert client.get("/collections/").context["batch"][0] == may
+
+
+def test_a_private_issue_makes_none_of_its_pieces_public(drafts, log_in):
+    issue = make_issue(drafts[:2])
+    for page in (issue, drafts[1]):
+        page.view_restrictions.create(restriction_type="login")
+    assert "“Sleet”, as the issue is private" in submit(log_in("Moderators"), issue)
+    assert live(issue, *drafts) == [True, False, True, False]
+
+
+def test_a_new_issue_in_a_private_folder_says_what_it_leaves_behind(drafts, log_in):
+    folder = make_issue([]).get_parent()
+    folder.view_restrictions.create(restriction_type="login")
+    data = {
+        "title": "Frost",
+        "slug": "frost",
+        "introduction": rich_text(""),
+        "is_issue": "on",
+        "date": "2027-04-01",
+        "letter": streamfield([]),
+        "entries": inline_formset([{"poem": drafts[0].pk}]),
+        "action-publish": "1",
+    }
+    address = reverse("wagtailadmin_pages:add", args=["poems", "collectionpage", folder.pk])
+    text = log_in("Moderators").post(address, nested_form_data(data), follow=True).text
+    assert "“Sleet”, as the issue is private" in text
+    assert live(*drafts) == [False] * 3
