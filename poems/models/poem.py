@@ -23,6 +23,8 @@ from poems.models.routed import RoutedPageMixin
 from poems.variorum.edition import Particulars
 from scoring.authorship import Span, carried_over
 
+TRANSLATED_BY = "translated by "
+
 
 class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
     """A poem. Three origins of words are three attributes, and only the first is ever edited:
@@ -197,7 +199,7 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
             (words, [each.person for each in everyone if each.role == role])
             for role, words in (
                 (Contributor.Role.POET, ""),
-                (Contributor.Role.TRANSLATOR, "translated by "),
+                (Contributor.Role.TRANSLATOR, TRANSLATED_BY),
             )
         ]
         return [(words, people) for words, people in groups if people]

@@ -3,10 +3,11 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import json_script
+from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 
 from poems.models import PoemPage
+from poems.models.poem import TRANSLATED_BY
 from poems.rendering.variorum import nodes_html
 from poems.rendering.verse import inline
 from poems.rendering.wording import disclosure, percent
@@ -18,6 +19,15 @@ from scoring.markup import parse
 register = template.Library()
 register.filter("nodes", nodes_html)
 register.filter("percent", percent)
+
+
+@register.filter
+def byline(attribution: str) -> SafeString:
+    """A poet's name in Hebrew or Arabic must not turn the English words after it round."""
+    poets, words, translators = attribution.partition(f", {TRANSLATED_BY}")
+    if not words:
+        return format_html("<bdi>{}</bdi>", attribution)
+    return format_html("<bdi>{}</bdi>{}<bdi>{}</bdi>", poets, words, translators)
 
 
 @register.filter
