@@ -15,7 +15,7 @@ from wagtail.models import Page
 from poems.actions.import_poem import add_draft, import_poem
 from poems.actions.request_scoring import treat_as_bulk
 from poems.actions.set_up_site import publish_under, section
-from poems.formats.text import read_text
+from poems.formats.books.splitting import read_text
 from poems.models import (
     CollectionEntry,
     CollectionIndexPage,
@@ -83,15 +83,10 @@ def _add_poems(magazine: dict[str, Any], pictures: dict[str, Image]) -> dict[str
     poems: dict[str, PoemPage] = {}
     for name in sorted(texts, key=lambda name: len(texts[name].text)):
         fields = {"note": magazine["note"], **magazine["poems"][name], **media.get(name, {})}
-        tags = fields.pop("tags")
         # The shortest goes first and opens few words, so that there is soon something to try.
         budget = PoemPage.Budget.AUTO if poems else PoemPage.Budget.QUICK
         poem = replace(texts[name], poet=magazine["poet"]["title"])
-        page = poems[name] = import_poem(
-            poem, False, budget=budget, consent=Consent.NOT_NEEDED, **fields
-        )
-        page.tags.add(*tags)
-        page.save_revision()
+        poems[name] = import_poem(poem, False, budget=budget, consent=Consent.NOT_NEEDED, **fields)
     return poems
 
 
