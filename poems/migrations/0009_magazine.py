@@ -307,7 +307,11 @@ class Migration(migrations.Migration):
                     ),
                     1: ("wagtail.blocks.StructBlock", [[("issue", 0)]], {"icon": "pick"}),
                     2: ("wagtail.blocks.CharBlock", (), {"default": "Featured poem"}),
-                    3: ("wagtail.blocks.PageChooserBlock", ("poems.PoemPage",), {}),
+                    3: (
+                        "wagtail.blocks.PageChooserBlock",
+                        ("poems.PoemPage",),
+                        {"required": False},
+                    ),
                     4: (
                         "wagtail.blocks.StructBlock",
                         [[("heading", 2), ("poem", 3)]],
@@ -566,7 +570,7 @@ class Migration(migrations.Migration):
                 [("page", 2), ("elsewhere", 5)],
                 blank=True,
                 block_lookup={
-                    0: ("wagtail.blocks.PageChooserBlock", (), {}),
+                    0: ("wagtail.blocks.PageChooserBlock", (), {"required": False}),
                     1: (
                         "wagtail.blocks.CharBlock",
                         (),
@@ -680,7 +684,7 @@ class Migration(migrations.Migration):
                 [("page", 2), ("elsewhere", 5)],
                 blank=True,
                 block_lookup={
-                    0: ("wagtail.blocks.PageChooserBlock", (), {}),
+                    0: ("wagtail.blocks.PageChooserBlock", (), {"required": False}),
                     1: (
                         "wagtail.blocks.CharBlock",
                         (),

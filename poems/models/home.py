@@ -42,7 +42,7 @@ class HomeBlock(blocks.StreamBlock):
     featured_poem = blocks.StructBlock(
         [
             ("heading", blocks.CharBlock(default="Featured poem")),
-            ("poem", blocks.PageChooserBlock("poems.PoemPage")),
+            ("poem", blocks.PageChooserBlock("poems.PoemPage", required=False)),
         ],
         icon="pilcrow",
     )

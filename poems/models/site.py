@@ -31,7 +31,8 @@ def _words_of(listed: str) -> frozenset[str]:
 class LinksBlock(blocks.StreamBlock):
     page = blocks.StructBlock(
         [
-            ("page", blocks.PageChooserBlock()),
+            # Not required, or deleting the page would stop the settings from being saved.
+            ("page", blocks.PageChooserBlock(required=False)),
             ("label", blocks.CharBlock(required=False, help_text="If not the page’s title.")),
         ],
         label="A page of this site",

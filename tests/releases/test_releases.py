@@ -19,6 +19,8 @@ HERE = Path(__file__).parent
 RELEASES = sorted(path.stem for path in HERE.glob("*.json"))
 # None of these holds anything of a user's.
 MAY_CHANGE = ("django_migrations", "sqlite_", "poems_generation", "wagtailsearch_", "poems_worker")
+# A running job's preview of its menus, which the job makes again.
+DROPPED = {("poems_job", "menus")}
 VISIT = """
 import json
 from django.contrib.auth.models import User
@@ -63,7 +65,9 @@ def rows_of(installation, like=None):
                 like[name][0]
                 if like
                 else ", ".join(
-                    f'"{row[1]}"' for row in database.execute(f"PRAGMA table_info({name})")
+                    f'"{row[1]}"'
+                    for row in database.execute(f"PRAGMA table_info({name})")
+                    if (name, row[1]) not in DROPPED
                 )
             )
             found[name] = columns, set(database.execute(f"SELECT {columns} FROM {name}"))

@@ -28,7 +28,7 @@ def fill(folder):
     from poems.actions.share_proof import share_proof
     from poems.models import PoemPage, ProofLink
     from poems.worker.runner import Runner
-    from scoring.document import all_menus
+    from scoring.document import numbered_menus
     from scoring.masks import veto_of
     from tests.pages import edit, make_collection, make_poem, run_jobs
     from tests.tiny_models import TinyModels
@@ -42,7 +42,7 @@ def fill(folder):
     )
     run_jobs(runner)
     table = page.current_proposal
-    menus = all_menus(table.document)
+    menus = numbered_menus(table.document)
     approve_proposal(page, table.fingerprint, user)
     remix = save_selection(page, table.fingerprint, ".".join("1" * len(menus)))
     steer.withdraw(page, veto_of(menus[0], menus[0]["options"][2]), user)
@@ -60,7 +60,42 @@ def fill(folder):
         f"/admin/pages/{page.pk}/edit/": ["A later draft"],
     }
     (client := Client(HTTP_HOST="localhost")).force_login(user)
-    return shown | add_studies(client, user, runner)
+    return shown | add_studies(client, user, runner) | add_magazine(user, runner)
+
+
+def add_magazine(user, runner):
+    from poems.actions import steer
+    from poems.actions.save_selection import save_selection
+    from poems.models import PoemPage
+    from scoring.document import numbered_menus, word_menus
+    from tests.magazine import block, make_essay, make_issue, publish
+    from tests.pages import make_poem, run_jobs, set_site
+
+    set_site(name="The Lantern", time_zone="Europe/Lisbon", light_accent="#1c4f8c")
+    page = make_poem(
+        "Night is a house\nwith an open door",
+        "House",
+        budget="quick",
+        dedication="For the lodger",
+        original_text="La nuit est une maison",
+        original_language="fr",
+    )
+    steer.offer(page, page.text.index("with"), "and", user)
+    page = publish(page)
+    run_jobs(runner)
+    table = PoemPage.objects.get(pk=page.pk).current_proposal
+    figures = ".".join("0" * len(numbered_menus(table.document)))
+    menu = word_menus(table.document)[0]
+    chosen = menu["options"][1]["text"]
+    remix = save_selection(page, table.fingerprint, figures, [f"{menu['start']}:{chosen}"])
+    essay = make_essay(block("text", "<p>Doors are for leaving.</p>"))
+    issue = publish(make_issue(["Indoors", page, essay], title="Thaw"))
+    return {
+        page.url: ["La nuit est une maison", "The Lantern", '"origins":["editor"'],
+        remix.get_absolute_url(): [f">{chosen}<", "For the lodger"],
+        essay.url: ["Doors are for leaving."],
+        issue.url: ["Indoors", "House", "On Rain"],
+    }
 
 
 def add_studies(client, user, runner):

@@ -42,6 +42,12 @@ def links(client, label, path="/"):
     return [(each.text, each.get("href")) for each in found]
 
 
+def test_a_link_to_a_deleted_page_does_not_stop_a_save(admin_client):
+    gone = streamfield([("page", {"page": "", "label": "Issue 1"})])
+    assert save(admin_client, name="Lantern", menu=gone) == {}
+    assert "Issue 1" not in admin_client.get("/").text
+
+
 def test_the_name_comes_first_and_the_blocked_words_are_folded_away(admin_client):
     form = html.fromstring(admin_client.get(address()).text)
     first, *_, last = form.xpath("//*[@role='tabpanel']")
