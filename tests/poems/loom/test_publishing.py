@@ -9,7 +9,7 @@ from wagtail.models import PageViewRestriction
 
 from poems.actions.add_samples import SAMPLES
 from poems.actions.import_poem import import_poem
-from poems.formats.text import read_text
+from poems.formats.books.splitting import read_text
 from poems.loom import shaping
 from poems.loom.actions.start_loom import start_loom
 from poems.loom.models import Loom, WalkPage
