@@ -30,6 +30,21 @@ def pytest_runtest_makereport(item):
     return report
 
 
+def pytest_collection_modifyitems(config, items):
+    """A run on PostgreSQL repeats only the tests that use its server, and needs no browser."""
+    if not os.environ.get("REMIXCMS_TEST_DATABASE_URL"):
+        return
+
+    def uses_server(item):
+        has_database = {"db", "transactional_db"} & set(item.fixturenames)
+        is_restore = item.path.parent.name == "releases" and "backup" in item.name
+        wanted = has_database or is_restore or item.get_closest_marker("django_db")
+        return wanted and "browser" not in item.fixturenames
+
+    config.hook.pytest_deselected(items=[item for item in items if not uses_server(item)])
+    items[:] = filter(uses_server, items)
+
+
 @pytest.fixture(scope="session")
 def small_model_name():
     from scoring.engine.core.hub import fetch

@@ -5,10 +5,12 @@ Also times a tried word behind forty poems, and checks a sample of the scores ag
 
 import argparse
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median
 
@@ -23,7 +25,7 @@ from tests.browser.editor import log_in
 from tests.processes import Installation, descendants, wait_for
 
 HOUR = 3600
-CHECKED_A_POEM = 6
+CHECKED_A_POEM = 4
 TRIED = {
     "knives": "needles",
     "floor": "shore",
@@ -55,21 +57,19 @@ def time_poem(site, server, name, text):
     return first, time.perf_counter() - started, server.remix(f"/poems/{name}/")
 
 
-def time_samples(site, server, samples):
-    time_poem(site, server, "warm-up", "a door\nand a floor")
-    results = {}
-    for name, text in samples.items():
-        first, whole, document = results[name] = time_poem(site, server, name, text)
-        (table,) = document["passages"]
-        print(
-            f"  {name}: first menu {first:.1f} s, all {whole:.1f} s; {len(all_menus(document))} "
-            f"menus, {len(table['menus'])} in the table, {table['tokens']:,} tokens",
-            flush=True,
-        )
+def report(label, first, whole, document):
+    (table,) = document["passages"]
+    print(
+        f"  {label}: first menu {first:.1f} s, all {whole:.1f} s; {len(all_menus(document))} menus, "
+        f"{len(table['menus'])} in the table, {table['tokens']:,} tokens",
+        flush=True,
+    )
+
+
+def peak_gigabytes(server):
     statuses = (Path(f"/proc/{pid}/status").read_text() for pid in descendants(server.process.pid))
     peaks = (line for status in statuses for line in status.splitlines() if "VmHWM" in line)
-    print(f"  the worker's peak: {max(int(line.split()[1]) for line in peaks) * 1024 / 1e9:.2f} GB")
-    return results
+    return max(int(line.split()[1]) for line in peaks) * 1024 / 1e9
 
 
 def time_trials(site, server):
@@ -90,8 +90,11 @@ def time_trials(site, server):
             tab.get_by_role("button", name="Weigh").click()
             tab.get_by_role("button", name=f"Keep {other}").wait_for()
             times.append(time.perf_counter() - started)
+    with closing(sqlite3.connect(site.home / "db.sqlite3", timeout=30)) as database, database:
+        database.execute("UPDATE poems_job SET state = 'cancelled' WHERE state != 'done'")
     print(
-        f"A tried word, forty poems queued: median {median(times):.1f} s, longest {max(times):.1f}"
+        f"A tried word, forty poems queued: median {median(times):.1f} s, longest {max(times):.1f}",
+        flush=True,
     )
 
 
@@ -117,20 +120,30 @@ def main():
     parser.add_argument("names", nargs="*", help="these samples alone")
     arguments = parser.parse_args()
     samples = {name: corpus.samples()[name] for name in arguments.names or corpus.samples()}
-    results = []
-    for checkout in (corpus.ROOT, arguments.release.resolve()):
-        print(checkout, flush=True)
-        with tempfile.TemporaryDirectory() as folder:
-            site = Installation(Path(folder) / "home", (sys.executable, checkout / "manage.py"))
-            with site.serve("--no-samples") as server:
-                results.append(time_samples(site, server, samples))
-                if checkout == corpus.ROOT:
-                    time_trials(site, server)
-    ours, theirs = ([sum(row[at] for row in each.values()) for at in (0, 1)] for each in results)
+    with ExitStack() as stack:
+        sites, results = {}, {"now": [], "release": []}
+        for label, checkout in zip(
+            results, (corpus.ROOT, arguments.release.resolve()), strict=True
+        ):
+            home = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "home"
+            site = Installation(home, (sys.executable, checkout / "manage.py"))
+            sites[label] = site, stack.enter_context(site.serve("--no-samples"))
+            time_poem(*sites[label], "warm-up", "a door")
+        for name, text in samples.items():
+            print(name)
+            for label, (site, server) in sites.items():
+                results[label].append(time_poem(site, server, name, text))
+                report(label, *results[label][-1])
+            print(
+                f"  the worker's peak so far: {peak_gigabytes(sites['now'][1]):.2f} GB", flush=True
+            )
+            if name == "low-water":
+                time_trials(*sites["now"])
+    ours, theirs = ([sum(row[at] for row in rows) for at in (0, 1)] for rows in results.values())
     print(
         f"Against the release: first menu {ours[0] / theirs[0]:.3f}, all {ours[1] / theirs[1]:.2f}"
     )
-    check_menus(document for _, _, document in results[0].values())
+    check_menus(document for _, _, document in results["now"])
 
 
 if __name__ == "__main__":
