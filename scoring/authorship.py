@@ -8,6 +8,8 @@ from typing import NotRequired, TypedDict
 
 import regex
 
+from scoring.document import Document, all_menus
+
 PERSON, MODEL, UNKNOWN = "person", "model", "unknown"
 
 _LINE = regex.compile(r".+")
@@ -49,6 +51,15 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
     for gap in regex.finditer(r"(?<=\S)\s+", text):  # A space has the previous word's author.
         new[gap.start() : gap.end()] = [new[gap.start() - 1]] * len(gap[0])
     return spans_of(new)
+
+
+def label_writers(document: Document, spans: Iterable[Span]) -> None:
+    """Keep a menu from calling a model's word the poet's."""
+    others = [span for span in spans if span["by"] != PERSON]
+    for menu in all_menus(document) if others else ():
+        for span in others:
+            if span["start"] < menu["end"] and menu["start"] < span["end"]:
+                menu["options"][0]["by"] = span["by"]
 
 
 def spans_of(hands: Iterable[tuple[str, str]]) -> list[Span]:

@@ -25,6 +25,8 @@ class Option(TypedDict):
     """The witnesses that attest it. A site adds them as it serves the document."""
     withdrawn: NotRequired[bool]
     """The editor has taken the word away: its text is empty and its readings' scores are null."""
+    by: NotRequired[str]
+    """On a published word that no person is known to have written: `model` or `unknown`."""
     score: NotRequired[float]
     """In a word menu: the passage's score with this one change."""
     keeps: NotRequired[list[str]]
@@ -83,6 +85,8 @@ class Document(TypedDict):
     precision: NotRequired[Precision]
     table: NotRequired[str]
     """What a site calls this result in readers' links."""
+    link: NotRequired[str]
+    """A second such name, which stays the same for as long as the numbered menus do."""
     complete: NotRequired[bool]
     """False while it is being scored. It then has word menus, but no tables."""
 

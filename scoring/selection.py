@@ -17,6 +17,10 @@ def published_choice(menu: Menu) -> int:
     return AS_WRITTEN if menu["kind"] == COMPOSED else 0
 
 
+def link_name(document: Document) -> str:
+    return document.get("link") or document["table"]
+
+
 def fragment_of(document: Document, chosen: Mapping[int, int]) -> str:
     """The end of a link to the reading that has `chosen`, by the menus' starts."""
     figures = ".".join(_written(chosen[menu["start"]]) for menu in numbered_menus(document))
@@ -25,7 +29,7 @@ def fragment_of(document: Document, chosen: Mapping[int, int]) -> str:
         for menu in word_menus(document)
         if (choice := chosen.get(menu["start"])) and "withdrawn" not in menu["options"][choice]
     ]
-    return f"#remix={document['table']}-{figures}{''.join(words)}"
+    return f"#remix={link_name(document)}-{figures}{''.join(words)}"
 
 
 def parse_choices(document: Document, figures: str, words: Sequence[str]) -> dict[int, int] | None:

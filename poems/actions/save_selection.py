@@ -35,7 +35,7 @@ def save_selection(
     choices = [chosen.get(menu["start"], 0) for menu in menus]
     if choices == list(map(published_choice, menus)):
         raise ValidationError("This is the poem as published. Choose another word first.")
-    names = ("title", "attribution", "published_text", *Snapshot.PARTICULARS)
+    names = ("title", "attribution", "published_text", "authorship", *Snapshot.PARTICULARS)
     shown = {name: getattr(page, name) for name in names}
     with transaction.atomic():
         snapshot, _ = Snapshot.objects.get_or_create(key=digest(shown), defaults=shown)

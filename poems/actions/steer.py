@@ -12,6 +12,7 @@ from poems.actions import withdraw_words
 from poems.models import Job, PoemPage
 from poems.models.jobs import JobQuerySet
 from poems.models.steering import Steering, vetoes
+from poems.serving.masks import masks_of
 from poems.worker.waking import wake_worker
 from scoring.anchors import anchor_at, locate, locate_offers
 from scoring.composed import find_brackets
@@ -95,6 +96,8 @@ def offer(draft: PoemPage, start: int, text: str, user: Any) -> None:
     """Add the editor's own word to the menu of the word at `start`."""
     word, offers = _word_at(draft, start), draft.steering.get("offers", [])
     offered = locate_offers(offers, draft.text).get(start, [])
+    if start in masks_of([draft], draft.site_settings)[draft.pk].closed_in(draft.text):
+        raise ValidationError(f"“{word.text}” is closed. Open it on the page of menus first.")
     if fold(text) in map(fold, [word.text, *offered]):
         raise ValidationError(f"“{text}” is in that menu already.")
     if len(offered) >= MAX_OFFERED or len(text) > MAX_WORD_LENGTH:

@@ -15,13 +15,14 @@ from scoring.authorship import MODEL, PERSON, spans_of
 from scoring.composed import find_brackets
 from scoring.document import Menu
 from scoring.errors import TextError
-from scoring.markup import parse
+from scoring.markup import parse, unmark
 from scoring.masks import Mask
 from scoring.text import normalise, validate
 from scoring.typed_offsets import sources
 from scoring.weighed import MAX_TRIED, MAX_TRIED_LENGTH
 
 _PROPOSALS = 4
+_LOOKED_BACK = 50
 
 
 def trials_of(user: Any) -> JobQuerySet:
@@ -81,7 +82,10 @@ def keep_words(draft: PoemPage, place: tuple[int, int], words: str, model: str, 
             "These words would upset the poem’s italics. Type them in its editor."
         )
     fields: dict[str, Any] = {"published_text": typed}
-    if model or draft.authorship:
+    contents = draft.revisions.order_by("-id").values_list("content", flat=True)[:_LOOKED_BACK]
+    if earlier := next((each for each in contents if each["published_text"] == typed), None):
+        fields["authorship"] = earlier.get("authorship", {})  # It is only being put back.
+    elif model or draft.authorship:
         hands = _hands(draft)
         # Of a phrase, the model wrote only the word that differs.
         same_start, same_end = _unchanged_ends(before[start:end], words) if model else (0, 0)
@@ -123,7 +127,8 @@ def _check_place(draft: PoemPage, start: int, end: int) -> None:
 
 
 def _candidates(typed: str) -> list[str]:
-    lines = (" ".join(line.split()) for line in normalise(typed).split("\n"))
+    """They take the italics of the words that they replace, so their own are dropped."""
+    lines = (" ".join(unmark(line)[0].split()) for line in normalise(typed).split("\n"))
     candidates = list(dict.fromkeys(filter(None, lines)))
     if len(candidates) > MAX_TRIED:
         raise ValidationError(f"Try at most {MAX_TRIED} at a time.")

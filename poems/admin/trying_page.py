@@ -20,6 +20,7 @@ from poems.admin.state import NO_WORKER, scoring_state
 from poems.models import Job, Worker
 from poems.rendering.wording import percent
 from poems.serving.poem import ServedPoem
+from scoring.authorship import MODEL
 from scoring.language.sounds import WEAK
 from scoring.language.words import find_words
 
@@ -102,7 +103,11 @@ class TryingView(AdminPage):
         model = "" if row["is_typed"] or not job.document else job.document["model"]
         keep_words(draft, (start, end), row["text"], model, user)
         said = f"“{words}” is in the draft."
-        return f"{said} Its page will say that a model wrote the word." if model else said
+        is_credited = model and any(
+            span["by"] == MODEL and span["start"] < start + len(row["text"]) and start < span["end"]
+            for span in draft.authorship_spans
+        )
+        return f"{said} Its page will say that a model wrote the word." if is_credited else said
 
     def _rows(self, job: Job) -> list[dict[str, Any]]:
         rows = job.document["rows"] if job.document else []

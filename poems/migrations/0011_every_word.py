@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 def complete_snapshots(apps: Any, schema_editor: Any) -> None:
     """Older snapshots lack these fields. The poem's own are right while its text is the same."""
-    names = ("dedication", "epigraph", "note", "date", "source")
+    names = ("dedication", "epigraph", "note", "date", "source", "authorship")
     selections = apps.get_model("poems", "ReaderSelection").objects.filter(
         page__live=True, page__published_text=models.F("snapshot__published_text")
     )
@@ -128,5 +128,8 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(model_name="job", name="pace", field=models.FloatField(null=True)),
+        migrations.AddField(
+            model_name="snapshot", name="authorship", field=models.JSONField(default=dict)
+        ),
         migrations.RunPython(complete_snapshots, migrations.RunPython.noop),
     ]

@@ -25,6 +25,7 @@ class Snapshot(ImmutableModel):
     note = models.TextField(blank=True)
     date = models.TextField(blank=True)
     source = models.TextField(blank=True)
+    authorship = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return self.title

@@ -19,6 +19,8 @@ def origin_of(option: Option) -> str:
     sigla = option.get("sigla", [])
     named = [*sigla[:3], f"{len(sigla) - 3} others"] if len(sigla) > 4 else sigla
     names = {**_ORIGINS, **({"witness": f"the reading of {', '.join(named)}"} if sigla else {})}
+    if by := option.get("by"):
+        names["published"] = "published, written by a model" if by == MODEL else "as published"
     return " and ".join(names[origin] for origin in option["origins"])
 
 

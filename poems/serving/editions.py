@@ -7,6 +7,7 @@ from poems.models import CitedVersion, ModelProposal, PoemPage, ReaderSelection
 from poems.models.consent import Bar
 from poems.serving.poem import ServedPoem, brackets_alone
 from poems.variorum.edition import READER, Edition, Particulars
+from scoring.authorship import carried_over
 from scoring.document import MODEL, Document, all_menus, drop_word_menus
 from scoring.markup import parse
 from scoring.recipe import digest
@@ -59,10 +60,11 @@ def selection_edition(selection: ReaderSelection) -> Edition | None:
     about = replace(
         page.particulars,
         **{name: getattr(snapshot, name) for name in snapshot.PARTICULARS},
+        authorship=tuple(carried_over(snapshot.authorship, document["text"])),
         composed=not document["recipe"] or document["recipe"].get("composed", False),
     )
     if parse(snapshot.published_text).text != page.text:  # They were made for the later text.
-        about = replace(about, annotations=(), authorship=(), witnesses=(), line_numbers="")
+        about = replace(about, annotations=(), witnesses=(), line_numbers="")
     content = {
         **content_of(page),
         **{name: getattr(snapshot, name) for name in ("title", "attribution", "published_text")},

@@ -13,6 +13,7 @@ from poems.serving.approval import Approvals
 from poems.serving.masks import masks_of
 from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import Witness
+from scoring.authorship import label_writers
 from scoring.composed import unscored_document
 from scoring.document import (
     Document,
@@ -171,6 +172,10 @@ class ServedPoem:
         shared = {id(table["scores"]): table["scores"] for table in proposal.document["passages"]}
         document: Document = deepcopy(proposal.document, shared)
         document["table"] = proposal.fingerprint
+        if word_menus(document):
+            menus = numbered_menus(document)
+            words = [(menu["start"], [each["text"] for each in menu["options"]]) for menu in menus]
+            document["link"] = digest(document["checksum"], words)[:12]
         self._mask(document, witnesses)
         if check := getattr(proposal, "precision", None):
             document["precision"] = {
@@ -183,6 +188,8 @@ class ServedPoem:
     def _mask(self, document: Document, witnesses: Sequence[Witness]) -> None:
         for menu in all_menus(document):
             menu.pop("runners_up", None)  # For editors alone.
+        if document["text"] == self.page.text:
+            label_writers(document, self.page.authorship_spans)
         if not self.page.marks_form:
             drop_form(document)
         label_witnesses(document, witnesses, self.mask)

@@ -9,13 +9,12 @@ from wagtail.wagtail_hooks import check_view_restrictions
 
 from poems.models import PoemPage, ReaderSelection
 from poems.rendering.verse import Mark, typeset, verse_line
-from poems.rendering.wording import origin_of
+from poems.rendering.wording import disclosure, origin_of
 from poems.serving.editions import selection_edition
 from poems.serving.poem import ServedPoem, is_open_to
 from poems.variorum.edition import Edition
 from scoring.document import all_menus
-from scoring.markup import parse
-from scoring.selection import fragment_of, published_choice
+from scoring.selection import fragment_of, link_name, published_choice
 
 WITHDRAWN = "[withdrawn]"
 
@@ -61,12 +60,13 @@ def _page(request: HttpRequest, token: str) -> HttpResponse:
         "poem": page,
         "selection": selection,
         "snapshot": selection.snapshot,
-        "verse": typeset(parse(selection.snapshot.published_text), marks),
+        "verse": typeset(edition.body, marks, edition.about.authorship),
+        "authorship": disclosure(document["text"], edition.about.authorship),
         "substitutions": substitutions,
         "recipe": document["recipe"],
         "from_earlier_text": document["checksum"] != page.checksum,
         "address": request.build_absolute_uri(page.get_url(request)),
-        "fragment": fragment if current and current["table"] == document["table"] else "",
+        "fragment": fragment if current and link_name(current) == link_name(document) else "",
     }
     headers = {"X-Robots-Tag": "noindex"}
     return TemplateResponse(request, "poems/saved_remix.html", context, headers=headers)

@@ -69,6 +69,15 @@ def test_any_word_can_be_changed_and_the_link_holds_them_all(reader, new_tab):
     expect(reader("#poem-text .open.chosen")).to_have_text(["sings", "gate"])
 
 
+def test_a_link_outlasts_a_change_to_another_word_s_menu(reader, poem):
+    swap(reader, "cools", "sings")
+    swap(reader, "door", "gate")
+    give_table(poem, words={**WORDS, "hill": ["lane"]})
+    reader.tab.reload()
+    expect(chosen(reader)).to_have_text(["sings", "gate"])
+    expect(reader("#link-notice")).to_be_hidden()
+
+
 def test_the_arrow_keys_reach_every_word(reader):
     reader.word(0).focus()
     for key in ["ArrowRight", "Enter", "ArrowDown", "Enter", "ArrowLeft", "ArrowLeft"]:

@@ -34,11 +34,11 @@ export function writeChoices(remix) {
 
 /** @param {Remix} remix */
 export function writeAddress(remix) {
-  const { active, table, temperature, topP, keepForm } = remix;
+  const { active, link, temperature, topP, keepForm } = remix;
   if (!active) return "";
   const { figures, words } = writeChoices(remix);
   const fields = [
-    `#remix=${table}-${figures}`,
+    `#remix=${link}-${figures}`,
     ...words.map((word) => `w=${encodeURIComponent(word).replace("%3A", ":")}`),
     temperature !== 1 && `t=${temperature}`,
     topP !== 1 && `p=${topP}`,
@@ -64,7 +64,7 @@ export function readAddress(fragment, remix) {
   if (!named) return { ...plain, problem: DAMAGED };
   const choices = [...remix.published];
   let problem;
-  if (named === remix.table) {
+  if (named === remix.link || named === remix.table) {
     const chosen = figures ? figures.split(".").map((each) => (each === "x" ? AS_WRITTEN : parseInt(each, 10))) : [];
     const positions = numbered(remix);
     const fits = positions.every(({ menu }, at) => menu.options[chosen[at]] || chosen[at] === publishedChoice(menu));

@@ -47,6 +47,9 @@ function announcement(remix) {
   const state = changed
     ? `Your remix differs from the published poem in ${counted(changed, "place")}.`
     : `The poem stands as published. ${invitation} to open its menu.`;
+  if (remix.cause === "sample" && remix.positions.some(({ isWord, index }) => isWord && remix.previous[index])) {
+    return `${state} A sample puts the other words back as published; Undo returns yours.`;
+  }
   const shifted = [...remix.shifted].map((position) => quoted(remix.textAt(position)));
   const inTable = remix.passage?.positions.some(({ index }) => remix.choices[index] !== remix.previous[index]);
   if (!shifted.length) return remix.cause === "choose" && inTable ? `${state} No other menu shifted much.` : state;

@@ -4,12 +4,12 @@ import { SHIFT, menuScores, menuShares, sampler, selectionOf, shares, totalVaria
 
 /**
  * @typedef {{text: string, origins: string[], sigla?: string[], withdrawn?: boolean, score?: number,
- *   keeps?: string[]}} Option
+ *   keeps?: string[], by?: string}} Option
  * @typedef {{start: number, end: number, kind: string, options: Option[], pinned?: boolean,
  *   closed?: boolean, form?: string[]}} Menu
  * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[], word_menus?: Menu[],
  *   scores: (number | null)[] | null}} StoredPassage
- * @typedef {{text: string, checksum: string, table: string, passages: StoredPassage[],
+ * @typedef {{text: string, checksum: string, table: string, link?: string, passages: StoredPassage[],
  *   precision?: {nats: number}}} RemixDocument
  *
  * @typedef {import("./arithmetic.js").Table & {positions: Position[], first: number, last: number}} Passage
@@ -53,6 +53,7 @@ export class Remix extends EventTarget {
   future = [];
 
   table = "";
+  link = "";
   error = 0;
   /** @type {Position[]} */
   positions = [];
@@ -77,6 +78,7 @@ export class Remix extends EventTarget {
     const earlier = new Map(this.positions.map((position) => [position.menu.start, position]));
     Object.assign(this, unpack(stored));
     this.table = stored.table;
+    this.link = stored.link ?? stored.table;
     this.error = stored.precision?.nats ?? 0;
     this.passageCount = stored.passages.length;
     this.passage = this.passages[0];

@@ -25,15 +25,17 @@ export const figure = (count) => NUMBER.format(count);
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {import("./remix.js").Option} option */
-export function originOf({ origins, sigla = [] }) {
+export function originOf({ origins, sigla = [], by }) {
   const named = sigla.length > 4 ? [...sigla.slice(0, 3), `${sigla.length - 3} others`] : sigla;
-  const names = sigla.length ? { ...ORIGINS, witness: `the reading of ${named.join(", ")}` } : ORIGINS;
+  const names = { ...ORIGINS };
+  if (sigla.length) names.witness = `the reading of ${named.join(", ")}`;
+  if (by) names.published = by === "model" ? "published, written by a model" : "as published";
   return origins.map((origin) => names[origin] ?? origin).join(" and ");
 }
 
 /** The same in a word or two. @param {import("./remix.js").Option} option */
-export function shortOriginOf({ origins, sigla = [] }) {
-  if (["published", "composed"].includes(origins[0])) return "poet";
+export function shortOriginOf({ origins, sigla = [], by }) {
+  if (["published", "composed"].includes(origins[0])) return by ? "published" : "poet";
   return [...sigla.slice(0, 2), ...origins.filter((origin) => origin !== "witness")].join(", ");
 }
 

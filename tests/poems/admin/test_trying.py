@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from poems.models import Job, PoemPage
+from scoring.document import all_menus
 from tests.pages import WORDS, edit, give_table, make_poem, run_jobs
 from tests.poems.admin.test_steering import act, served, words
 from tests.reference import plain_score
@@ -99,6 +100,29 @@ def test_a_model_s_word_that_is_kept_is_credited_to_the_model(writer, client, ti
     act(writer.client, writer.draft, "publish")
     assert f'<span class="by-model">{proposal}</span>' in client.get(writer.draft.url).text
     assert writer.draft.authorship_spans[1]["model"] == tiny.folder()
+    page = writer.draft
+    table = give_table(page, {proposal: ["dry"], "door": ["gate"]}).fingerprint
+    labels = [menu["options"][0].get("by") for menu in all_menus(served(client, page))]
+    assert labels == ["model", None]
+    address = client.post(f"{page.url}save/", {"table": table, "choices": "0.1"}).json()["url"]
+    edit(page, published_text="Another text", authorship={})
+    assert f'<span class="by-model">{proposal}</span>' in client.get(address).text
+
+
+def test_a_writer_s_word_that_the_model_brings_back_is_still_the_writer_s(writer):
+    writer.weigh("wet", "*dank*")
+    writer.press(keep="dank")
+    give_table(writer.draft, {"dank": ["wet"]})
+    writer.weigh("dank")
+    assert "a model wrote" not in writer.press(keep="wet")
+    assert (writer.draft.published_text, writer.draft.authorship_spans) == (POEM, [])
+
+
+def test_nothing_can_be_offered_for_a_closed_word(writer):
+    act(writer.client, writer.draft, "close", start=writer.draft.text.index("wet"))
+    writer.weigh("wet", "dank")
+    assert "is closed" in writer.press(offer="dank")
+    assert "offers" not in writer.draft.steering
 
 
 def test_an_offer_reaches_readers_as_the_editor_s_once_it_is_published(writer, client, runner):
