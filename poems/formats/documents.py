@@ -9,7 +9,7 @@ from poems.formats.decoding import decode
 from poems.formats.epub import read_epub
 from poems.formats.front_matter import Fields, credits_of, split_front_matter
 from poems.formats.html import check_html, read_html
-from poems.formats.imported import MAX_PARAGRAPHS, MAX_SLOW_PARAGRAPHS, check_count
+from poems.formats.imported import MAX_PARAGRAPHS, check_count
 from poems.formats.markdown import read_markdown, without_templates
 from poems.formats.paragraphs import Manuscript
 from poems.formats.plain_text import read_plain_text
@@ -32,8 +32,7 @@ def text_of(name: str, data: bytes) -> str:
     if suffix_of(name) in HTML:
         check_html(data)
         return _RETURN.sub("\n", decode(data))
-    most = MAX_SLOW_PARAGRAPHS if suffix_of(name) in MARKDOWN else MAX_PARAGRAPHS
-    check_count(max(map(data.count, _LINE_ENDS)), most, "lines")
+    check_count(max(map(data.count, _LINE_ENDS)), MAX_PARAGRAPHS, "lines")
     return normalise(decode(data)) if suffix_of(name) in MARKDOWN else decode(data)
 
 

@@ -17,8 +17,6 @@ MAX_ARCHIVE_MEMBERS = 20_000
 MAX_DOCUMENTS_IN_A_ZIP = 1000
 MAX_PARAGRAPHS = 100_000
 """In a text or Markdown file, this many lines."""
-MAX_SLOW_PARAGRAPHS = 40_000
-"""In a Word or Markdown file, which takes longer to read."""
 MAX_TAGS = 400_000
 MAX_POEMS_IN_A_FILE = 500
 MAX_POEMS_IN_A_BOOK = 3000

@@ -12,7 +12,7 @@ from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from poems.formats.html import BLOCKS, read_html
-from poems.formats.imported import MAX_HEADINGS, MAX_SLOW_PARAGRAPHS, LeftOut, check_count
+from poems.formats.imported import MAX_HEADINGS, MAX_PARAGRAPHS, LeftOut, check_count
 from poems.formats.paragraphs import Manuscript
 
 MAX_CHARACTERS = 2_000_000
@@ -135,7 +135,7 @@ for _kind in ("softbreak", "hardbreak"):
 
 def _check(text: str) -> None:
     """Lines and marks are counted first, as the library is slow over many of them."""
-    check_count(text.count("\n"), MAX_SLOW_PARAGRAPHS, "lines")
+    check_count(text.count("\n"), MAX_PARAGRAPHS, "lines")
     check_count(len(text), MAX_CHARACTERS, "characters")
     check_count(f"\n{text}".count("\n#"), MAX_HEADINGS, "headings")
     check_count(sum(map(text.count, "*_[]<>`&\\")), MAX_MARKS, "marks of Markdown")

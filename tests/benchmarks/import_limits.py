@@ -36,9 +36,9 @@ FILES = {
     "one line in Windows-1252.txt": lambda: ("café " * 3_900_000).encode("cp1252"),
     "one line.html": lambda: "<p>" + "rain " * 1_900_000,
     "one long poem.txt": lambda: ("rain " * 39 + "\n") * 99_000,
-    "one long poem.md": lambda: "rain falls all day\n" * 39_000,
+    "one long poem.md": lambda: "rain falls all day\n" * 99_000,
     "one long poem.html": lambda: "rain falls<br>" * 99_000,
-    "one long poem.docx": lambda: word("<w:p><w:r><w:t>rain falls</w:t></w:r></w:p>" * 39_000),
+    "one long poem.docx": lambda: word("<w:p><w:r><w:t>rain falls</w:t></w:r></w:p>" * 99_000),
     "poems.md": lambda: "# Ash\ngrey\n" * 9_000,
     "poems.txt": lambda: "Ash\n\ngrey\f" * 30_000,
 }

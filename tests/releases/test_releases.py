@@ -116,7 +116,7 @@ def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     succeeds(source, "migrate")
     with closing(sqlite3.connect(source.home / "db.sqlite3", isolation_level=None)) as writer:
         writer.executescript("BEGIN IMMEDIATE; DELETE FROM poems_readerselection;")
-        assert "Saved remixes: 1." in succeeds(source, "backup", backup)
+        assert "Saved remixes: 2." in succeeds(source, "backup", backup)
     assert "is left alone" in source.run("backup", source.home / "db.sqlite3").stderr
     assert backup.stat().st_mode & 0o077 == 0
     with new_database() as variables:

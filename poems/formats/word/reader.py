@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from poems.formats.archives import Unpacker, read_xml
-from poems.formats.imported import MAX_SLOW_PARAGRAPHS, FormatError, LeftOut, check_count
+from poems.formats.imported import MAX_PARAGRAPHS, FormatError, LeftOut, check_count
 from poems.formats.paragraphs import (
     BOLD,
     POINTS_A_LETTER,
@@ -67,7 +67,7 @@ def read_docx(data: bytes, unpacker: Unpacker) -> Manuscript:
             xml = files[name]()
             check_count(xml.count(b"<"), MAX_TAGS, "tags")
             lines = sum(map(xml.count, (b"<w:p>", b"<w:p ", b"<w:p/", b"<w:br")))
-            check_count(lines, MAX_SLOW_PARAGRAPHS, "paragraphs and line breaks")
+            check_count(lines, MAX_PARAGRAPHS, "paragraphs and line breaks")
             try:
                 yield read_xml(xml)
             except FormatError as error:

@@ -11,7 +11,7 @@ MARKS = "a" + "\u0301\u0323" * 200
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("a.md", lambda: "a\n" * 40_001, "40,000 lines"),
+        ("a.md", lambda: "a\n" * 100_001, "100,000 lines"),
         ("a.txt", lambda: "a\r" * 100_001, "100,000 lines"),
         ("a.md", lambda: "*a* " * 50_001, "100,000 marks"),
         ("a.md", lambda: "a" * 2_000_001, "2,000,000 characters"),
@@ -20,7 +20,7 @@ MARKS = "a" + "\u0301\u0323" * 200
         ("a.html", lambda: ("a<br>" * 100_001).encode("utf-16"), "100,000 paragraphs"),
         ("a.html", lambda: "<i>" * 400_001, "400,000 tags"),
         ("a.epub", lambda: epub(*["a<br/>" * 60_000] * 2), "100,000 paragraphs"),
-        ("a.docx", lambda: zipped({"word/document.xml": "<w:p/>" * 40_001}), "40,000 paragraphs"),
+        ("a.docx", lambda: zipped({"word/document.xml": "<w:p/>" * 100_001}), "100,000 paragraphs"),
         ("a.xml", lambda: wordpress_export("<item></item>" * 10_001), "10,000 posts"),
         ("a.txt", lambda: MARKS, "255 accents"),
         ("a.md", lambda: MARKS, "255 accents"),

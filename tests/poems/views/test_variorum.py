@@ -20,7 +20,8 @@ from poems.views import variorum as views
 from scoring.document import all_menus
 from tests.editions import DRAFT, PROOF, TEI, TEXT, checked
 from tests.pages import cite, edit, give_table, make_collection, make_poem, make_site, run_jobs
-from tests.poems.admin.test_admin import confirm, preview, submit
+from tests.poems.admin.test_admin import submit
+from tests.poems.admin.test_import import Preview
 from tests.poems.admin.test_steering import act, served
 from tests.poems.formats.test_tei_import import WITNESSES, tei
 
@@ -290,9 +291,9 @@ def test_export_tei_names_what_is_wrong(poem, arguments, message):
 def test_the_preview_takes_a_choice_of_base_witness(log_in):
     editor = log_in("Editors")
     body = '<l>a <app><rdg wit="#A">cold</rdg><rdg wit="#B">warm</rdg></app> rain</l>'
-    response = preview(editor, {"rain.xml": tei(body, WITNESSES)})
-    assert "the first declared" in response.text
-    confirm(editor, response, **{"form-0-base_witness": "B"})
+    preview = Preview(editor, {"rain.xml": tei(body, WITNESSES)})
+    assert "the first declared" in preview.page.text
+    preview.finish("drafts", base_witness="B")
     page = PoemPage.objects.get()
     assert (page.text, page.source) == ("a warm rain", "Witness B.")
     assert [each.transcription for each in page.witnesses.all()] == ["a cold rain", "a warm rain"]
