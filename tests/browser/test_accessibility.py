@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from poems.actions.save_selection import save_selection
 from tests.corpus import ROOT
@@ -50,7 +53,8 @@ def test_every_other_page_has_none_and_loads_nothing_from_elsewhere(
     long = make_poem("x" * 300 + "\n" + " " * 120 + "far", title="Y" * 100)
     shelf = make_collection("Shelf", [long, poem])
     saved = save_selection(poem, poem.current_proposal.fingerprint, "1.1.1").get_absolute_url()
-    reader = visit("/", width=320, color_scheme=scheme)
+    # Tall, because an embed's toolbar floats over whatever is scrolled under it.
+    reader = visit("/", width=320, height=2000, color_scheme=scheme)
     requests = []
     reader.tab.on("request", lambda request: requests.append(request.url))
     sections = [
@@ -86,7 +90,4 @@ def test_a_screen_reader_reads_the_poem_straight_through(visit, poem):
         '  - button "comes"',
         "  - text: .",
     ]
-    assert (
-        "in place of “calls”"
-        in reader(f"#{reader.word(2).get_attribute('aria-describedby')}").text_content()
-    )
+    expect(reader.word(2)).to_have_accessible_description(re.compile("in place of “calls”"))

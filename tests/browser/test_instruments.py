@@ -37,6 +37,7 @@ def test_ranks_joint_shares_and_the_likeliest_reading(reader, poem):
     scores = scores_of(poem.current_proposal.document)
     best = np.unravel_index(scores.argmax(), scores.shape)
     reader.choose(1, 2)
+    reader.unfold("standing")
     expected = [
         figure
         for cell in [(0, 2, 0), (0, 0, 0), best]

@@ -132,6 +132,7 @@ def test_a_choice_never_affects_another_passage(visit):
     reader.choose(2, 1)
     assert reader.shares(0) == before
     expect(reader("#passage-field")).to_contain_text("never affects another passage")
+    reader.unfold("standing")
     expect(reader("#standing tbody tr").first).to_contain_text("bay · yew")
     reader("#passage").select_option("1: line 1")
     expect(reader("#standing tbody tr").first).to_contain_text("ash · elm")
