@@ -21,6 +21,7 @@ MAX_CHARACTERS = 100_000
 _UNQUOTED = re.compile(
     r"^((?:sub)?title|author): +(?![\"'>|\[{ ])(?=\*|.*(?:: | #\S))(.*\S) *$(?!\n +\S)", re.M | re.I
 )
+_ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _A_FIELD = re.compile(r"^[\w-]+ *[:=]", re.M)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8}){0,3}")
 
@@ -62,6 +63,10 @@ class Fields:
 
     def first(self, *names: str) -> str:
         return next((found[0] for name in names if (found := self.all(name))), "")
+
+    def says(self, name: str) -> bool | None:
+        """Yes or no, in any of YAML's words for them, or None."""
+        return _ANSWERS.get(self.first(name).lower())
 
     def under(self, name: str) -> "Fields":
         return Fields(self.values.get(name))

@@ -1,5 +1,6 @@
 """Where a Jekyll site keeps its posts, and the addresses that it gave them."""
 
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 import regex
@@ -39,9 +40,10 @@ class Jekyll:
     def defaults_for(self, path: str) -> dict[str, object]:
         found: dict[str, object] = {}
         rules = self._config.values.get("defaults")
-        for rule in map(Fields, rules if isinstance(rules, list) else []):
+        listed = map(Fields, rules if isinstance(rules, list) else [])
+        for rule in sorted(listed, key=lambda each: len(each.under("scope").first("path"))):
             scope = rule.under("scope")
-            if path.startswith(scope.first("path")) and scope.first("type") in ("", _kind(path)):
+            if _is_under(path, scope.first("path")) and scope.first("type") in ("", _kind(path)):
                 found |= rule.under("values").values
         return found
 
@@ -88,7 +90,7 @@ class Jekyll:
         for folder, names in (("tag", tags), ("tags", tags), ("category", categories)):
             listings |= {f"/{folder}/{slugified(each)}/": ["tag", each] for each in names}
         return Post(
-            is_draft=kind == "drafts" or fields.first("published").lower() == "false",
+            is_draft=self._was_hidden(path, fields),
             published_at=date.isoformat() if date else "",
             slug=file.parent.name if name == "index" else name,
             categories=categories + ([] if is_post else ["Pages" if kind == "pages" else kind]),
@@ -97,8 +99,21 @@ class Jekyll:
             listings={self._full(address): listed for address, listed in listings.items()},
         )
 
+    def _was_hidden(self, path: str, fields: Fields) -> bool:
+        return (
+            "_drafts" in PurePosixPath(path).parts
+            or fields.says("published") is False
+            or bool(fields.says("draft"))
+            or any(_is_under(path, each) for each in self._config.all("exclude"))
+        )
+
     def _full(self, address: str) -> str:
         return regex.sub("/+", "/", f"/{self._home}/{address}")
+
+
+def _is_under(path: str, glob: str) -> bool:
+    glob = glob.removeprefix("./").strip("/")
+    return glob in ("", ".") or fnmatchcase(path, glob) or fnmatchcase(path, f"{glob}/*")
 
 
 def _kind(path: str) -> str:

@@ -19,6 +19,7 @@ from poems.formats.sites.posts import Site, moment, picture_block, read_post
 _HOST = regex.compile(r"//([^/]*)")
 _LOOP = regex.compile(r"\{%-? *for \w+ in ")
 _NO_POST = regex.compile(r"(?:^|/)(?:_index|404)\.[^/]*$")
+_SECTION = regex.compile(r"/_index\.[^/]*$")
 _BRIEF = 1000
 _COVERS = ("image", "featured_image", "featuredimage", "cover", "images")
 _AUTHORS = ("_data/authors.yml", "data/authors.yml", "data/authors.yaml", "data/authors.toml")
@@ -52,6 +53,11 @@ def _settings(files: Folder, names: tuple[str, ...]) -> Fields:
     return read_settings(name, decode(files[name]())) if name else Fields()
 
 
+def _sections_first(path: str) -> str:
+    """A section's own file sorts before all that is under it."""
+    return _SECTION.sub("/", path)
+
+
 class _Source:
     def __init__(self, files: Folder, generator: jekyll.Jekyll | hugo.Hugo) -> None:
         self._files, self._generator = files, generator
@@ -66,12 +72,14 @@ class _Source:
         ]
         check_count(len(paths), MAX_POSTS, "posts and pages")
         unread = {path for path in self._files if suffix_of(path) not in PICTURES}
-        for path in paths:
+        for path in sorted(paths, key=_sections_first):
             try:
                 fields, body = split_front_matter(text_of(path, self._files[path]()))
                 if fields is None and isinstance(self._generator, jekyll.Jekyll):
                     continue
                 unread.remove(path)
+                if fields and isinstance(self._generator, hugo.Hugo) and _SECTION.search(path):
+                    self._generator.add_section(path, fields)
                 self._add(path, fields or Fields(), body)
             except TooLargeError:
                 raise
