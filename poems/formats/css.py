@@ -32,6 +32,7 @@ _LENGTH = regex.compile(r"(-?(?:[0-9]{1,6}(?:\.[0-9]*)?|\.[0-9]+))([a-z%]*)")
 _SIDES = {1: (0, 0, 0), 2: (0, 0, 1), 3: (0, 2, 1), 4: (0, 2, 3)}
 _READ = regex.compile(
     r"margin|padding|font(?:$|-style|-weight|-size)|text-(?:indent|align)|display|visibility"
+    r"|text-decoration(?:-line)?$"
     r"|white-space|(?:page-)?break-(?:before|after)|mso-tab-count"
 )
 _LOGICAL = {"inline-start": "left", "block-start": "top", "block-end": "bottom"}
@@ -49,8 +50,9 @@ _DEFAULTS: dict[str, Style] = {
 }
 # What the usual class names mean, for a page that has come without its style sheet.
 _INDENT_CLASS = regex.compile(r"(?:i|indent-?)([1-9][0-9]?)|indent(?:ed)?")
+_STANZAS = frozenset(("stanza", "linegroup", "lg"))
 _CLASSES: dict[str, Style] = {
-    **dict.fromkeys(("stanza", "linegroup", "lg"), _SPACED),
+    **dict.fromkeys(_STANZAS, _SPACED),
     **{f"has-text-align-{side}": {"text-align": side} for side in ("center", "right")},
 }
 
@@ -79,6 +81,8 @@ def _declarations(source: Any) -> tuple[Style, Style]:
             style |= {f"{name}-{side}": values[at] for side, at in sides}
         elif name == "font":
             style["font-style"] = "italic" if "italic" in values else "normal"
+        elif name.startswith("text-decoration"):
+            style["text-decoration-line"] = "line-through" if "line-through" in values else "none"
         elif values:
             box, _, side = name.partition("-")
             style[f"{box}-{_LOGICAL[side]}" if side in _LOGICAL else name] = values[0]
@@ -122,6 +126,12 @@ def _matcher(text: str) -> Matcher:
     return matcher
 
 
+def _is_line_of_stanza(element: Any) -> bool:
+    if element.tag != "p" or element.find(".//br") is not None:
+        return False
+    return not _STANZAS.isdisjoint(element.getparent().get("class", "").split())
+
+
 class Stylesheet:
     def __init__(self, text: str) -> None:
         if len(text) > MAX_CHARACTERS:
@@ -136,7 +146,7 @@ class Stylesheet:
             rules.append(_inline(inline))
         for style in (*(ordinary for ordinary, _ in rules), *(strong for _, strong in rules)):
             stated |= style
-        assumed = dict(_DEFAULTS.get(element.tag, {}))
+        assumed = {} if _is_line_of_stanza(element) else dict(_DEFAULTS.get(element.tag, {}))
         for name in element.get("class", "").split():
             assumed |= _CLASSES.get(name, {})
             indent = _INDENT_CLASS.fullmatch(name)

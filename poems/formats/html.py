@@ -190,6 +190,8 @@ class _HtmlReader:
         is_hidden = style.get("display") == "none" or style.get("visibility") == "hidden"
         if is_hidden or "hidden" in element.attrib:
             kind = kind or "Hidden text"
+        if style.get("text-decoration-line") == "line-through":
+            kind = kind or html_roles.DELETED
         if element.tag == "img":
             named = (element.get("alt", ""), element.get("src", "")[:200])
             self.left_out.append(LeftOut("Pictures", " ".join(filter(None, named))))

@@ -11,13 +11,15 @@ UNSEEN = frozenset("head script style template".split())
 
 GUTENBERG = "Project Gutenberg’s header and licence"
 
+DELETED = "Deleted text"
+
 _FURNITURE = "Menus, headers and footers"
 _BY_TAG = {
     **dict.fromkeys("nav footer noscript select button textarea".split(), _FURNITURE),
     **dict.fromkeys("svg iframe video audio object".split(), "Pictures and recordings"),
     **dict.fromkeys(("rt", "rp"), "Ruby readings"),
     "aside": "Notes and asides",
-    "del": "Deleted text",
+    **dict.fromkeys(("del", "s", "strike"), DELETED),
     "figcaption": "Captions",
 }
 _BY_NAME = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from poems.formats.archives import Unpacker, read_xml
+from poems.formats.html_roles import DELETED
 from poems.formats.imported import MAX_PARAGRAPHS, FormatError, LeftOut, check_count
 from poems.formats.paragraphs import (
     BOLD,
@@ -107,6 +108,7 @@ class _Reader:
         self._styles, self._numbering, self._tab = styles, numbering, tab
         self.left_out: list[LeftOut] = []
         self._hidden = ""
+        self._has_struck = False
 
     def paragraphs(self, document: Element) -> Iterator[Paragraph]:
         # Word records how a section starts (new page or not) at the end of that section.
@@ -131,7 +133,8 @@ class _Reader:
             if hidden:
                 self.left_out.append(LeftOut("Hidden text", hidden))
             is_blank = not any(text.strip(" ") for text, _ in runs)
-            if is_blank and (hidden or is_on(inherited | mark, "vanish/val")):
+            has_struck, self._has_struck = self._has_struck, False
+            if is_blank and (hidden or has_struck or is_on(inherited | mark, "vanish/val")):
                 continue
             is_drop_cap = properties.get("framePr/dropCap", "none") != "none"
             if is_drop_cap or any(key.partition("/")[0] in _DELETED for key in mark):
@@ -166,6 +169,12 @@ class _Reader:
                 properties = inherited | style | own if own else inherited
                 if is_on(properties, "vanish/val"):
                     self._hidden += "".join(text for text, _ in self._pieces(child, properties))
+                elif is_on(properties, "strike/val") or is_on(properties, "dstrike/val"):
+                    pieces = list(self._pieces(child, properties))
+                    if struck := "".join(text for text, _ in pieces).strip():
+                        self.left_out.append(LeftOut(DELETED, struck))
+                    self._has_struck |= bool(struck)
+                    yield from (each for each in pieces if each[0] in ("\n", "\f"))
                 else:
                     yield from self._pieces(child, properties)
             elif tag == "AlternateContent" and child.find("{*}Fallback/{*}r") is not None:

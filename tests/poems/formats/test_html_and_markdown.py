@@ -215,3 +215,22 @@ def test_broken_front_matter_is_named():
 )
 def test_a_title_in_front_matter_needs_no_quotes(typed, title):
     assert outline("a.md", f"---\ntitle: {typed}\n---\ngrey") == [(title, "grey")]
+
+
+@pytest.mark.parametrize(
+    "struck",
+    [
+        "<s>love</s>",
+        "<strike>love</strike>",
+        '<span style="text-decoration: underline line-through">love</span>',
+    ],
+)
+def test_struck_out_words_are_left_out_and_listed(struck):
+    intake = intake_of("a.html", f"<h1>Hill</h1><p>and {struck} rain<br>falls on</p>")
+    assert [poem.text for _, poem in intake.poems] == ["and rain\nfalls on"]
+    assert left_out(intake) == {"Deleted text": ["love"]}
+
+
+def test_stanzas_of_paragraphs_need_no_style_sheet():
+    stanza = '<div class="stanza"><p>one</p><p>two</p></div>'
+    assert outline("a.html", f"<h1>Hill</h1>{stanza * 2}") == [("Hill", "one\ntwo\n\none\ntwo")]

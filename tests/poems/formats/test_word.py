@@ -300,3 +300,16 @@ def test_ruby_emoji_symbols_drop_caps_and_hidden_paragraphs():
 def test_the_numbers_of_a_list_are_written_out():
     data = document_of(("Chores", 1), ("Feed the hens.", "List Number"), ("Wait.", "List Number"))
     assert outline("a.docx", data) == [("Chores", "1. Feed the hens.\n2. Wait.")]
+
+
+def test_struck_out_words_are_left_out_and_listed():
+    document = docx.Document()
+    document.add_heading("Hill", 1)
+    line = document.add_paragraph("and ")
+    line.add_run("love ").font.strike = True
+    line.add_run("rain")
+    document.add_paragraph().add_run("a whole line").font.double_strike = True
+    document.add_paragraph("falls on")
+    intake = intake_of("a.docx", saved(document))
+    assert [poem.text for _, poem in intake.poems] == ["and rain\nfalls on"]
+    assert left_out(intake) == {"Deleted text": ["love", "a whole line"]}
