@@ -87,6 +87,8 @@ class Manuscript:
     is_book: bool = False
     """It is a published book, and so has a title page and may have numbers for titles."""
     poet: str = ""
+    is_by_account: bool = False
+    """`poet` is only who posted it on a site, and so any byline overrules the name."""
     about: Particulars = field(default_factory=Particulars)
 
 

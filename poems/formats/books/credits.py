@@ -12,6 +12,7 @@ _BYLINE = regex.compile(
 _NAME = regex.compile(
     r"(?:(?:\P{Ll}\S*|d[aeiou]s?|de[lnr]|la|le|v[ao]n|al|el|bin|ibn|y|of|and|[dl]['’]\S+)(?: |$))+"
 )
+_ATTRIBUTION = regex.compile(r"(?:[—–―~]|--?) *(\p{L}[^,(]*)")
 _LIST = regex.compile(r",(?! *[JS]r\b)")
 _TRANSLATED = regex.compile(
     r"(?:(?P<before>by .+?)[,;]? +)?\(?(?:(?:translat(?:ed|ion)|english version)"
@@ -38,6 +39,12 @@ def poet_in(line: str) -> str:
     # "By Monday the snow had gone" opens a poem too, and so does "By Severn, Wye and Avon".
     is_verse = line.startswith("By") and (not is_name(found[1]) or _LIST.search(found[1]))
     return "" if is_verse else found[1]
+
+
+def is_attribution(line: str) -> bool:
+    """Whether it is like "— John Clare" or "— Clare, The Badger", under a quotation."""
+    found = _ATTRIBUTION.match(line)
+    return bool(found and len(line) < _LONGEST and is_name(found[1].strip()))
 
 
 def translation_in(line: str) -> tuple[str, str, bool] | None:

@@ -3,13 +3,21 @@
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from poems.formats.books.credits import is_dedication, is_name, poet_in, translation_in
+from poems.formats.books.credits import (
+    is_attribution,
+    is_dedication,
+    is_name,
+    poet_in,
+    translation_in,
+)
 from poems.formats.books.titles import is_in_capitals, is_numeral, looks_like_a_title, words
 from poems.formats.imported import MAX_NAME_LENGTH
 from poems.formats.paragraphs import BOLD, POINTS_A_SPACE, Paragraph, Role, stanzas_of
-from poems.formats.text import MAX_TITLE_LENGTH, one_line
+from poems.formats.text import MAX_TITLE_LENGTH, folded, one_line
 
 _MOST_LINES = 40
+_LONGEST_MOTTO = 6
+_BRIEF_SUBTITLE = 3
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,8 @@ class _Line:
     paragraph: Paragraph
     ends_stanza: bool
     indent: float
+    is_verse: bool = False
+    """It is verse, though it has the form of a byline."""
 
     @property
     def is_italic(self) -> bool:
@@ -26,7 +36,7 @@ class _Line:
 
     @property
     def is_credit(self) -> bool:
-        return bool(poet_in(self.text) or translation_in(self.text))
+        return not self.is_verse and bool(poet_in(self.text) or translation_in(self.text))
 
 
 @dataclass
@@ -40,18 +50,50 @@ class Opening:
     verse: list[Paragraph] = field(default_factory=list)
 
 
-def read_opening(title: str, paragraphs: list[Paragraph]) -> Opening:
+def read_opening(
+    title: str, paragraphs: list[Paragraph], poet: str = "", heads_part: bool = False
+) -> Opening:
+    """`poet` is the file's own author. `heads_part` says that lesser headings follow this one."""
     lines = _first_lines(paragraphs)
     opening, at = Opening(title), 0
     if not title and _starts_with_title(lines):
         opening.title, at = lines[0].text, 1
     if is_numeral(opening.title) and len(lines) > at + 1 and _completes_number(lines[at]):
         opening.title, at = f"{opening.title} {lines[at].text}", at + 1
+    under_title = len(_stanza(lines, 0)) if at and not lines[0].ends_stanza else at
+    for number in range(under_title, len(lines)):
+        if _only_starts_with_by(lines, number, poet):
+            lines[number] = replace(lines[number], is_verse=True)
+    if heads_part and lines and len(_attributed(lines, 0)) == len(lines):
+        return replace(opening, epigraph=[each.marked for each in lines])
     headings = sum(not is_numeral(words(each)) for each in paragraphs if each.is_styled)
     while at < len(lines) and (taken := _take(opening, lines, at, headings)):
         at += taken
     opening.verse = _without_lines(paragraphs, at)
     return opening
+
+
+def _only_starts_with_by(lines: list[_Line], at: int, poet: str) -> bool:
+    """Whether a line such as "By Tintern Abbey" is verse. `poet` is the file's author, if known."""
+    line = lines[at]
+    name = poet_in(line.text)
+    if not name or folded(name) == folded(poet) or translation_in(line.text):
+        return False
+    is_set_apart = line.paragraph.role == Role.POET or _is_marked(line, lines[at + 1 :])
+    if is_set_apart or at == len(lines) - 1 or line.text[2] == ":":
+        return False
+    above = lines[at - 1] if at and not lines[at - 1].ends_stanza else None
+    if above and not (
+        above.is_credit
+        or above.paragraph.role in _FIELDS
+        or is_dedication(above.text, above.is_italic)
+        or _is_marked(above, lines[at:])
+        or (not poet and looks_like_a_title(above.text))
+    ):
+        return bool(poet) or len(above.text.split()) > _BRIEF_SUBTITLE
+    if line.text.startswith("By"):
+        return bool(poet) or not _stands_alone(lines, at)
+    return bool(poet) and not is_name(name)
 
 
 def _first_lines(paragraphs: list[Paragraph]) -> list[_Line]:
@@ -125,6 +167,9 @@ def _take(opening: Opening, lines: list[_Line], at: int, headings: int) -> int:
         )
     elif not opening.title or not rest:
         return 0
+    elif 0 < len(motto := _attributed(lines, at)) <= len(rest):
+        opening.epigraph += [each.marked for each in motto]
+        return len(motto)
     elif role == Role.QUOTATION:
         quoted = list(takewhile(lambda each: each.paragraph.role == role, lines[at:]))
         if 2 * len(quoted) > len(lines) - at:
@@ -152,10 +197,35 @@ def _motto(lines: list[_Line], at: int) -> list[_Line]:
     return stanza if is_set_in and is_slanted and 1 < len(stanza) < 7 else []
 
 
+def _attributed(lines: list[_Line], at: int) -> list[_Line]:
+    """A quotation that is set unlike the verse, with its author's name under it."""
+    near = lines[at : at + _LONGEST_MOTTO + 1]
+    count = next((n for n, each in enumerate(near) if is_attribution(each.text)), 0)
+    quoted, verse = near[:count], lines[at + count + 1 :]
+    if not quoted or any(each.ends_stanza for each in quoted[:-1]):
+        return []
+    if _is_over_quotation(quoted[0], quoted[1:]):
+        return []
+    margin, align = (verse[0].indent, verse[0].paragraph.align) if verse else (0, 0)
+    is_set_in = all(each.indent > margin or each.paragraph.align != align for each in quoted)
+    is_slanted = all(each.is_italic for each in quoted) and not (verse and verse[0].is_italic)
+    is_quoted = quoted[0].text.startswith(("“", '"', "‘")) and near[count].indent > margin
+    is_closed = near[count].ends_stanza or near[count].indent > margin
+    return near[: count + 1] if is_closed and (is_set_in or is_slanted or is_quoted) else []
+
+
+def _is_over_quotation(line: _Line, below: list[_Line]) -> bool:
+    """Whether it is a dedication, and not the first line of the quotation below it."""
+    is_apart = bool(below) and below[0].indent != line.indent
+    return is_apart and is_dedication(line.text, line.is_italic)
+
+
 def _stands_alone(lines: list[_Line], at: int) -> bool:
     """Whether no verse follows the line in its stanza."""
     line, *below = _stanza(lines, at)
     if not below or len(below[0].paragraph.lines) > 1 == len(line.paragraph.lines):
+        return True
+    if _is_over_quotation(line, below) and _attributed(lines, at + 1):
         return True
     return all(each.is_credit or is_dedication(each.text, each.is_italic) for each in below)
 
@@ -169,7 +239,7 @@ def _is_marked(line: _Line, rest: list[_Line]) -> bool:
 
 def _poet(lines: list[_Line], at: int) -> str:
     line, rest = lines[at], lines[at + 1 :]
-    name = poet_in(line.text)
+    name = "" if line.is_verse else poet_in(line.text)
     if line.paragraph.role == Role.POET and len(line.text) <= MAX_NAME_LENGTH:
         return name or line.text
     if not name or _stands_alone(lines, at) or _is_marked(line, rest):

@@ -78,8 +78,11 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
 
     contents = Contents(left_out=manuscript.left_out)
     poet, about, section = manuscript.poet, manuscript.about, ""
-    for number, part in enumerate(parts, 1):
-        opening = read_opening(words(part.heading) if part.heading else "", part.paragraphs)
+    openings = [_opening_of(parts, at) for at in range(len(parts))]
+    may_doubt_bylines = not manuscript.is_by_account and not _is_anthology(openings)
+    for number, (part, opening) in enumerate(zip(parts, openings, strict=True), 1):
+        if may_doubt_bylines and poet and opening.poet:
+            opening = _opening_of(parts, number - 1, poet)
         if not any(each.is_verse for each in opening.verse):
             # A title page, or the heading of a part. Its credits hold for the poems after it.
             poet = manuscript.poet or opening.poet or poet
@@ -106,6 +109,20 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
         named -= {each.poet, *each.about.poets, *each.about.translators}
     contents.left_out += [LeftOut(OVERRULED, name) for name in sorted(named) if name]
     return contents
+
+
+def _opening_of(parts: list[_Part], at: int, poet: str = "") -> Opening:
+    heading = parts[at].heading
+    below = parts[at + 1].heading if at + 1 < len(parts) else None
+    heads_part = bool(heading and below and (heading.heading or 0) < (below.heading or 0))
+    return read_opening(words(heading) if heading else "", parts[at].paragraphs, poet, heads_part)
+
+
+def _is_anthology(openings: list[Opening]) -> bool:
+    """Whether so many of its poems have bylines that the file's author is only their editor."""
+    poets = [each.poet for each in openings if any(line.is_verse for line in each.verse)]
+    named = sum(map(bool, poets))
+    return named > 1 and 2 * named >= len(poets)
 
 
 def _straighten(paragraphs: list[Paragraph]) -> None:

@@ -68,7 +68,7 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     blocks = [each for each in post.blocks if each["value"]["source"] not in shown] + blocks
     pictures = [each["value"] for each in blocks if each["type"] == "picture"]
     try:
-        found, not_in_poem = one_poem(verse)
+        found, not_in_poem = one_poem(replace(verse, is_by_account=True))
     except FormatError:  # It has no text, or too much for a poem.
         if not blocks:
             raise FormatError("It has no text and no picture.") from None

@@ -186,3 +186,53 @@ def test_a_locked_or_broken_epub_is_named():
     locked = '<encryption><CipherReference URI="book/text/page%201.xhtml"/></encryption>'
     assert "DRM" in problem_with("a.epub", epub("x", more={"META-INF/encryption.xml": locked}))
     assert "damaged" in problem_with("a.epub", epub("x")[:200])
+
+
+def found_in(page):
+    return [(each.poet, each.text) for each in poems_in("a.md", page)]
+
+
+@pytest.mark.parametrize(
+    ("author", "top"),
+    [
+        ("A Poet", "By Grand Central Station"),
+        ("A Poet", "The hill\nby H2O"),
+        ("A Poet", "by candlelight"),
+        ("", "The hill is undone\nby H2O"),
+        ("", "By Grand Central Station\nI sat down"),
+    ],
+)
+def test_verse_that_starts_with_by_names_no_poet(author, top):
+    text = f"{top}\n\nand rain\nfalls on"
+    assert found_in(f"---\ntitle: Hill\nauthor: {author}\n---\n{text}") == [(author, text)]
+
+
+def test_the_bylines_of_an_anthology_overrule_its_editor():
+    poems = "".join(f"# {name}’s Song\n\nBy {name} Lee\n\none\ntwo\n\n" for name in ("Ann", "Bo"))
+    assert found_in(f"---\nauthor: An Editor\n---\n{poems}") == [
+        ("Ann Lee", "one\ntwo"),
+        ("Bo Lee", "one\ntwo"),
+    ]
+
+
+MOTTO = (
+    '<p style="margin-left:1in"><i>The sea is wide</i></p><p style="margin-left:2in">— A. Gull</p>'
+)
+
+
+@pytest.mark.parametrize("above", ["", "<p><i>for Anna</i></p>", "<p><i>for Anna</i></p><p></p>"])
+def test_a_quotation_over_a_name_is_the_epigraph(above):
+    (poem,) = poems_in("a.html", f"<h1>Ebb</h1>{above}{MOTTO}<p></p><p>one</p><p>two</p>")
+    assert (poem.about.epigraph, poem.text) == ("*The sea is wide*\n— A. Gull", "one\ntwo")
+    assert poem.about.dedication == ("for Anna" if above else "")
+
+
+def test_a_part_with_only_an_epigraph_is_no_poem():
+    poems = "<h2>Ash</h2><p>one<br>two</p><h2>Elm</h2><p>three<br>four</p>"
+    found = poems_in("a.html", f"<h1>I. Ebb</h1>{MOTTO}{poems}<h1>II. Flood</h1>{poems}")
+    assert [each.section for each in found] == ["I. Ebb", "", "II. Flood", ""]
+
+
+def test_a_signed_poem_in_italics_is_still_a_poem():
+    found = poems_in("a.html", f"<h1>Ebb</h1>{MOTTO}<h1>Ash</h1><p>one<br>two</p>")
+    assert [each.title for each in found] == ["Ebb", "Ash"]
