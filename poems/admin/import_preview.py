@@ -112,7 +112,10 @@ class ImportPreview(ImportingPage):
                 return correct_import.split(piece, first).pk, f"Split from “{piece}”."
             case "join":
                 stays = f" The page of “{piece}” stays on the site." if piece.page_id else ""
-                return correct_import.join(piece).pk, f"“{piece}” now ends this poem.{stays}"
+                whole = correct_import.join(piece)
+                if (post := whole.poem.post) and post.is_draft:
+                    stays += " Part of it was not public, so all of it stays a draft."
+                return whole.pk, f"“{piece}” now ends this poem.{stays}"
             case "leave-out" | "take-back":
                 correct_import.include(batch, [piece], verb == "take-back")
                 return piece.pk, f"“{piece}” is {'left out' if verb == 'leave-out' else 'back in'}."

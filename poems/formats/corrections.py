@@ -130,10 +130,11 @@ def joined(first: ImportedPoem, second: ImportedPoem) -> ImportedPoem:
     ]
     made = revised(first, text="\n\n".join(filter(None, [first.text, *top, second.text])))
     notes = dict.fromkeys([first.about.note, second.about.note])
-    post = first.post
-    if post and second.post:
+    post = first.post or second.post
+    if post and first.post and second.post:
         post = replace(
             post,
+            is_draft=post.is_draft or second.post.is_draft,
             addresses=post.addresses + second.post.addresses,
             tags=post.tags + second.post.tags,
             blocks=post.blocks + second.post.blocks,

@@ -107,7 +107,8 @@ def _make(found: ImportedPoem, key: str, choices: Choices) -> Result:
 
 def _revisit(page: Any, found: ImportedPoem, baseline: ImportedPoem, choices: Choices) -> Result:
     was_live, notes = page.live, []
-    is_corrected = correct_page(page, baseline, found, choices.publish, choices.user)
+    publish = choices.publish and not (found.post and found.post.is_draft)
+    is_corrected = correct_page(page, baseline, found, publish, choices.user)
     if isinstance(page, PoemPage) and page.remix_enabled and not choices.remix:
         if is_untouched(page):
             draft = page.get_latest_revision_as_object()
@@ -126,12 +127,20 @@ def _revisit(page: Any, found: ImportedPoem, baseline: ImportedPoem, choices: Ch
     return Result(Outcome.CORRECTED if is_corrected else Outcome.ALREADY_THERE, page, notes)
 
 
+def _holds_private_text(page: Any, found: ImportedPoem) -> bool:
+    """Whether an earlier import joined a draft to it, which this reading knows nothing of."""
+    drafts = ImportPiece.objects.filter(page=page, content__post__is_draft=True).exclude(outcome="")
+    return any(each.poem.text != found.text for each in drafts)
+
+
 def _publish(page: Any, found: ImportedPoem, choices: Choices) -> list[str]:
     """Return why a page that was to be published is still a draft."""
     if not choices.publish:
         return []
     if found.post and found.post.is_draft:
         return ["It was not public on the old site, so it stays a draft."]
+    if found.post and not page.live and _holds_private_text(page, found):
+        return ["Its page has text that was not public on the old site, so it stays a draft."]
     publish_if_new(page, choices.user)
     return (
         []

@@ -282,3 +282,30 @@ def test_a_post_imported_as_a_draft_has_its_old_date_once_it_is_published(modera
 def test_an_old_address_that_is_taken_is_named(moderator):
     site = zipped({"_config.yml": "", "me.md": "---\ntitle: Me\npermalink: /about/\n---\nI write."})
     assert "/about leads to “About”" in Preview(moderator, {"a.zip": site}).finish()
+
+
+HALF_PRIVATE = {
+    "a.xml": wordpress_export(
+        post(1, "Tides", "low\nhigh"), post(2, "Secret", "not\nyet", status="draft")
+    )
+}
+
+
+def test_a_draft_that_is_joined_or_split_off_again_is_not_published(moderator):
+    preview = Preview(moderator, HALF_PRIVATE).show("Secret").do("join")
+    assert "all of it stays a draft" in preview.page.text
+    preview.do("split", first_line=3).finish()
+    assert pages() == [("Tides", "low\nhigh", False), ("Secret", "not\nyet", False)]
+
+
+def test_a_draft_that_is_joined_stays_private_when_the_file_is_read_afresh(moderator):
+    Preview(moderator, HALF_PRIVATE).show("Secret").do("join").finish()
+    Preview(moderator, HALF_PRIVATE, afresh="on").finish()
+    assert [live for *_, live in pages()] == [False, False]
+
+
+def test_a_draft_that_is_joined_to_a_live_page_stays_off_it(moderator):
+    Preview(moderator, HALF_PRIVATE).finish()
+    result = Preview(moderator, HALF_PRIVATE).show("Secret").do("join").finish()
+    assert "has not been published" in result
+    assert pages()[0] == ("Tides", "low\nhigh", True)
