@@ -12,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from poems.actions.importing import correct_import
+from poems.actions.importing.correct_page import edited_parts
 from poems.actions.importing.import_piece import find_imported
 from poems.actions.importing.run_import import begin_import, continue_import
 from poems.actions.importing.start_import import discard_import
@@ -173,10 +174,12 @@ class ImportPreview(ImportingPage):
             "form": PieceForm(None, poem, piece.wants_own_page),
             "choices": choices,
         } | context
+        existing = find_imported([(piece.key, poem)])[0]
         return self.show(
             batch=self.batch,
             outline=outline,
-            existing=find_imported([(piece.key, poem)])[0],
+            existing=existing,
+            edited=existing and edited_parts(existing, ImportedPoem.from_json(piece.baseline)),
             before=correct_import.piece_before(piece),
             movable=[context["form"][name] for name in FIELDS if name in context["form"].fields],
             may_publish=self._may_publish(),

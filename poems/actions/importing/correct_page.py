@@ -8,6 +8,39 @@ from poems.actions.import_poem import contributors_of, fields_of, is_untouched, 
 from poems.formats.imported import ImportedPoem
 from poems.models import PoemPage
 
+_LABELS = {
+    "title": "title",
+    "title_origin": "title",
+    "people": "credits",
+    "published_text": "verse",
+    **{name: name for name in ("language", "dedication", "epigraph", "note")},
+}
+
+
+def edited_parts(page: Any, was: ImportedPoem, now: ImportedPoem | None = None) -> str:
+    """Name what the page no longer has as imported: with `now`, only what that would overwrite."""
+    draft = page.get_latest_revision_as_object()
+    old, new = (_compared(each, isinstance(page, PoemPage)) for each in (was, now or was))
+    edited = (
+        label
+        for name, label in _LABELS.items()
+        if name in old
+        and (now is None or old[name] != new[name])
+        and not any(_has(draft, name, each[name]) for each in (old, new))
+    )
+    return ", ".join(dict.fromkeys(edited))
+
+
+def _has(draft: Any, name: str, value: Any) -> bool:
+    if name != "people":
+        return bool(getattr(draft, name) == value)
+    if isinstance(draft, PoemPage):
+        people = [each.person for each in draft.contributors.all()]
+    else:
+        people = [draft.author] if draft.author else []
+    names = {each.casefold() for group in value for each in group if each}
+    return {each.title.casefold() for each in people} == names
+
 
 def correct_page(page: Any, was: ImportedPoem, now: ImportedPoem, publish: bool, user: Any) -> bool:
     """Only what the editor changed is written, so later edits of other fields stay."""
@@ -43,7 +76,9 @@ def save_for_import(page: Any, draft: Any, publish: bool, user: Any) -> None:
 
 
 def _compared(found: ImportedPoem, is_poem: bool) -> dict[str, Any]:
-    both = {"title": found.title, "people": (found.poet, found.about.translators)}
+    poets = (found.poet, *found.about.poets[1:])
+    people = (poets, found.about.translators) if is_poem else (poets[:1],)
+    both = {"title": found.title, "people": people}
     if not is_poem:
         return both
     fields = fields_of(found)

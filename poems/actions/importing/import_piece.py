@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from poems.actions.import_poem import import_key, import_poem, is_untouched, publish_if_new
-from poems.actions.importing.correct_page import correct_page, save_for_import
+from poems.actions.importing.correct_page import correct_page, edited_parts, save_for_import
 from poems.actions.importing.import_pictures import PictureFinder, PictureImporter
 from poems.actions.importing.import_post import import_post
 from poems.actions.importing.redirect_old_addresses import redirect_old_addresses
@@ -42,6 +42,8 @@ class Result:
     page: Any = None
     notes: list[str] = field(default_factory=list)
     is_new: bool = False
+    is_held_back: bool = False
+    """Its corrections were not made, as they would have overwritten an edit."""
 
 
 def find_imported(pieces: Sequence[tuple[str, ImportedPoem]]) -> list[Any]:
@@ -106,6 +108,12 @@ def _make(found: ImportedPoem, key: str, choices: Choices) -> Result:
 
 
 def _revisit(page: Any, found: ImportedPoem, baseline: ImportedPoem, choices: Choices) -> Result:
+    if found != baseline and (parts := edited_parts(page, baseline, found)):
+        note = (
+            f"Your corrections would overwrite later edits of its page ({parts}), so the page "
+            "was left as it is. Make them on the page itself."
+        )
+        return Result(Outcome.ALREADY_THERE, page, [note], is_held_back=True)
     was_live, notes = page.live, []
     publish = choices.publish and not (found.post and found.post.is_draft)
     is_corrected = correct_page(page, baseline, found, publish, choices.user)

@@ -65,7 +65,7 @@ def _take_turn(batch: Import, choices: Choices) -> bool:
     baseline = ImportedPoem.from_json(piece.baseline)
     result = import_piece(piece.poem, choices, piece.key, baseline, piece.wants_own_page)
     piece.outcome, piece.page, piece.notes = result.outcome, result.page, result.notes
-    if result.outcome != Outcome.FAILED:
+    if result.outcome != Outcome.FAILED and not result.is_held_back:
         piece.baseline = piece.content
     piece.save()
     return True

@@ -309,3 +309,18 @@ def test_a_draft_that_is_joined_to_a_live_page_stays_off_it(moderator):
     result = Preview(moderator, HALF_PRIVATE).show("Secret").do("join").finish()
     assert "has not been published" in result
     assert pages()[0] == ("Tides", "low\nhigh", True)
+
+
+@pytest.mark.parametrize("publish", [True, False])
+def test_a_correction_never_overwrites_an_edit_of_the_page(moderator, publish):
+    files = {"a.txt": "Ash\nby Ann Lee\n\ngrey\nbark"}
+    Preview(moderator, files).finish()
+    assert "edits of its own" not in Preview(moderator, files).page.text
+    edit(PoemPage.objects.get(), publish, published_text="golden\nbark")
+    before = pages()
+    for typed in ({"text": "grey\nleaf"}, {}):
+        again = Preview(moderator, files)
+        assert "edits of its own (verse)" in again.page.text
+        assert "would overwrite later edits of its page (verse)" in again.finish(**typed)
+        assert pages() == before
+    assert PoemPage.objects.get().latest_revision.content["published_text"] == "golden\nbark"
