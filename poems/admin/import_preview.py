@@ -125,7 +125,8 @@ class ImportPreview(ImportingPage):
                 return piece.pk, f"Moved to the {target}."
             case "to-verse" if target in FIELDS:
                 change("move", [piece], lambda each: field_to_verse(each, target))
-                return piece.pk, f"The {target} now starts the verse."
+                top = piece.poem.text.partition("\n")[0]
+                return piece.pk, f"The {target} now starts the verse, as “{top}”."
             case "name-all":
                 poet = piece.poem.poet
                 nameless = batch.pieces.filter(content__poet="")

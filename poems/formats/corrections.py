@@ -14,6 +14,7 @@ from scoring.text import normalise
 FIRST_LINE = "first-line"
 FIELDS = ("title", "poet", "translator", "dedication", "epigraph")
 """Those that a line can be moved to, or back from."""
+_CREDITS = {"poet": "By", "translator": "Translated by"}
 
 
 def field_of(found: ImportedPoem, name: str) -> str:
@@ -79,13 +80,29 @@ def lines_to_field(found: ImportedPoem, first: int, last: int, name: str) -> Imp
         "dedication": f"{was} {words}",
         "epigraph": "\n".join([was, *(line.removeprefix("# ") for line in taken)]),
     }[name]
-    return revised(found, text=text, **{name: value})
+    made = revised(found, text=text, **{name: value})
+    if name in _CREDITS:
+        credit = _names_in(made, name)[-1:]
+        lines_of = found.credit_lines | dict.fromkeys(credit, "\n".join(taken))
+        return replace(made, credit_lines=lines_of)
+    return made
 
 
 def field_to_verse(found: ImportedPoem, name: str) -> ImportedPoem:
+    """A name goes back as the line that it was moved from, or else as a byline."""
     words = field_of(found, name)
-    lines = words if name == "epigraph" else _as_line(words)
+    if name in _CREDITS:
+        lines = "\n".join(
+            found.credit_lines.get(each) or f"{_CREDITS[name]} {_as_line(each)}"
+            for each in _names_in(found, name)
+        )
+    else:
+        lines = words if name == "epigraph" else _as_line(words)
     return revised(found, text=f"{lines}\n\n{found.text}", **{name: ""})
+
+
+def _names_in(found: ImportedPoem, name: str) -> list[str]:
+    return list(filter(None, [found.poet] if name == "poet" else found.about.translators))
 
 
 def _as_line(words: str) -> str:

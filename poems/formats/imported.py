@@ -105,6 +105,8 @@ class ImportedPoem:
     """The part of its book that starts with it."""
     set_aside: str = ""
     """What it seems to be, if not a poem: "Contents". The preview offers to take it back."""
+    credit_lines: dict[str, str] = field(default_factory=dict, compare=False)
+    """The line that a poet's or a translator's name was moved from, by that name."""
 
     @property
     def is_essay(self) -> bool:

@@ -324,3 +324,14 @@ def test_a_correction_never_overwrites_an_edit_of_the_page(moderator, publish):
         assert "would overwrite later edits of its page (verse)" in again.finish(**typed)
         assert pages() == before
     assert PoemPage.objects.get().latest_revision.content["published_text"] == "golden\nbark"
+
+
+def test_a_name_goes_back_into_the_verse_with_the_words_before_it(moderator):
+    verse = "By Grand Central Station\n\nI sat\ntr. Ann Lee\nOld Tom"
+    preview = Preview(moderator, {"a.txt": f"Ash\n\n{verse}"})
+    assert preview.page.context["row"].poem.poet == "Grand Central Station"
+    assert preview.do("to-verse poet").poems == [("Ash", verse)]
+    for field, line in (("poet", "Old Tom"), ("translator", "tr. Ann Lee")):
+        at = preview.poems[0][1].split("\n").index(line)
+        preview.do(f"to-field {field}", first_line=at, last_line=at).do(f"to-verse {field}")
+        assert preview.poems[0][1].startswith(f"{line}\n\n")
