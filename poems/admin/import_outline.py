@@ -49,13 +49,15 @@ class Outline:
         )
         for row in self.poems:
             row.doubt = _doubt(row, usual, has_titles)
+        for row in self.included:
+            row.doubt = " ".join(filter(None, [*row.piece.notes, row.doubt]))
 
     @property
     def counts(self) -> dict[str, int]:
         return {
             "poems": len(self.poems),
             "essays": len(self.included) - len(self.poems),
-            "doubts": sum(bool(each.doubt) for each in self.poems),
+            "doubts": sum(bool(each.doubt) for each in self.included),
             "out": len(self.rows) - len(self.included),
             "nameless": sum(not each.poem.poet for each in self.included),
             "known": sum(bool(each.piece.page_id) for each in self.included),

@@ -11,7 +11,7 @@ from poems.formats.imported import FormatError, ImportedPoem
 from poems.models import Import, ImportPiece
 from scoring.recipe import digest
 
-_UNDONE = ("position", "source", "file_key", "key", "content", "baseline", "is_included")
+_UNDONE = ("position", "source", "file_key", "key", "content", "baseline", "is_included", "notes")
 
 
 def _remember(batch: Import, name: str, pieces: Iterable[ImportPiece], added: Any = None) -> None:

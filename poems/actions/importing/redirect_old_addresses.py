@@ -15,7 +15,7 @@ def redirect_old_addresses(page: Any, post: Post) -> list[str]:
     """Return a note on each of the post's own addresses that cannot lead to its page."""
     notes = []
     own = _path(page.get_url_parts()[2])
-    for path in dict.fromkeys(map(_path, post.addresses)):
+    for path in old_paths(post):
         if path == own or path == "/":
             continue
         if not path or len(path) > MAX_NAME_LENGTH:
@@ -33,6 +33,10 @@ def redirect_old_addresses(page: Any, post: Post) -> list[str]:
         if 1 < len(path) <= MAX_NAME_LENGTH and (path not in targets or is_stopgap):
             _redirect_listing(path, listed, page)
     return notes
+
+
+def old_paths(post: Post) -> list[str]:
+    return list(dict.fromkeys(map(_path, post.addresses)))
 
 
 def _path(address: str) -> str:

@@ -64,7 +64,8 @@ def _take_turn(batch: Import, choices: Choices) -> bool:
         piece.key = digest(piece.key, str(piece.pk))
     baseline = ImportedPoem.from_json(piece.baseline)
     result = import_piece(piece.poem, choices, piece.key, baseline, piece.wants_own_page)
-    piece.outcome, piece.page, piece.notes = result.outcome, result.page, result.notes
+    piece.notes = (piece.notes if result.is_new else []) + result.notes
+    piece.outcome, piece.page = result.outcome, result.page
     if result.outcome != Outcome.FAILED and not result.is_held_back:
         piece.baseline = piece.content
     piece.save()

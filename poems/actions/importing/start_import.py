@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from poems.actions.import_poem import import_key
+from poems.actions.importing.find_versions import version_warnings
 from poems.actions.importing.import_piece import find_imported
 from poems.formats.files import Intake
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
@@ -48,6 +49,9 @@ def start_import(intake: Intake, name: str, user: Any, remember: bool = True) ->
     pages = find_imported([(each.key, each.poem) for each in pieces])
     for piece, page in zip(pieces, pages, strict=True):
         piece.page = page
+    new = [each for each in pieces if each.page is None]
+    for piece, warnings in zip(new, version_warnings([each.poem for each in new]), strict=True):
+        piece.notes = warnings
     with transaction.atomic():
         batch.save()
         ImportPiece.objects.bulk_create(pieces, batch_size=200)

@@ -335,3 +335,27 @@ def test_a_name_goes_back_into_the_verse_with_the_words_before_it(moderator):
         at = preview.poems[0][1].split("\n").index(line)
         preview.do(f"to-field {field}", first_line=at, last_line=at).do(f"to-verse {field}")
         assert preview.poems[0][1].startswith(f"{line}\n\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second", "doubts"),
+    [
+        ("a.txt", "Ash\nby Ann Lee\n\ngrey", "Ash\nby Ann Lee\n\ngreen", 1),
+        ("a.txt", "Ash\nby Ann Lee\n\ngrey", "Ash\nby Tom Day\n\ngreen", 0),
+        *(
+            (
+                "a.xml",
+                *(wordpress_export(post(1, e, f"{e}\nbark", kind)) for e in ("Ash", "Elm")),
+                1,
+            )
+            for kind in ("Poetry", "Essays")
+        ),
+    ],
+    ids=["same poet", "other poet", "post", "essay"],
+)
+def test_a_revised_piece_is_flagged_with_its_page(moderator, name, first, second, doubts):
+    Preview(moderator, {name: first}).finish()
+    again = Preview(moderator, {name: second}).do("leave-out").do("undo")
+    assert f"To check {doubts}" in again.page.text
+    for text in (again.page.text, again.finish()):
+        assert text.count("The page “Ash” (ash) has the same") == doubts
