@@ -12,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from poems.actions.importing import correct_import
+from poems.actions.importing.correct_page import edited_parts
 from poems.actions.importing.import_piece import find_imported
 from poems.actions.importing.run_import import begin_import, continue_import
 from poems.actions.importing.start_import import discard_import
@@ -112,7 +113,10 @@ class ImportPreview(ImportingPage):
                 return correct_import.split(piece, first).pk, f"Split from “{piece}”."
             case "join":
                 stays = f" The page of “{piece}” stays on the site." if piece.page_id else ""
-                return correct_import.join(piece).pk, f"“{piece}” now ends this poem.{stays}"
+                whole = correct_import.join(piece)
+                if (post := whole.poem.post) and post.is_draft:
+                    stays += " Part of it was not public, so all of it stays a draft."
+                return whole.pk, f"“{piece}” now ends this poem.{stays}"
             case "leave-out" | "take-back":
                 correct_import.include(batch, [piece], verb == "take-back")
                 return piece.pk, f"“{piece}” is {'left out' if verb == 'leave-out' else 'back in'}."
@@ -121,7 +125,8 @@ class ImportPreview(ImportingPage):
                 return piece.pk, f"Moved to the {target}."
             case "to-verse" if target in FIELDS:
                 change("move", [piece], lambda each: field_to_verse(each, target))
-                return piece.pk, f"The {target} now starts the verse."
+                top = piece.poem.text.partition("\n")[0]
+                return piece.pk, f"The {target} now starts the verse, as “{top}”."
             case "name-all":
                 poet = piece.poem.poet
                 nameless = batch.pieces.filter(content__poet="")
@@ -170,10 +175,12 @@ class ImportPreview(ImportingPage):
             "form": PieceForm(None, poem, piece.wants_own_page),
             "choices": choices,
         } | context
+        existing = find_imported([(piece.key, poem)])[0]
         return self.show(
             batch=self.batch,
             outline=outline,
-            existing=find_imported([(piece.key, poem)])[0],
+            existing=existing,
+            edited=existing and edited_parts(existing, ImportedPoem.from_json(piece.baseline)),
             before=correct_import.piece_before(piece),
             movable=[context["form"][name] for name in FIELDS if name in context["form"].fields],
             may_publish=self._may_publish(),

@@ -282,3 +282,80 @@ def test_a_post_imported_as_a_draft_has_its_old_date_once_it_is_published(modera
 def test_an_old_address_that_is_taken_is_named(moderator):
     site = zipped({"_config.yml": "", "me.md": "---\ntitle: Me\npermalink: /about/\n---\nI write."})
     assert "/about leads to “About”" in Preview(moderator, {"a.zip": site}).finish()
+
+
+HALF_PRIVATE = {
+    "a.xml": wordpress_export(
+        post(1, "Tides", "low\nhigh"), post(2, "Secret", "not\nyet", status="draft")
+    )
+}
+
+
+def test_a_draft_that_is_joined_or_split_off_again_is_not_published(moderator):
+    preview = Preview(moderator, HALF_PRIVATE).show("Secret").do("join")
+    assert "all of it stays a draft" in preview.page.text
+    preview.do("split", first_line=3).finish()
+    assert pages() == [("Tides", "low\nhigh", False), ("Secret", "not\nyet", False)]
+
+
+def test_a_draft_that_is_joined_stays_private_when_the_file_is_read_afresh(moderator):
+    Preview(moderator, HALF_PRIVATE).show("Secret").do("join").finish()
+    Preview(moderator, HALF_PRIVATE, afresh="on").finish()
+    assert [live for *_, live in pages()] == [False, False]
+
+
+def test_a_draft_that_is_joined_to_a_live_page_stays_off_it(moderator):
+    Preview(moderator, HALF_PRIVATE).finish()
+    result = Preview(moderator, HALF_PRIVATE).show("Secret").do("join").finish()
+    assert "has not been published" in result
+    assert pages()[0] == ("Tides", "low\nhigh", True)
+
+
+@pytest.mark.parametrize("publish", [True, False])
+def test_a_correction_never_overwrites_an_edit_of_the_page(moderator, publish):
+    files = {"a.txt": "Ash\nby Ann Lee\n\ngrey\nbark"}
+    Preview(moderator, files).finish()
+    assert "edits of its own" not in Preview(moderator, files).page.text
+    edit(PoemPage.objects.get(), publish, published_text="golden\nbark")
+    before = pages()
+    for typed in ({"text": "grey\nleaf"}, {}):
+        again = Preview(moderator, files)
+        assert "edits of its own (verse)" in again.page.text
+        assert "would overwrite later edits of its page (verse)" in again.finish(**typed)
+        assert pages() == before
+    assert PoemPage.objects.get().latest_revision.content["published_text"] == "golden\nbark"
+
+
+def test_a_name_goes_back_into_the_verse_with_the_words_before_it(moderator):
+    verse = "By Grand Central Station\n\nI sat\ntr. Ann Lee\nOld Tom"
+    preview = Preview(moderator, {"a.txt": f"Ash\n\n{verse}"})
+    assert preview.page.context["row"].poem.poet == "Grand Central Station"
+    assert preview.do("to-verse poet").poems == [("Ash", verse)]
+    for field, line in (("poet", "Old Tom"), ("translator", "tr. Ann Lee")):
+        at = preview.poems[0][1].split("\n").index(line)
+        preview.do(f"to-field {field}", first_line=at, last_line=at).do(f"to-verse {field}")
+        assert preview.poems[0][1].startswith(f"{line}\n\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second", "doubts"),
+    [
+        ("a.txt", "Ash\nby Ann Lee\n\ngrey", "Ash\nby Ann Lee\n\ngreen", 1),
+        ("a.txt", "Ash\nby Ann Lee\n\ngrey", "Ash\nby Tom Day\n\ngreen", 0),
+        *(
+            (
+                "a.xml",
+                *(wordpress_export(post(1, e, f"{e}\nbark", kind)) for e in ("Ash", "Elm")),
+                1,
+            )
+            for kind in ("Poetry", "Essays")
+        ),
+    ],
+    ids=["same poet", "other poet", "post", "essay"],
+)
+def test_a_revised_piece_is_flagged_with_its_page(moderator, name, first, second, doubts):
+    Preview(moderator, {name: first}).finish()
+    again = Preview(moderator, {name: second}).do("leave-out").do("undo")
+    assert f"To check {doubts}" in again.page.text
+    for text in (again.page.text, again.finish()):
+        assert text.count("The page “Ash” (ash) has the same") == doubts
