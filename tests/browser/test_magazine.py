@@ -31,10 +31,12 @@ def save(tab):
 
 
 def upload(tab, button, name, content):
-    tab.get_by_role("button", name=button).locator("visible=true").click()
     modal = tab.locator(".modal")
+    expect(modal).to_have_count(0)  # The last chooser may still be closing.
+    tab.get_by_role("button", name=button).locator("visible=true").click()
     modal.get_by_role("tab", name="Upload").click()
     modal.locator("[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    modal.locator("[name$=title]").fill(name)
     modal.get_by_role("button", name="Upload").click()
     expect(modal).to_have_count(0)
 
