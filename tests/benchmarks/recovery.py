@@ -69,7 +69,7 @@ def main(folder):
                     press.start_worker("next")
                 took = scored(page)
                 print(
-                    f"{broker}, {what} killed: whole {took:.0f} s later, {len(stored_readings()) - 3125} readings stored twice"
+                    f"{broker}, {what} killed: whole {took:.0f} s later, {len(stored_readings()) - len(set(stored_readings()))} readings stored twice"
                 )
 
 

@@ -100,6 +100,11 @@ def stored_readings():
     return [name for chunk in ScoreChunk.objects.all() for name in chunk.scores]
 
 
+def readings_in(table):
+    words = table.get("word_menus", [])
+    return len(table["scores"]) + sum(len(menu["options"]) - 1 for menu in words)
+
+
 @contextmanager
 def in_mid_table(worker):
     """Hold the worker's scorer still once it has stored some of a new table's scores."""
@@ -108,7 +113,12 @@ def in_mid_table(worker):
         Job.objects.filter(state="running", worker=worker.name).exists, "work to begin", pause=0.005
     )
     scorer = worker.scorer
-    wait_for(ScoreChunk.objects.exclude(key__in=known).exists, "the first scores", pause=0.005)
+    new = ScoreChunk.objects.exclude(key__in=known).values_list("scores", flat=True)
+
+    def has_begun():  # A word menu's readings have one change, and so no separator in their names.
+        return any("\x1f" in name for scores in new.all() for name in scores)
+
+    wait_for(has_begun, "a table's first scores", pause=0.005)
     os.kill(scorer, signal.SIGSTOP)
     while not _can_write():  # It was stopped inside a transaction.
         os.kill(scorer, signal.SIGCONT)

@@ -21,7 +21,7 @@ from poems.models import Job, ModelProposal, PoemPage, ScoreChunk, Worker
 from poems.worker.waking import TASK
 from scoring.engine.core.work import finish
 from scoring.engine.menus.pipeline import Scoring
-from tests.faults.press import in_mid_table, press_with, stored_readings
+from tests.faults.press import in_mid_table, press_with, readings_in, stored_readings
 from tests.pages import edit, make_poem, make_site
 from tests.processes import wait_for
 
@@ -103,7 +103,7 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
         wait_for(lambda: "cannot be used" in worker.output, "a write to fail")
         assert page.jobs.get().is_active
         resource.prlimit(worker.scorer, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    assert len(table_of(page)["scores"]) == len(stored_readings())
+    assert readings_in(table_of(page)) == len(stored_readings())
     assert page.jobs.get().crashes == 0
 
     ScoreChunk.objects.all().delete()
@@ -116,7 +116,7 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
         model.objects.update(heartbeat=timezone.now() - timedelta(seconds=31))
     press.start_worker("second")
     assert_as_undisturbed(table_of(page), page, tiny)
-    assert len(stored_readings()) == 3125
+    assert len(stored_readings()) == readings_in(table_of(page))
 
 
 @both_brokers

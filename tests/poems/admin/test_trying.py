@@ -136,7 +136,8 @@ def test_an_offer_reaches_readers_as_the_editor_s_once_it_is_published(writer, c
     assert "dank" not in client.get(f"{page.url}remix/").text
     act(writer.client, page, "publish")
     assert words(served(client, page))["wet"][0] == "dank"
-    assert '"text":"dank","origins":["editor"]' in client.get(f"{page.url}remix/").text
+    options = [each for menu in all_menus(served(client, page)) for each in menu["options"]]
+    assert [each["origins"] for each in options if each["text"] == "dank"] == [["editor"]]
     assert 'type="editor-offer" resp="#editor"' in client.get(f"{page.url}tei/").text
     assert "the editor’s offer" in client.get(f"{page.url}variorum/").text
     assert words(served(client, twin))["wet"][0] == ""  # It shares the result, but not the offer.
