@@ -24,7 +24,7 @@ POOLS = ["prefix", "fill-in", "near", "rhyme"]
 
 def menus_of(text, models):
     scoring = Scoring(Request(text, budget="standard"), models)
-    next(progress for progress in scoring.run() if progress.stage == TABLE)
+    next((progress for progress in scoring.run() if progress.stage == TABLE), None)
     return all_menus(scoring.document_so_far)
 
 

@@ -121,7 +121,6 @@ class Scoring:
             yield from self._report(MENUS, part, part.score_words())
             part.choose_table(self._seen.text)
             yield self._progress(MENUS)
-        yield self._progress(TABLE)
         tables = []
         for part in self._parts:
             scoring = score_table(part.framed, part.table, self._store, self._divide)

@@ -185,7 +185,10 @@ def test_a_long_variorum_is_paged_and_loses_no_line_or_entry(site, client):
     lines = [f"the heron of pool {n} stands" for n in range(450)]
     copy = "\n".join(line.replace("stands", "waits") for line in lines[:195] + lines[205:])
     scrap = Witness(
-        siglum="F", transcription="Before it\nthe crane of pool 200 stands", extent="201"
+        siglum="F",
+        transcription="Before it\nthe crane of pool 200 stands",
+        extent="201",
+        sort_order=1,
     )
     page = make_poem("\n".join(lines), witnesses=[*witnesses(A=copy), scrap])
     pages = [client.get(f"{page.url}variorum/?page={n}").context for n in (1, 2, 3)]

@@ -53,7 +53,7 @@ def run(models, text=POEM, store=None, **settings):
 
 def menus_so_far(models, text, **settings):
     scoring = Scoring(Request(text, **settings), models)
-    next(progress for progress in scoring.run() if progress.stage == TABLE)
+    next((progress for progress in scoring.run() if progress.stage == TABLE), None)
     return {menu["options"][0]["text"]: menu for menu in all_menus(scoring.document_so_far)}
 
 
