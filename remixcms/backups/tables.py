@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
+from wagtail.blocks import StreamValue
 
 FORMAT = 1
 MANIFEST, TABLES = "manifest.json", "tables/"
@@ -52,8 +53,10 @@ def models_at(migrations: list[Migration]) -> list[Any]:
     ]
 
 
-def to_json(value: Any) -> str:
+def to_json(value: Any) -> Any:
     """For the values that JSON has no type for. Times keep their microseconds."""
+    if isinstance(value, StreamValue):
+        return list(value.raw_data)
     if isinstance(value, bytes | memoryview):
         return b64encode(value).decode()
     if hasattr(value, "total_seconds"):

@@ -29,7 +29,10 @@ MENUS = {"cools": ["waits", "hums"], "walking": ["falling"]}
 
 
 def witnesses(**texts):
-    return [Witness(siglum=siglum, transcription=text) for siglum, text in texts.items()]
+    return [
+        Witness(siglum=siglum, transcription=texts[siglum], sort_order=at)
+        for at, siglum in enumerate(texts)
+    ]
 
 
 @pytest.fixture
