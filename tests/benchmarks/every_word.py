@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, chdir, closing
 from pathlib import Path
 from statistics import median
 
@@ -120,11 +120,11 @@ def main():
     parser.add_argument("names", nargs="*", help="these samples alone")
     arguments = parser.parse_args()
     samples = {name: corpus.samples()[name] for name in arguments.names or corpus.samples()}
-    with ExitStack() as stack:
+    release = arguments.release.resolve()
+    # Celery imports from the working folder, so that must be neither checkout.
+    with chdir(tempfile.gettempdir()), ExitStack() as stack:
         sites, results = {}, {"now": [], "release": []}
-        for label, checkout in zip(
-            results, (corpus.ROOT, arguments.release.resolve()), strict=True
-        ):
+        for label, checkout in zip(results, (corpus.ROOT, release), strict=True):
             home = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "home"
             site = Installation(home, (sys.executable, checkout / "manage.py"))
             sites[label] = site, stack.enter_context(site.serve("--no-samples"))
