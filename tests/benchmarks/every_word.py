@@ -126,7 +126,8 @@ def main():
         sites, results = {}, {"now": [], "release": []}
         for label, checkout in zip(results, (corpus.ROOT, release), strict=True):
             home = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "home"
-            site = Installation(home, (sys.executable, checkout / "manage.py"))
+            program = sys.executable, checkout / "manage.py"
+            site = Installation(home, program, PYTHONPATH=str(checkout))
             sites[label] = site, stack.enter_context(site.serve("--no-samples"))
             time_poem(*sites[label], "warm-up", "a door")
         for name, text in samples.items():
