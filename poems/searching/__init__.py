@@ -1,0 +1,1 @@
+"""What a search matches, in what order, and what it quotes. No Django."""
