@@ -81,4 +81,4 @@ def test_titles_sort_as_in_an_index():
         "Ωδή",
         "春",
     ]
-    assert sorted(titles[::-1], key=sort_key) == titles
+    assert sorted(set(titles), key=sort_key) == titles
