@@ -73,6 +73,7 @@ def _watch(worker: str) -> None:
             if rounds % SCHEDULE_ROUNDS == 0:
                 call_command("publish_scheduled", verbosity=0)
                 forget_expired()
+                call_command("expire_answers", verbosity=0)
         except Exception as error:  # The watch must outlive a database that is away for a while.
             logger.warning("The worker could not look for jobs: %s", error)
         if _stopping.wait(WATCH_SECONDS):

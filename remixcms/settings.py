@@ -26,13 +26,14 @@ REMIXCMS_MASKED_MODEL = _env("REMIXCMS_MASKED_MODEL") or None
 REMIXCMS_DEVICE = _env("REMIXCMS_DEVICE") or None
 REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
-# What runs each kind of job. The worker reaches the Loom's by name, as imports run the other way.
+# What runs each kind of job. The worker reaches other apps' by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
     "scoring": "poems.worker.poem_scoring.ScoringJob",
     "weighing": "poems.worker.weighing.WeighingJob",
     "table-part": "poems.worker.sharing.PartJob",
     "stall-map": "poems.worker.mapping.MappingJob",
     "loom": "poems.loom.actions.run_growth.GrowthJob",
+    "classroom": "poems.classroom.actions.run_weighing.GuessWeighingJob",
 }
 
 SECRET_KEY = _env("REMIXCMS_SECRET_KEY") or secret_key(REMIXCMS_HOME)
@@ -53,6 +54,7 @@ INSTALLED_APPS = [
     "remixcms",
     "poems",
     "poems.loom",
+    "poems.classroom",
     "wagtail.contrib.redirects",
     "wagtail.contrib.routable_page",
     "wagtail.contrib.settings",

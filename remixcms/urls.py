@@ -22,6 +22,7 @@ urlpatterns = [
         require_admin_access(serve),
         {"document_root": settings.MEDIA_ROOT},
     ),
+    path("class/", include("poems.classroom.urls")),
     path("", include("poems.urls")),
     path("", include(page_urls)),
 ]

@@ -54,6 +54,7 @@ def play(folder):
         expect(reader.word(0)).to_have_text(option)
         assert missing == []
         assert server.get("/static/loom/workshop.js")
+        assert server.get("/static/classroom/student.js")
         assert list(folder.glob("environment/lib/*/site-packages/poems/samples/*.txt"))
         assert installation.run("doctor").returncode == 0
     print(f"Played “{option}” from the installed site.")

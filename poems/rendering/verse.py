@@ -35,6 +35,8 @@ class Mark:
     start: int
     end: int
     shown: str | None = None
+    html: SafeString | None = None
+    """Stands in the place instead, such as a form's field. The page is then told no offset."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,8 @@ class _Setter:
 
     def _word(self, mark: Mark) -> str:
         classes = "word italic" if self._is_italic(mark.start) else "word"
+        if mark.html is not None:
+            return f'<span class="{classes}">{mark.html}</span>'
         if mark.shown is not None:
             classes += " chosen"
         content = self.styled(mark.start, mark.end) if mark.shown is None else escape(mark.shown)

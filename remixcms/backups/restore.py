@@ -26,7 +26,7 @@ from remixcms.backups.tables import (
     models_at,
 )
 
-_IN_USE = ("auth_user", "poems_poempage", "loom_loom")
+_IN_USE = ("auth_user", "poems_poempage", "loom_loom", "classroom_exercise")
 _ELSEWHERE = "Restore into a new REMIXCMS_HOME, or a new database."
 
 

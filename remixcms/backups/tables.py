@@ -21,6 +21,9 @@ _LEFT_OUT = (
     "poems.Worker",
     "poems.RateCount",
     "poems.Generation",
+    # What students wrote is deleted at a stated time, and a backup would outlast that.
+    "classroom.Student",
+    "classroom.Review",
 )
 _WRITTEN_AS_TEXT = (
     models.DateField,

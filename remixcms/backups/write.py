@@ -33,7 +33,7 @@ def write_backup(path: Path) -> dict[str, int]:
         raise BackupError("There is no site here to back up. Check REMIXCMS_HOME and DATABASE_URL.")
     if newer := {
         app for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()
-    } & {"poems", "loom"}:
+    } & {"poems", "loom", "classroom"}:
         raise BackupError(
             f"A later release has changed the tables of {min(newer)}. Back up with that one."
         )

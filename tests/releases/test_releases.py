@@ -104,6 +104,16 @@ def tables_in(backup):
         return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
 
 
+LESSON = """
+from django.core.management import call_command
+from poems.classroom.models import Exercise
+call_command("create_exercise", "house", "--gap", "door")
+exercise = Exercise.objects.latest("id")
+exercise.students.create(nickname="Quince", token="1", answers={"gap-1": "quince"})
+exercise.reviews.create(number=1, hidden=["quince"])
+"""
+
+
 def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     """Run on PostgreSQL, this is the move from SQLite to it."""
     source, backup, again = (
@@ -113,12 +123,14 @@ def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     )
     (source.home / "media" / "images").mkdir(parents=True)
     (source.home / "media" / "images" / "leaf.jpg").write_text("1")
-    succeeds(source, "migrate")
+    succeeds(source, "shell", "-c", LESSON)  # Its command migrates the database.
     with closing(sqlite3.connect(source.home / "db.sqlite3", isolation_level=None)) as writer:
         writer.executescript("BEGIN IMMEDIATE; DELETE FROM poems_readerselection;")
         assert "Saved remixes: 2." in succeeds(source, "backup", backup)
     assert "is left alone" in source.run("backup", source.home / "db.sqlite3").stderr
     assert backup.stat().st_mode & 0o077 == 0
+    assert tables_in(backup)["tables/classroom.Exercise.jsonl"]
+    assert "quince" not in str(tables_in(backup)).lower()  # A student's words are in no backup.
     with new_database() as variables:
         target = Installation(tmp_path / "target", **variables)
         succeeds(target, "restore", backup)

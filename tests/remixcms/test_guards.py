@@ -13,8 +13,10 @@ from wagtail.models import PageViewRestriction
 from poems.actions.request_map import request_text_map
 from poems.actions.save_selection import save_selection
 from poems.actions.share_proof import revoke_proof, share_proof
+from poems.classroom.actions.set_exercise import set_exercise
 from poems.loom.actions.start_loom import start_from_poem
 from poems.models import Annotation, Approval, CitedVersion, ProofLink, SiteSettings, Witness
+from poems.serving.poem import ServedPoem
 from poems.worker.mapping import map_text
 from tests.pages import cite, edit, give_table, make_collection, make_poem, make_poet
 
@@ -104,6 +106,7 @@ def hidden(site, tiny):
     revoke_proof(shown, owner)
     loom = start_from_poem(owner, "sorb", full("sorb", "woven", live=False)[0])
     pasted = request_text_map("The sorb falls", "sorb", owner)
+    exercise = set_exercise(ServedPoem(locked), owner, [0])
     pages += [make_collection("All", pages), make_poet("Poet")]
     PageViewRestriction.objects.create(page=locked, restriction_type="password", password="x")
     PageViewRestriction.objects.create(page=members, restriction_type="groups")
@@ -114,6 +117,7 @@ def hidden(site, tiny):
         "page_id": [each.pk for each in pages],
         "token": tokens,
         "loom_id": [loom.pk],
+        "code": [exercise.code],
         "pk": [pasted.pk],
         "image_id": [1],
         "slug": ["fruit"],

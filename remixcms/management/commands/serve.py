@@ -18,6 +18,8 @@ from remixcms.wsgi import application
 HOST = "127.0.0.1"
 THREADS = 24
 """Readers who wait for a long variorum's first collation each hold one, and do no work."""
+CONNECTIONS = 1000
+"""Each student of a class may keep one open. Past this number, a new one has to wait."""
 
 
 class Command(SiteCommand):
@@ -75,6 +77,7 @@ def _listen(port: int) -> Any:
     try:
         # The settings decide which of a proxy's headers to trust, so they are all passed on.
         options = {"threads": THREADS, "ident": "RemixCMS", "clear_untrusted_proxy_headers": False}
+        options |= {"connection_limit": CONNECTIONS, "asyncore_use_poll": True}
         return create_server(application, host=HOST, port=port, **options)
     except OSError as error:
         raise CommandError(

@@ -1,0 +1,1 @@
+"""One file for each thing that a teacher, a student or a worker does to an exercise."""

@@ -1,0 +1,47 @@
+"""Ask a worker for the model's shares of a class's guesses."""
+
+from collections.abc import Sequence
+
+from poems.admin.state import NO_WORKER
+from poems.classroom.errors import ClassroomError
+from poems.classroom.lesson import Lesson
+from poems.classroom.tally import Tally
+from poems.models import Job, Worker
+from poems.models.jobs import WAITED_FOR_PRIORITY
+from poems.worker.waking import wake_worker
+
+KIND = "classroom"
+
+
+def request_weighing(lesson: Lesson, tallies: Sequence[Tally]) -> None:
+    """The job names only the exercise. Jobs are backed up, and students' words must not be."""
+    allowed = [tally for tally in tallies if not tally.why_no_model]
+    if not allowed:
+        raise ClassroomError(
+            tallies[0].why_no_model if tallies else "There is nothing to weigh yet."
+        )
+    exercise = lesson.exercise
+    # The job before the reviews, as a worker writes them, or the two could deadlock.
+    Job.objects.filter(request_key=exercise.job_key).delete()
+    for tally in allowed:
+        tally.review.awaits_model = not tally.is_weighed
+        tally.review.save()
+    Job.objects.create(
+        kind=KIND,
+        request_key=exercise.job_key,
+        request={"exercise": exercise.pk},
+        priority=WAITED_FOR_PRIORITY,
+    )
+    wake_worker()
+
+
+def weighing_news(lesson: Lesson) -> tuple[bool, str]:
+    """Whether a weighing is under way, and what to tell the teacher of it."""
+    if lesson.wishes.why_no_model or not any(e.awaits_model for e in lesson.reviews.values()):
+        return False, ""
+    job = Job.objects.filter(request_key=lesson.exercise.job_key).first()
+    if job is None or not job.is_active:
+        return False, f"The words were not weighed. {job.error if job else ''}".strip()
+    if not Worker.objects.running().exists():
+        return True, NO_WORKER
+    return True, job.preparation or "The model is weighing the words…"

@@ -1,0 +1,104 @@
+"""A student answers, goes on past a gap, or hands in."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from poems.classroom.errors import ClassroomError, ClosedError
+from poems.classroom.gaps import Gap
+from poems.classroom.guesses import cleaned, one_line
+from poems.classroom.lesson import PLACE, WORD, Lesson
+from poems.classroom.limits import MAX_ANSWER, MAX_GUESS
+from poems.classroom.models import Student
+from scoring.errors import ScoringError
+
+PASS, HAND_IN = "pass", "hand-in"
+
+
+class OutOfOrderError(ClassroomError):
+    def __init__(self, serial: int) -> None:
+        super().__init__("A later save has arrived before this one.")
+        self.serial = serial
+
+
+@transaction.atomic
+def save_answers(
+    student: Student, sent: Mapping[str, str], serial: int | None = None
+) -> dict[str, str]:
+    """Keep all that can be kept. Returns, by field, why anything else was not."""
+    lesson = Lesson.locked(student.exercise)
+    stored = lesson.exercise.students.filter(pk=student.pk).first()
+    if stored is None:
+        raise ClassroomError("Your teacher has taken you out of this exercise.")
+    if lesson.exercise.is_closed:
+        raise ClosedError
+    if serial is not None and serial <= stored.serial:
+        raise OutOfOrderError(stored.serial)
+    refused = _Answering(lesson, stored).take(sent)
+    stored.serial = serial or stored.serial + 1
+    stored.answers = {name: text for name, text in stored.answers.items() if text}
+    stored.save(update_fields=["answers", "serial", "passed", "has_handed_in"])
+    return refused
+
+
+class _Answering:
+    def __init__(self, lesson: Lesson, student: Student) -> None:
+        self._lesson, self._student = lesson, student
+
+    def take(self, sent: Mapping[str, str]) -> dict[str, str]:
+        """In the order of the form, so that a guess is kept before its gap is passed."""
+        lesson, refused = self._lesson, {}
+        words = [PLACE, WORD] if lesson.exercise.is_reading else [gap.field for gap in lesson.gaps]
+        for name in (*words, *lesson.questions, PASS, HAND_IN):
+            try:
+                if name in sent:
+                    self._take(name, sent[name])
+            except ScoringError as error:
+                refused[name] = str(error)
+                if name == PLACE:  # The word was meant for that place, and no other.
+                    sent = {key: text for key, text in sent.items() if key != WORD}
+        return refused
+
+    def _take(self, name: str, typed: str) -> None:
+        lesson, student = self._lesson, self._student
+        if name == PASS:
+            if (gap := lesson.gap(typed)) and gap == lesson.stop_for(student):
+                student.passed = gap.number
+        elif name == HAND_IN:
+            self._hand_in()
+        elif name in lesson.questions:
+            student.answers[name] = cleaned(typed, MAX_ANSWER)
+        elif (text := one_line(typed, MAX_GUESS)) != student.answers.get(name, ""):
+            if lesson.exercise.is_reading:
+                self._check_change(name, text)
+            else:
+                self._check_guess(next(gap for gap in lesson.gaps if gap.field == name), text)
+            student.answers[name] = text
+
+    def _check_guess(self, gap: Gap, text: str) -> None:
+        if not self._lesson.is_open(gap, self._student):
+            late = f"“{text}”" if text else "your change"
+            raise ClassroomError(f"Gap {gap.number} was no longer open, so {late} does not count.")
+        menu = [offer["text"] for offer in self._lesson.menu(gap)]
+        if text and menu and text not in menu:
+            raise ClassroomError(f"That word is not in the menu of gap {gap.number}. Choose again.")
+
+    def _check_change(self, name: str, text: str) -> None:
+        lesson = self._lesson
+        for number in lesson.guesses_in(self._student.answers):
+            if lesson.review(lesson.gaps[number - 1]).is_locked:
+                raise ClassroomError("Your change has been shown to the class, so it stays.")
+        gap = lesson.gap(text if name == PLACE else self._student.answers.get(PLACE))
+        if name == PLACE and gap is None:
+            raise ClassroomError("Choose a word in the poem.")
+        if gap and lesson.review(gap).is_locked:
+            raise ClassroomError(f"The class has looked at “{gap.word}” already. Choose another.")
+
+    def _hand_in(self) -> None:
+        lesson, answers = self._lesson, self._student.answers
+        if lesson.exercise.is_reading:
+            if not lesson.guesses_in(answers):
+                raise ClassroomError("Choose a word and put another in its place first.")
+            if not (answers.get("lost") and answers.get("gained")):
+                raise ClassroomError("Say what is lost and what is gained first.")
+        self._student.has_handed_in = True

@@ -1,0 +1,46 @@
+"""What students type, and when two guesses are one."""
+
+import unicodedata
+
+import regex
+
+from poems.classroom.errors import ClassroomError
+from scoring.language.words import Word, fold, strip_accents, written_like
+from scoring.masks import Mask
+from scoring.text import normalise, validate
+
+_UNSEEN = regex.compile(r"[\s\p{Cf}]+")
+_LETTERS = regex.compile(r"\p{L}+")
+
+
+def cleaned(typed: str, limit: int) -> str:
+    text = normalise(typed).strip()
+    if len(text) > limit:
+        raise ClassroomError(f"This has {len(text):,} characters, and may have {limit:,}.")
+    validate(text)
+    return text
+
+
+def one_line(typed: str, limit: int) -> str:
+    """Empty if nothing of it can be seen."""
+    line = cleaned(" ".join(typed.split()), limit)
+    return line if key_of(line) else ""
+
+
+def key_of(guess: str) -> str:
+    """The same for guesses that differ only in case, spacing or the kind of apostrophe."""
+    return _UNSEEN.sub("", fold(unicodedata.normalize("NFKC", guess))).casefold()
+
+
+def cased_like(published: str, guess: str) -> str:
+    """`guess` with the capitals of the word that it stands for, so that they give nothing away."""
+    stem = published.removesuffix(Word(0, 0, published).possessive)
+    return written_like(Word(0, 0, stem), guess.lower())
+
+
+def is_blocked(guess: str, mask: Mask) -> bool:
+    """Whether it is a blocked word, has one in it, or spells one out with spaces or signs."""
+    plain = fold(unicodedata.normalize("NFKC", guess))
+    spellings = (_LETTERS.findall(each) for each in (plain, strip_accents(plain)))
+    words = (word for parts in spellings for word in (*parts, "".join(parts)))
+    return any(mask.bars("", word) for word in (plain, *words))

@@ -1,0 +1,3 @@
+import { onClick } from "../poems/elements.js";
+
+onClick("#print", () => print());

@@ -1,0 +1,60 @@
+"""The words of a poem that are most worth guessing."""
+
+from collections.abc import Callable
+
+import wordfreq
+
+from poems.classroom.errors import ClassroomError
+from poems.classroom.gaps import open_words
+from poems.classroom.guesses import key_of
+from poems.serving.poem import ServedPoem
+from scoring.composed import Resolution
+from scoring.errors import TextError
+from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import find_positions
+from scoring.language.words import Word, fold
+
+USUAL_COUNT = 5
+
+
+def surprising_words(served: ServedPoem, count: int = USUAL_COUNT) -> tuple[list[Word], str]:
+    """Content words in poem order, with a sentence that says how they were chosen.
+
+    No word is taken twice, and no line has two while another could have one.
+    """
+    page = served.page
+    try:
+        lexicon = lexicon_for(page.language)
+    except TextError as error:
+        raise ClassroomError(
+            "The site has no word list for this poem’s language. Choose the words yourself."
+        ) from error
+    content = {each.word.start for each in find_positions(page.text, lexicon)}
+    wanted = content - served.mask.closed_in(page.text)
+    # The first word has nothing before it to guess from.
+    words = open_words(page.published_text, page.composed_alternatives)[1:]
+    surprise, basis = _measure(served, lexicon.language)
+    ranked = sorted((w for w in words if w.start in wanted), key=surprise, reverse=True)
+    chosen: dict[str, Word] = {}
+    for shares_lines in (False, True):
+        for word in ranked:
+            if len(chosen) == count:
+                break
+            between = (page.text[slice(*sorted((word.start, e.start)))] for e in chosen.values())
+            if shares_lines or all("\n" in text for text in between):
+                chosen.setdefault(key_of(word.text), word)
+    if not chosen:
+        raise ClassroomError("This poem has no word that stands out. Choose the words yourself.")
+    return sorted(chosen.values(), key=lambda word: word.start), basis
+
+
+def _measure(served: ServedPoem, language: str) -> tuple[Callable[[Word], float], str]:
+    if stall_map := served.stall_map:
+        seen = Resolution(served.page.text, served.page.composed_alternatives)
+        sections = stall_map.sections.defer("tokens")
+        figures = {piece.start: piece.target for each in sections for piece in each.as_pieces()}
+        basis = "These are the words that surprised the model most."
+        return lambda word: figures.get(seen.offset(word.start), 0.0), basis
+    frequencies = wordfreq.get_frequency_dict(language)
+    basis = "This poem has no stall map to go by, so these are its rarest words."
+    return lambda word: -frequencies.get(fold(word.text), 0.0), basis

@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib.auth.models import Permission
+from django.http import HttpRequest
+from django.urls import include, path, reverse
+from wagtail import hooks
+from wagtail.admin.menu import MenuItem
+from wagtail.admin.ui.menus import MenuItem as ListingItem
+
+from poems.admin.access import edits_pages
+from poems.classroom.admin.access import teaches
+from poems.classroom.admin.pages import ICON, WelcomePanel
+from poems.models import PoemPage
+
+
+class ClassroomItem(MenuItem):
+    def is_shown(self, request: HttpRequest) -> bool:
+        return teaches(request.user)
+
+
+@hooks.register("register_admin_urls")
+def admin_urls() -> list[Any]:
+    return [path("classroom/", include("poems.classroom.admin.urls"))]
+
+
+@hooks.register("register_permissions")
+def permissions() -> Any:
+    return Permission.objects.filter(content_type__app_label="classroom", codename="add_exercise")
+
+
+@hooks.register("register_admin_menu_item")
+def classroom_item() -> MenuItem:
+    return ClassroomItem("Classroom", reverse("teacher:list"), icon_name=ICON, order=170)
+
+
+@hooks.register("construct_homepage_panels")
+def welcome_panel(request: HttpRequest, panels: list[Any]) -> None:
+    if teaches(request.user) and not edits_pages(request.user):
+        panels.append(WelcomePanel())
+
+
+@hooks.register("register_page_header_buttons")
+@hooks.register("register_page_listing_more_buttons")
+def set_item(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
+    if page.specific_class is PoemPage and teaches(user):
+        address = reverse("teacher:set", args=[page.pk])
+        yield ListingItem("Set an exercise", address, icon_name=ICON, priority=7)

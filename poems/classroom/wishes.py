@@ -1,0 +1,61 @@
+"""What a model may do in an exercise. It is looked up afresh, so that a refusal holds at once."""
+
+from functools import cached_property
+
+from poems.classroom.models import Exercise
+from poems.models import SiteSettings
+from poems.models.consent import MODELS_ARE_OFF, Bar
+from poems.models.versions import latest_draft
+from poems.serving.approval import Approvals
+from poems.serving.masks import masks_of
+from scoring.masks import Mask
+
+_WHY_NOT = {
+    Bar.REFUSED: "The poet has declined to have a model see this poem.",
+    Bar.SWITCHED_OFF: "Remix Mode is off for this poem, so no model sees it.",
+    Bar.NO_CONSENT: "The poet’s consent to a model is not on record.",
+    Bar.SITE_OFF: MODELS_ARE_OFF,
+    Bar.LANGUAGE: "The site’s model is not set up for this poem’s language.",
+}
+_GONE = "The poem has been deleted from the site, so no model sees it."
+_CLOSED = "The editors have closed this word to the model."
+
+
+class Wishes:
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise, self._page, self._site = exercise, exercise.poem, SiteSettings.load()
+        self.blocked = Mask(blocked=self._site.blocked)
+
+    @cached_property
+    def why_no_model(self) -> str:
+        """Empty if a model may see the poem. A draft's Remix Mode switch counts too."""
+        if self._page is None:
+            return _GONE
+        for version in (self._page, latest_draft(self._page)):
+            version.site_settings = self._site
+            if version.bar:
+                return _WHY_NOT[version.bar]
+        return ""
+
+    def why_no_model_at(self, start: int) -> str:
+        return self.why_no_model or (_CLOSED if start in self._closed else "")
+
+    def allows_proposal(self, start: int, published: str, proposed: str) -> bool:
+        if self.why_no_model_at(start):
+            return False
+        return self._is_approved and not self._mask.bars(published, proposed)
+
+    @cached_property
+    def _mask(self) -> Mask:
+        assert self._page is not None
+        return masks_of([self._page], self._site)[self._page.pk]
+
+    @cached_property
+    def _closed(self) -> set[int]:
+        return self._mask.closed_in(self._exercise.body.text)
+
+    @cached_property
+    def _is_approved(self) -> bool:
+        assert self._page is not None
+        approvals = Approvals([self._page], self._site)
+        return approvals.releases(self._page, self._exercise.proposal_id or 0)
