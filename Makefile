@@ -20,9 +20,12 @@ lint: .venv/installed-test node_modules/installed
 	npx tsc
 
 .venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "RemixCMS needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) check_machine.py
 	@echo "Installing into .venv. The first time takes a few minutes."
 	@$(PYTHON) -m venv .venv
+ifeq ($(TORCH),cpu)
+	@$(INSTALL) --quiet --no-deps --index-url https://download.pytorch.org/whl/cpu torch
+endif
 	@$(INSTALL) --quiet --editable .
 	@touch $@
 

@@ -1,6 +1,7 @@
 """The one Celery task, and a worker's watch for unannounced jobs and scheduled pages."""
 
 import logging
+import os
 import sqlite3
 import threading
 from contextlib import closing
@@ -17,7 +18,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from poems.models import Job, Worker
 from poems.serving.limits import forget_expired
 from poems.worker.claims import requeue_lost_jobs, sign_off, sign_on
-from poems.worker.runner import Runner
+from poems.worker.runner import DeviceLostError, Runner
 from poems.worker.slices import work_for
 from poems.worker.waking import TASK, wake_worker
 
@@ -47,6 +48,9 @@ def work(task: Task) -> None:
                 wake_worker()
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database cannot be used (%s). The work waits until it can.", error)
+    except DeviceLostError as error:
+        logger.error("The GPU has failed (%s). A new process takes the work over.", error)
+        os._exit(os.EX_SOFTWARE)  # Celery would catch SystemExit, and keep the process.
 
 
 @signals.worker_ready.connect

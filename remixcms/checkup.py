@@ -72,10 +72,9 @@ def _models_are_off() -> bool:
 
 
 def device() -> str:
-    from scoring.engine.core.devices import find_device, find_dtype
+    from scoring.engine.core.placement import place
 
-    find_dtype(settings.REMIXCMS_DTYPE)
-    return f"{find_device(settings.REMIXCMS_DEVICE)}, in {settings.REMIXCMS_DTYPE}."
+    return str(place(settings.REMIXCMS_MODEL, settings.REMIXCMS_DEVICE, settings.REMIXCMS_DTYPE))
 
 
 def models() -> str:
@@ -83,7 +82,10 @@ def models() -> str:
     if _models_are_off():
         return f"{MODELS_ARE_OFF} None was loaded."
     loaded = load_models(lambda *_: None)
-    said = f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score."
+    said = (
+        f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score on "
+        f"{loaded.target.scorer.device}, in {settings.REMIXCMS_DTYPE}."
+    )
     if loaded.masked:
         return f"{said} {loaded.masked.name} proposes near words."
     return f"{said} No masked model is loaded, so menus have no near words."

@@ -213,6 +213,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "poems.worker": {"level": "INFO"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

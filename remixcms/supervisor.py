@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 
 from poems.worker.claims import sign_off
+from poems.worker.loading import discard_partial_downloads
 
 
 def new_worker_name() -> str:
@@ -34,3 +35,4 @@ class ChildWorker:
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.communicate()
         sign_off(self._name)
+        discard_partial_downloads()

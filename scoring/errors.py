@@ -11,3 +11,7 @@ class TextError(ScoringError):
 
 class ModelError(ScoringError):
     """A model cannot be downloaded, loaded or run."""
+
+
+class DeviceError(ModelError):
+    """A model is sound, but the device has no room for it or cannot run it."""

@@ -1,7 +1,7 @@
 """Cutting a long poem into passages, each of which gets its own menus and table."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -41,7 +41,12 @@ def cut(
     context: int = CONTEXT_TOKENS,
 ) -> list[Passage]:
     """Cut `text` into passages of at most `size` tokens, as `count` counts them."""
-    spans = _spans(text, 0, len(text), count, size, _BREAKS)
+    return passages_at(text, _spans(text, 0, len(text), count, size, _BREAKS), count, context)
+
+
+def passages_at(
+    text: str, spans: Sequence[tuple[int, int]], count: Callable[[str], int], context: int
+) -> list[Passage]:
     passages = []
     for number, (start, end) in enumerate(spans, 1):
         before = _context(text[max(0, start - 12 * context) : start], count, context)
@@ -66,19 +71,42 @@ def _spans(
     edges = [start, *edges, end]
     # Aim for passages of equal length, so that the last one is not very short.
     even = total / ceil(total / size)
+    pieces = [pair for pair in zip(edges[::2], edges[1::2], strict=True) if pair[0] < pair[1]]
     spans: list[tuple[int, int]] = []
-    growing = False
-    for left, right in zip(edges[::2], edges[1::2], strict=True):
-        if left == right:
-            continue
-        if growing and (length := count(text[spans[-1][0] : right])) <= size:
-            spans[-1] = (spans[-1][0], right)
-            growing = length < even
-        else:
-            parts = _spans(text, left, right, count, size, breaks[1:])
-            spans += parts
-            growing = len(parts) == 1
+    at = 0
+    while at < len(pieces):
+        left, right = pieces[at]
+        parts = _spans(text, left, right, count, size, breaks[1:])
+        if len(parts) == 1:
+            at = _last_piece(text, count, pieces, at, even, size)
+            parts = [(parts[0][0], pieces[at][1])]
+        spans += parts
+        at += 1
     return spans
+
+
+def _last_piece(
+    text: str,
+    count: Callable[[str], int],
+    pieces: list[tuple[int, int]],
+    first: int,
+    even: float,
+    size: int,
+) -> int:
+    """The piece after `first` that brings the length up to `even`; if too long, the one before.
+
+    It is found by doubling and halving, since a passage may be thousands of single letters.
+    """
+
+    def length(through: int) -> int:
+        return count(text[pieces[first][0] : pieces[through][1]])
+
+    last, step = len(pieces) - 1, 1
+    while first + step < last and length(first + step) < even:
+        step *= 2
+    low, high = min(first + step // 2 + 1, last), min(first + step, last)
+    found = bisect_left(range(len(pieces)), even, low, high, key=length)
+    return found - 1 if found > first and length(found) > size else found
 
 
 def _context(before: str, count: Callable[[str], int], limit: int) -> str:

@@ -10,14 +10,26 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 @cache
 def _load(name):
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32).eval()
-    return AutoTokenizer.from_pretrained(name), model
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    tokenizer.add_special_tokens(
+        {
+            "extra_special_tokens": [
+                each for each in tokenizer.get_added_vocab() if "think>" in each
+            ]
+        },
+        replace_extra_special_tokens=False,
+    )
+    return tokenizer, model
 
 
 def plain_score(recipe, text, context="", ends=True):
     tokenizer, model = _load(recipe["model"])
 
     def as_text(words):
-        return tokenizer(words, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        # SentencePiece would put a space first. Its line break is a byte that merges with nothing.
+        lead = "\n" if tokenizer.tokenize("a")[0].startswith("▁") else ""
+        tokens = tokenizer(lead + words, add_special_tokens=False, split_special_tokens=True)
+        return tokens["input_ids"][len(tokenizer.tokenize(lead)) :]
 
     frame = tokenizer(recipe["frame"], add_special_tokens=False)["input_ids"]
     body = as_text(context + text) + [tokenizer.convert_tokens_to_ids(recipe["end_marker"])] * ends

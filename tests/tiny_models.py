@@ -1,5 +1,6 @@
 """Random models of several architectures, small enough to build in a test."""
 
+import json
 from functools import cached_property
 
 import torch
@@ -14,6 +15,7 @@ CHAT = (
     "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n"
     "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
+THINKING = CHAT.replace("assistant\n", "assistant\n<think>\n")
 WINDOW = 48
 
 _SIZE = {
@@ -32,9 +34,21 @@ ARCHITECTURES = {
     "gpt2": ("gpt2", {"n_embd": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.3}),
     "sliding": ("mistral", {**_SIZE, "sliding_window": WINDOW}),
     "mixed-windows": ("gemma2", {**_SIZE, "head_dim": 8, "sliding_window": WINDOW}),
+    "gemma3": (
+        "gemma3_text",
+        {
+            **_SIZE,
+            "head_dim": 8,
+            "sliding_window": WINDOW,
+            "layer_types": ["sliding_attention", "full_attention"],
+        },
+    ),
     "state-space": ("mamba", {"hidden_size": 16, "num_hidden_layers": 1, "state_size": 4}),
     "alibi": ("mpt", {"d_model": 32, "n_layers": 2, "n_heads": 4, "initializer_range": 0.3}),
 }
+
+# These differ in their tokenizer, or in how their weights are stored.
+_BUILT_AS = {"sentencepiece": "llama", "thinking": "qwen2", "bfloat16": "qwen2"}
 
 
 class TinyModels:
@@ -67,11 +81,41 @@ class TinyModels:
             tokenizer_object=backend, bos_token="<s>", eos_token="<s>", chat_template=template
         )
 
+    def sentencepiece(self, template=CHAT):
+        """Like Llama 2's, it puts a space before any text, and spells unknown letters as bytes."""
+        backend = Tokenizer(models.BPE(byte_fallback=True))
+        backend.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first")
+        spelt = [decoders.Replace("▁", " "), decoders.ByteFallback(), decoders.Fuse()]
+        backend.decoder = decoders.Sequence([*spelt, decoders.Strip(" ", 1, 0)])
+        special = ["<s>", "<|im_start|>", "<|im_end|>"]
+        trainer = trainers.BpeTrainer(
+            vocab_size=2600,
+            special_tokens=special + [f"<0x{byte:02X}>" for byte in range(256)],
+            show_progress=False,
+        )
+        backend.train_from_iterator([" ".join(wordfreq.top_n_list("en", 1500))], trainer)
+        trained = json.loads(backend.to_str())
+        del trained["added_tokens"][len(special) :]
+        return transformers.PreTrainedTokenizerFast(
+            tokenizer_object=Tokenizer.from_str(json.dumps(trained)),
+            bos_token="<s>",
+            eos_token="<s>",
+            chat_template=template,
+        )
+
+    def _own_tokenizer(self, name):
+        if name == "sentencepiece":
+            return self.sentencepiece()
+        tokenizer = self.tokenizer(THINKING if name == "thinking" else CHAT)
+        if name == "thinking":
+            tokenizer.add_tokens(["<think>", "</think>", "   "])
+        return tokenizer
+
     def folder(self, name="llama"):
         folder = self._root / name
         if not folder.exists():
-            kind, size = ARCHITECTURES[name]
-            tokenizer = self.tokenizer()
+            kind, size = ARCHITECTURES[_BUILT_AS.get(name, name)]
+            tokenizer = self._own_tokenizer(name)
             special = {"bos_token_id": 0, "eos_token_id": 0, "pad_token_id": None}
             config = transformers.AutoConfig.for_model(
                 kind, vocab_size=len(tokenizer), **special, **size
@@ -83,6 +127,7 @@ class TinyModels:
                     weights.ndim == 1
                 ):  # Gains start as ones and biases as zeros, which hide mistakes.
                     weights.data += 0.2 * torch.randn_like(weights)
+            model.to(torch.bfloat16 if name == "bfloat16" else torch.float32)
             model.save_pretrained(folder)
             tokenizer.save_pretrained(folder)
         return str(folder)

@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from poems.models import Job, Worker
-from poems.models.jobs import STALE_AFTER
+from poems.models.jobs import STALE_AFTER, JobQuerySet
 
 MAX_CRASHES = 3
 
@@ -33,17 +33,28 @@ def claim_job(worker: str) -> Job | None:
 
 def update_claimed(job: Job, **fields: Any) -> bool:
     """Write to a claimed job. False if it has been cancelled, deleted or taken over since."""
-    still_ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, turn=job.turn)
-    return bool(still_ours.update(heartbeat=timezone.now(), **fields))
+    return bool(_if_still_claimed(job).update(heartbeat=timezone.now(), **fields))
+
+
+def _if_still_claimed(job: Job) -> JobQuerySet:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, turn=job.turn)
 
 
 def requeue_lost_jobs(worker: str) -> None:
     """Requeue the jobs of dead workers, and fail one that keeps killing them."""
-    lost = Job.objects.lost(worker)
-    lost.filter(crashes__gte=MAX_CRASHES - 1).update(
-        state=Job.State.FAILED, error=_CRASHED, preparation=""
+    _requeue_crashed(Job.objects.lost(worker), _CRASHED)
+
+
+def requeue_after_device_fault(job: Job, cause: str) -> None:
+    message = f"The GPU failed {MAX_CRASHES} times on this text ({cause}). See the worker's log."
+    _requeue_crashed(_if_still_claimed(job), message)
+
+
+def _requeue_crashed(jobs: JobQuerySet, at_last: str) -> None:
+    jobs.filter(crashes__gte=MAX_CRASHES - 1).update(
+        state=Job.State.FAILED, error=at_last, preparation=""
     )
-    lost.update(state=Job.State.QUEUED, crashes=F("crashes") + 1, preparation="")
+    jobs.update(state=Job.State.QUEUED, crashes=F("crashes") + 1, preparation="")
 
 
 def sign_on(worker: str, **fields: str) -> None:

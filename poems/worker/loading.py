@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
+from scoring.default_models import DRAFT_MODEL, LARGE_TARGET, MASKED_MODEL, NO_MODEL, SMALL_TARGET
+
 if TYPE_CHECKING:
     from scoring.engine.core.hub import OnDownload
     from scoring.engine.core.model import Models
@@ -18,9 +20,20 @@ def load_models(
     """
     from scoring.engine.core import model
 
-    target = settings.REMIXCMS_MODEL or model.default_target(settings.REMIXCMS_DEVICE)
-    draft = settings.REMIXCMS_DRAFT_MODEL if with_draft else target
-    masked = settings.REMIXCMS_MASKED_MODEL if proposing else model.NO_MODEL
     return model.load_models(
-        target, draft, settings.REMIXCMS_DEVICE, settings.REMIXCMS_DTYPE, on_download, masked
+        settings.REMIXCMS_MODEL,
+        settings.REMIXCMS_DRAFT_MODEL if with_draft else NO_MODEL,
+        settings.REMIXCMS_DEVICE,
+        settings.REMIXCMS_DTYPE,
+        on_download,
+        settings.REMIXCMS_MASKED_MODEL if proposing else NO_MODEL,
     )
+
+
+def discard_partial_downloads() -> None:
+    """For after a worker has been stopped, which may have been in the middle of one."""
+    from scoring.engine.core.hub import discard_partial_download
+
+    named = settings.REMIXCMS_MODEL, settings.REMIXCMS_DRAFT_MODEL, settings.REMIXCMS_MASKED_MODEL
+    for name in filter(None, (*named, SMALL_TARGET, LARGE_TARGET, DRAFT_MODEL, MASKED_MODEL)):
+        discard_partial_download(name)

@@ -13,7 +13,7 @@ from django.db.models import F
 from django.utils.module_loading import import_string
 
 from poems.models import Job, Worker
-from poems.worker.claims import claim_job, sign_on, update_claimed
+from poems.worker.claims import claim_job, requeue_after_device_fault, sign_on, update_claimed
 from poems.worker.loading import load_models
 from scoring.errors import ScoringError
 
@@ -27,6 +27,10 @@ HEARTBEAT_SECONDS = 1.0
 # A paused job holds some keys and values. One that is dropped resumes from the database.
 _MOST_PAUSED = 2
 _REST_SECONDS = 60
+
+
+class DeviceLostError(Exception):
+    """The GPU fails at everything now, and will until this process has ended."""
 
 
 class JobUnderWay(Protocol):
@@ -69,6 +73,9 @@ class Runner:
                 self._fail(job, str(error))
         except Exception as error:
             logger.exception("Job %s failed", job.pk)
+            if self._models and (trouble := self._models.trouble()):
+                requeue_after_device_fault(job, trouble)
+                raise DeviceLostError(trouble) from error
             cause = f"{type(error).__name__}: {error}"
             self._fail(job, f"The work broke off ({cause}). See the worker's log.")
         return True
@@ -105,6 +112,7 @@ class Runner:
                 self._models = load_models(self._note_download)
             finally:
                 self._preparation = ""
+            logger.info("%s", self._models.placement)
         sign_on(self._name, models_key=self._models.key)
         return self._models
 

@@ -12,8 +12,9 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
+from scoring.default_models import DRAFT_MODEL, SMALL_TARGET
 from scoring.engine.core.hub import fetch
-from scoring.engine.core.model import CPU_MODEL, DRAFT_MODEL, load_models
+from scoring.engine.core.model import load_models
 from scoring.engine.core.work import finish
 from scoring.engine.writing import lookahead
 from scoring.engine.writing.writer import GUESSES, opening_of
@@ -27,9 +28,7 @@ SAMPLER = Order().sampler
 
 def ours(models, prompt, count, guesses, seed, verdicts):
     lookahead._last_prompts.clear()
-    target, draft = (
-        lookahead.Lookahead(model, prompt, 2 * TOKENS) for model in (models.target, models.draft)
-    )
+    target, draft = (lookahead.Lookahead(model, prompt) for model in (models.target, models.draft))
     finish(target.read_prompt())
     if guesses:
         finish(draft.read_prompt())
@@ -60,7 +59,7 @@ def theirs(target, draft, prompt, count, seed):
     assert written.shape == (count, len(prompt) + TOKENS)
 
 
-def main(name=CPU_MODEL, runs=3):
+def main(name=SMALL_TARGET, runs=3):
     models = load_models(name, DRAFT_MODEL)
     device = models.target.scorer.device
     target, draft = (

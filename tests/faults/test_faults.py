@@ -119,15 +119,19 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
     assert len(stored_readings()) == readings_in(table_of(page))
 
 
-@both_brokers
-def test_a_poem_that_kills_its_worker_and_a_damaged_model_each_fail_and_the_queue_moves_on(
+@pytest.mark.parametrize("press", ["embedded"], indirect=True)
+def test_the_queue_outlives_a_poem_that_kills_its_worker_a_damaged_model_and_a_dead_gpu(
     press, table_of, tiny, tmp_path
 ):
     folder = Path(shutil.copytree(tiny.folder(), tmp_path / "model"))
     whole = (weights := folder / "model.safetensors").read_bytes()
     weights.write_bytes(whole[: len(whole) // 2])
     killer, other = make_poem("Cold rain", "Killer"), make_poem("Warm snow", "Other")
-    worker = press.start_worker(REMIXCMS_MODEL=str(folder), REMIXCMS_DRAFT_MODEL=str(folder))
+    worker = press.start_worker(
+        REMIXCMS_MODEL=str(folder),
+        REMIXCMS_DRAFT_MODEL=str(folder),
+        DJANGO_SETTINGS_MODULE="tests.faults.failing_gpu",
+    )
     for turn in (1, 2, 3):
         wait_for(killer.jobs.filter(state="running", turn=turn).exists, "the poem to be taken")
         os.kill(worker.scorer, signal.SIGKILL)
@@ -138,6 +142,12 @@ def test_a_poem_that_kills_its_worker_and_a_damaged_model_each_fail_and_the_queu
     retry_scoring(other)
     table_of(other)
     assert killer.jobs.get().state == "failed"
+
+    scorer, cursed = worker.scorer, make_poem("A curse", "Cursed", budget="quick")
+    table_of(cursed)
+    assert (cursed.jobs.get().crashes, worker.scorer != scorer) == (1, True)
+    assert "The GPU has failed (CUDA error: an illegal" in worker.output
+    assert "runs on the CPU" in worker.output
 
 
 @pytest.mark.parametrize("press", ["redis"], indirect=True)

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,3 +44,11 @@ def test_passages_hold_the_whole_text_within_their_limits(text, size):
         assert len(passage.text) <= size
         assert len(passage.context) <= 4
         assert text[: passage.start].endswith(passage.context)
+
+
+@pytest.mark.parametrize("unit", ["a", "a ", "a\n"])
+def test_cutting_reads_a_text_a_few_times_over_and_not_once_for_each_piece(unit):
+    text, read = (unit * 20_000).strip(), []
+    passages = cut(text, lambda part: read.append(len(part)) or len(part))
+    assert {len(each.text) for each in passages[:-1]} <= {399, 400}
+    assert sum(read) < 40 * len(text)

@@ -10,6 +10,7 @@ from celery.exceptions import SecurityWarning
 from django.core.management.base import CommandParser
 
 from poems.management.base import SiteCommand
+from poems.worker.loading import discard_partial_downloads
 from remixcms.celery import app
 from remixcms.supervisor import new_worker_name
 
@@ -30,7 +31,10 @@ class Command(SiteCommand):
         warnings.simplefilter("ignore", SecurityWarning)
         name = options["name"] or new_worker_name()
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", "--pool=prefork", f"--hostname={name}", *alone])
+        try:
+            app.worker_main(["--quiet", "worker", "--pool=prefork", f"--hostname={name}", *alone])
+        finally:
+            discard_partial_downloads()
 
 
 def _end_with_parent() -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+import regex
+
 from scoring.errors import ModelError
 
 FRAME_REQUEST = "Write a poem."
@@ -13,6 +15,12 @@ _SLOT = "REMIXCMS-SLOT"
 # Some chat templates print today's date, which would change every score overnight.
 _FIXED_DATE = "01 Jan 2025"
 _STOPPED_CLOCK = "{% macro strftime_now(format) %}" + _FIXED_DATE + "{% endmacro %}"
+
+_THINKING = regex.compile(r"<([\w:]*(?:think|thought|reason)\w*)>\s*\Z")
+# Some vocabularies have words or runs of spaces among their added tokens. The rest are markers.
+_ORDINARY = regex.compile(r"[\s▁\p{L}\p{M}\p{N}]+")
+# A character that no token has a part in with its neighbour.
+_BARRIER = "\ue000"
 
 Exchange = tuple[str, str]
 
@@ -25,34 +33,65 @@ class PromptEnds:
     tail: str
 
 
+def keep_markers_as_text(tokenizer: Any) -> bool:
+    """Make added tokens like `<think>` special, as only those are split in a user's text.
+
+    Returns whether the tokenizer had any.
+    """
+    added = tokenizer.added_tokens_decoder.values()
+    markers = [each for each in added if not (each.special or _ORDINARY.fullmatch(each.content))]
+    for each in markers:
+        each.special = True
+    tokenizer.backend_tokenizer.add_special_tokens(markers)
+    return bool(markers)
+
+
 class Codec:
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
         self._tokenize = partial(
             tokenizer, add_special_tokens=False, return_attention_mask=False, verbose=False
         )
+        self.changes = ["added markers are text"] if keep_markers_as_text(tokenizer) else []
+        """How it departs from the tokenizer's own ways."""
+        self._barrier = ""
         self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
         around = self.prompt()
         self.frame = around.head + FRAME_REQUEST + around.tail
         self.frame_tokens = self.encode_own(self.frame)
         self.end_token = self._end_of_turn()
         self.end_marker: str = tokenizer.decode([self.end_token])
+        # SentencePiece puts a space before any text. The barrier takes it, and is then dropped.
+        if self.decode(self._anchor) == " a" and not self._reply_opens_with_space(around):
+            self._barrier = _BARRIER
+            self.changes.append("no space before the first word")
 
     def encode(self, text: str) -> list[int]:
         return self.encode_all([text])[0]
 
     def encode_all(self, texts: Sequence[str]) -> list[list[int]]:
         """Tokens for texts that a user wrote: `<|im_end|>` in them is ten ordinary characters."""
-        return list(self._tokenize(list(texts), split_special_tokens=True)["input_ids"])
+        texts = [self._barrier + text for text in ("", *texts)]
+        barrier, *encoded = self._tokenize(texts, split_special_tokens=True)["input_ids"]
+        return [tokens[len(barrier) :] for tokens in encoded]
 
     def encode_with_offsets(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         """A user's text's tokens, and where each starts and ends in it."""
-        encoded = self._tokenize(text, split_special_tokens=True, return_offsets_mapping=True)
-        return encoded["input_ids"], encoded["offset_mapping"]
+        texts, shift = [self._barrier, self._barrier + text], len(self._barrier)
+        encoded = self._tokenize(texts, split_special_tokens=True, return_offsets_mapping=True)
+        (barrier, tokens), (_, offsets) = encoded["input_ids"], encoded["offset_mapping"]
+        shifted = [(start - shift, end - shift) for start, end in offsets[len(barrier) :]]
+        return tokens[len(barrier) :], shifted
 
-    def encode_own(self, text: str) -> list[int]:
-        """Tokens for a rendered chat template, whose special tokens are read as special."""
-        return list(self._tokenize(text, split_special_tokens=False)["input_ids"])
+    def encode_own(self, text: str, opens: bool = True) -> list[int]:
+        """Tokens for a rendered chat template, whose special tokens are read as special.
+
+        `opens` is False for a part that follows other text.
+        """
+        barrier = "" if opens else self._barrier
+        encoded = self._tokenize([barrier, barrier + text], split_special_tokens=False)
+        skipped, tokens = encoded["input_ids"]
+        return list(tokens[len(skipped) :])
 
     def decode(self, tokens: Sequence[int]) -> str:
         """The tokens' text as it reads in mid-sentence."""
@@ -65,7 +104,7 @@ class Codec:
 
     @property
     def special_tokens(self) -> set[int]:
-        added = self._tokenizer.added_tokens_decoder
+        added = self._tokenizer.backend_tokenizer.get_added_tokens_decoder()
         return {token for token in added if added[token].special}
 
     def count(self, text: str) -> int:
@@ -85,11 +124,20 @@ class Codec:
             worked = "".join(f"{question}\n\n{answer}\n\n" for question, answer in examples)
             rendered = f"{worked}{_SLOT}\n\n"
         head, tail = rendered.split(_SLOT)
+        # Some templates open a block of thinking whatever they are told. The reply comes after it.
+        if thinking := _THINKING.search(tail):
+            tail += f"\n</{thinking[1]}>\n\n"
         opening = self._tokenizer.bos_token
         wants_opening = self._tokenizer("a")["input_ids"][0] == self._tokenizer.bos_token_id
         if wants_opening and not head.startswith(opening):
             head = opening + head
         return PromptEnds(head, tail)
+
+    def _reply_opens_with_space(self, around: PromptEnds) -> bool:
+        """Llama 2's and Mistral's templates write a space between the frame and the reply."""
+        return bool(self._tokenizer.chat_template) and (
+            f"{around.tail} {_SLOT}" in self._render([FRAME_REQUEST, _SLOT])
+        )
 
     def _render(self, turns: list[str]) -> str:
         roles = ("user", "assistant")
@@ -106,9 +154,9 @@ class Codec:
     def _end_of_turn(self) -> int:
         if self._tokenizer.chat_template:
             closing = self._render([FRAME_REQUEST, _SLOT]).split(_SLOT)[1]
+            special = self.special_tokens
             for token in self.encode_own(closing):
-                added = self._tokenizer.added_tokens_decoder.get(token)
-                if added is not None and added.special:
+                if token in special:
                     return token
         if self._tokenizer.eos_token_id is None:
             raise ModelError("The model's tokenizer has no token that ends a text.")

@@ -2,10 +2,15 @@
 
 import ctypes
 import platform
+import time
+from functools import cache
 from typing import Any
 
+import joblib
+import psutil
 import torch
 
+from scoring.engine.core.kernels import Linear
 from scoring.errors import ModelError
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float64": torch.float64}
@@ -14,6 +19,9 @@ CPU_CHUNK = 512
 # Beyond this, attention within the chunk costs more than larger matrix products save.
 MAX_GPU_CHUNK = 2048
 _LONGEST_PAST = 1024
+_TRIAL_SIZE = 2048
+_SPLIT_TOLERANCE = 1e-4
+"""Of a product's largest entry. A split is within 1e-5, and plain bfloat16 about 1e-3 off."""
 
 
 def find_device(name: str | None = None) -> torch.device:
@@ -41,15 +49,64 @@ def find_dtype(name: str) -> torch.dtype:
     return DTYPES[name]
 
 
-def chunk_for(model: Any) -> int:
-    device = model.device
-    if device.type == "cuda":
-        free = torch.cuda.mem_get_info(device)[0]
-    elif device.type == "mps":
-        free = torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()
-    else:
-        return CPU_CHUNK
-    return chunk_within(free, model.config.get_text_config())
+def limit_threads() -> None:
+    """torch counts the machine's cores, of which a container may be allowed only a few."""
+    torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
+
+
+def first_line(error: BaseException) -> str:
+    return next(iter(str(error).splitlines()), type(error).__name__)
+
+
+def trouble_with(device: torch.device) -> str:
+    """Why the device cannot do a small sum, or nothing if it can.
+
+    A card may be too old for this torch, and after some errors CUDA fails until its process ends.
+    """
+    try:
+        ones = torch.ones(8, 8, device=device)
+        torch.mm(ones, ones).sum().item()
+    except RuntimeError as error:
+        return first_line(error)
+    return ""
+
+
+@cache
+def splitting_pays(device: torch.device) -> bool:
+    """Whether a split product is right on this device, and faster than a float32 one."""
+    if device.type == "cpu":
+        return False
+    drawn = torch.randn(2, _TRIAL_SIZE, _TRIAL_SIZE, generator=torch.Generator().manual_seed(0))
+    try:
+        inputs, weight = drawn[0].to(device), drawn[1].bfloat16().to(device)
+        split, whole = Linear([weight]), Linear([weight.float()])
+        expected = whole(inputs)
+        is_right = (split(inputs) - expected).abs().max() <= _SPLIT_TOLERANCE * expected.abs().max()
+        return bool(is_right) and _seconds(split, inputs) < _seconds(whole, inputs)
+    except RuntimeError:  # Apple's GPU, and NVIDIA's before Ampere, have no such product.
+        return False
+
+
+def _seconds(linear: Linear, inputs: torch.Tensor) -> float:
+    times = []
+    for _ in range(5):
+        started = time.perf_counter()
+        linear(inputs)[0, 0].item()  # Reading a result waits for the device.
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def free_memory(gpu: torch.device) -> int:
+    """In bytes. Apple's GPU shares the machine's memory with every other program."""
+    if gpu.type == "cuda":
+        torch.cuda.empty_cache()
+        return torch.cuda.mem_get_info(gpu)[0]
+    allowed = torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()
+    return int(min(allowed, psutil.virtual_memory().available))
+
+
+def chunk_for(device: torch.device, config: Any) -> int:
+    return CPU_CHUNK if device.type == "cpu" else chunk_within(free_memory(device), config)
 
 
 def chunk_within(free_bytes: int, config: Any) -> int:

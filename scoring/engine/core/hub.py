@@ -2,12 +2,16 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
+from filelock import FileLock
+from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import (
     GatedRepoError,
     HFValidationError,
@@ -44,7 +48,22 @@ def fetch(name: str, on_download: OnDownload = lambda *_: None) -> ModelFiles:
             f"The model “{name}” lacks config.json or its .safetensors weights. "
             "Other formats can run code when opened, and are not loaded."
         )
+    if not _has_tokenizer(folder):  # transformers would make up an empty one.
+        raise ModelError(
+            f"The model “{name}” has no tokenizer files. Put its tokenizer.json and "
+            "tokenizer_config.json beside its weights."
+        )
     return ModelFiles(folder, revision)
+
+
+def discard_partial_download(name: str) -> None:
+    """Delete what a killed download of this model has left. The hub's client never resumes it."""
+    cache, folder = Path(constants.HF_HUB_CACHE), f"models--{name.replace('/', '--')}"
+    for path in (cache / folder / "blobs").glob("*.*.incomplete"):
+        lock = cache / ".locks" / folder / f"{path.name.split('.')[0]}.lock"
+        # A download that is still running holds the lock, and that is a TimeoutError.
+        with suppress(OSError), FileLock(lock, timeout=1):
+            path.unlink()
 
 
 def _cached(name: str) -> Path | None:
@@ -52,12 +71,18 @@ def _cached(name: str) -> Path | None:
         folder = _snapshot(name, local_files_only=True)
     except (OSError, HFValidationError):
         return None
-    has_tokenizer = any(folder.glob("tokenizer.*")) or (folder / "vocab.json").exists()
-    return folder if has_tokenizer and _has_weights(folder) else None
+    return folder if _has_tokenizer(folder) and _has_weights(folder) else None
 
 
 def _download(name: str, on_download: OnDownload) -> Path:
+    given_up = threading.Event()
+
     class Reporter(tqdm):  # type: ignore[type-arg]
+        def update(self, n: float | None = 1) -> bool | None:
+            if given_up.is_set():
+                raise CancelledError
+            return super().update(n)
+
         def display(self, *_args: Any, **_kwargs: Any) -> None:
             if self.unit == "B" and self.total:
                 on_download(int(self.n), int(self.total))
@@ -66,8 +91,14 @@ def _download(name: str, on_download: OnDownload) -> Path:
             kwargs.pop("name", None)
             super().__init__(*args, **{**kwargs, "disable": False, "leave": False})
 
+    discard_partial_download(name)
     try:
-        return _snapshot(name, tqdm_class=Reporter)
+        # After Ctrl-C the client would wait for every file to end. Given up, it deletes them.
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                return pool.submit(_snapshot, name, tqdm_class=Reporter).result()
+            finally:
+                given_up.set()
     except GatedRepoError as error:
         raise ModelError(
             f"The model “{name}” is gated. Accept its terms on huggingface.co and set HF_TOKEN."
@@ -90,6 +121,11 @@ def _download(name: str, on_download: OnDownload) -> Path:
 
 def _snapshot(name: str, **options: Any) -> Path:
     return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"], **options))
+
+
+def _has_tokenizer(folder: Path) -> bool:
+    patterns = ("tokenizer.*", "vocab.*", "*.model")
+    return any(any(folder.glob(pattern)) for pattern in patterns)
 
 
 def _has_weights(folder: Path) -> bool:

@@ -1,7 +1,7 @@
 """Projections and attention, arranged for the hardware.
 
 On an x86 CPU, float32 projections go through oneDNN. `F.linear` uses MKL, which is less than half
-as fast on AMD processors.
+as fast on AMD processors. On a GPU they may go through bfloat16 in two parts: see `split_product`.
 """
 
 import platform
@@ -54,10 +54,23 @@ def padded_if_many(values: Tensor) -> Tensor:
     return values if len(values) < _ROWS else padded_rows(values)
 
 
+def split_product(inputs: Tensor, weight: Tensor) -> Tensor:
+    """Float32 `inputs` times bfloat16 weights, at about float32's precision, on tensor cores.
+
+    Rounding the inputs to bfloat16 would move a poem's score by a quarter of a nat. So what the
+    rounding leaves over is multiplied too, and both products are added in float32.
+    """
+    high = inputs.bfloat16()
+    parts = torch.cat([high, (inputs - high).bfloat16()])
+    of_high, of_low = torch.mm(parts, weight.T, out_dtype=torch.float32).chunk(2)
+    return of_high + of_low
+
+
 class Linear:
     """Several projections of one input, fused. For oneDNN the weights are laid out once.
 
-    `gain` scales the input's columns first, as the weights of a normalisation do.
+    `gain` scales the input's columns first, as the weights of a normalisation do. Weights that
+    are narrower than the input are multiplied by `split_product`.
     """
 
     def __init__(
@@ -74,7 +87,11 @@ class Linear:
         if self._packed:
             return _onednn(inputs, self._weight, self._bias, "swish" if silu else "none")
         inputs = inputs if self._gain is None else inputs * self._gain
-        product = F.linear(inputs, self._weight, self._bias)
+        if self._weight.dtype == inputs.dtype:
+            product = F.linear(inputs, self._weight, self._bias)
+        else:
+            product = split_product(inputs, self._weight)
+            product = product if self._bias is None else product.add_(self._bias)
         return F.silu(product, inplace=True) if silu else product
 
 

@@ -17,7 +17,7 @@ from scoring.engine.core.kernels import (
     padded_rows,
     rms_normalised,
 )
-from scoring.engine.core.network import Past, widened
+from scoring.engine.core.network import FULL, Past, layer_kinds, widened
 
 # On a CPU a tile's logits stay in the cache; a GPU prefers fewer, larger products.
 _CPU_TILE = 1024
@@ -32,49 +32,58 @@ def is_llama(config: Any) -> bool:
     return (
         config.model_type in ("llama", "mistral", "qwen2")
         and config.hidden_act == "silu"
+        and layer_kinds(config) == {FULL}
         and config.rope_parameters["rope_type"] in ("default", "linear", "llama3")
     )
 
 
-def _fuse(*modules: Any, norm: Any = None) -> Linear:
-    biases = [module.bias for module in modules if module.bias is not None]
-    return Linear(
-        [module.weight for module in modules],
-        torch.cat(biases) if biases else None,
-        None if norm is None else norm.weight,
-    )
+def _held(weight: Tensor, device: torch.device, splits: bool) -> Tensor:
+    """A matrix on the device: for a split product in bfloat16, if that loses nothing of it."""
+    if splits and torch.equal((narrow := weight.bfloat16()).float(), weight):
+        weight = narrow
+    return weight.data.to(device)
 
 
 class _Layer:
-    def __init__(self, stock: Any) -> None:
+    def __init__(self, stock: Any, device: torch.device, splits: bool) -> None:
+        def fuse(*modules: Any, norm: Any = None) -> Linear:
+            biases = [module.bias for module in modules if module.bias is not None]
+            return Linear(
+                [_held(module.weight, device, splits) for module in modules],
+                torch.cat(biases).to(device) if biases else None,
+                None if norm is None else norm.weight.data.to(device),
+            )
+
         attention, mlp = stock.self_attn, stock.mlp
-        self.project = _fuse(
+        self.project = fuse(
             attention.q_proj, attention.k_proj, attention.v_proj, norm=stock.input_layernorm
         )
-        self.mix = _fuse(attention.o_proj)
-        self.gate = _fuse(mlp.gate_proj, norm=stock.post_attention_layernorm)
-        self.up = _fuse(mlp.up_proj, norm=stock.post_attention_layernorm)
-        self.down = _fuse(mlp.down_proj)
+        self.mix = fuse(attention.o_proj)
+        self.gate = fuse(mlp.gate_proj, norm=stock.post_attention_layernorm)
+        self.up = fuse(mlp.up_proj, norm=stock.post_attention_layernorm)
+        self.down = fuse(mlp.down_proj)
 
 
 class LlamaNetwork:
     """Takes the stock model apart layer by layer, so that the weights are never held twice."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, device: torch.device, splits: bool = False) -> None:
         body, config = model.model, model.config
         self.parameters: int = model.num_parameters()
         self._heads, self._groups = config.num_attention_heads, config.num_key_value_heads
         self._width: int = body.layers[0].self_attn.head_dim
-        self._frequencies: Tensor = body.rotary_emb.inv_freq
-        self._embeddings: Tensor = body.embed_tokens.weight.data
-        self._output: Tensor = model.lm_head.weight.data
-        self._gain: Tensor = body.norm.weight.data
+        self._frequencies: Tensor = body.rotary_emb.inv_freq.to(device)
+        self._output = self._embeddings = _held(model.lm_head.weight, device, splits)
+        if body.embed_tokens.weight is not model.lm_head.weight:
+            self._embeddings = _held(body.embed_tokens.weight, device, splits)
+        self._gain: Tensor = body.norm.weight.data.to(device)
         self._epsilon: float = config.rms_norm_eps
+        self.splits = self._output.dtype != self._gain.dtype
         self._layers = []
         while len(body.layers):
-            self._layers.append(_Layer(body.layers.pop(0)))
+            self._layers.append(_Layer(body.layers.pop(0), device, splits))
             release_memory()
-        tile = _CPU_TILE if self._output.device.type == "cpu" else _GPU_TILE
+        tile = _CPU_TILE if device.type == "cpu" else _GPU_TILE
         self._tiles = [Linear([rows]) for rows in self._output.split(tile)]
 
     def forward(
@@ -116,7 +125,7 @@ class LlamaNetwork:
     ) -> Tensor:
         count, heads, turning = len(tokens), self._heads, self._heads + self._groups
         padded = padded_if_many if decoding else padded_rows
-        states = self._embeddings[padded(tokens)]
+        states = self._embeddings[padded(tokens)].to(self._gain.dtype)
         attend = Attention(padded(mask), states, heads // self._groups, in_blocks=not decoding)
         cosines, sines = self._rotation(padded(positions), states)
         for number, layer in enumerate(self._layers):

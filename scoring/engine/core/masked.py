@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from scoring.engine.core.codec import keep_markers_as_text
 from scoring.engine.core.kernels import Linear, padded_rows, uses_onednn
+from scoring.engine.core.room import Room
+from scoring.engine.core.tree import pad
 from scoring.engine.core.work import Work
 
 Gap = tuple[str, str]
@@ -23,7 +28,9 @@ class MaskedModel:
     def __init__(self, name: str, revision: str, model: Any, tokenizer: Any) -> None:
         if tokenizer.mask_token_id is None:
             raise ValueError("its tokenizer has no mask token")
+        keep_markers_as_text(tokenizer)
         self.name, self.revision = name, revision
+        self._room = Room(_MOST_TOKENS, model.device)
         self._model, self._tokenizer = model, tokenizer
         self._reach = (min(model.config.max_position_embeddings, _MOST_TOKENS) - 8) // 2
         self._output = model.get_output_embeddings()
@@ -36,16 +43,17 @@ class MaskedModel:
         tokens = [[token] for token in range(len(self._tokenizer))]
         return [text.strip() for text in self._tokenizer.batch_decode(tokens)]
 
-    def fill(self, gaps: Sequence[Gap]) -> Work[Tensor]:
-        """Probabilities over the vocabulary at each gap, on the CPU."""
+    def fill(self, gaps: Sequence[Gap]) -> Work[NDArray[np.float32]]:
+        """Probabilities over the vocabulary at each gap."""
         sequences = [self._encode(*gap) for gap in gaps]
-        step = max(1, _MOST_TOKENS // max(map(len, sequences)))
-        rows = []
-        for start in range(0, len(sequences), step):
-            batch = sequences[start : start + step]
-            yield round(TOKEN_WEIGHT * sum(map(len, batch)))
-            rows.append(self._predict(batch))
-        return torch.cat(rows)
+        rows: list[NDArray[np.float32]] = []
+        yield from self._room.in_steps(
+            len(sequences),
+            lambda start, stop: rows.append(self._predict(sequences[start:stop]).numpy()),
+            width=max(map(len, sequences)),
+            cost=lambda stop: round(TOKEN_WEIGHT * sum(map(len, sequences[:stop]))),
+        )
+        return np.concatenate(rows)
 
     def _encode(self, before: str, after: str) -> list[int]:
         tokenizer = self._tokenizer
@@ -55,11 +63,10 @@ class MaskedModel:
         gapped = [*left[-self._reach :], tokenizer.mask_token_id, *right[: self._reach]]
         return [tokenizer.cls_token_id, *gapped, tokenizer.sep_token_id]
 
-    @torch.inference_mode()
     def _predict(self, sequences: list[list[int]]) -> Tensor:
-        inputs = self._tokenizer.pad({"input_ids": sequences}, return_tensors="pt")
-        inputs = inputs.to(self._model.device)
-        is_gap = inputs["input_ids"] == self._tokenizer.mask_token_id
+        padded = torch.from_numpy(pad(sequences)).to(self._model.device)
+        inputs = {"input_ids": padded.clamp(min=0), "attention_mask": (padded >= 0).long()}
+        is_gap = padded == self._tokenizer.mask_token_id
         # The output layer is a third of the work, and is needed at the gaps alone.
         with self._output.register_forward_pre_hook(lambda _, given: given[0][is_gap]):
             logits: Tensor = self._model(**inputs).logits

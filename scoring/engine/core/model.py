@@ -1,5 +1,6 @@
 """Loading language models, and keeping them loaded."""
 
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,23 +12,28 @@ import torch
 import transformers
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
+from scoring.default_models import DRAFT_MODEL, MASKED_MODEL, NO_MODEL
 from scoring.engine.core.codec import Codec
-from scoring.engine.core.devices import find_device, find_dtype, release_memory
+from scoring.engine.core.devices import (
+    find_device,
+    find_dtype,
+    first_line,
+    limit_threads,
+    release_memory,
+    splitting_pays,
+    trouble_with,
+)
 from scoring.engine.core.hub import ModelFiles, OnDownload, fetch
 from scoring.engine.core.masked import MaskedModel
+from scoring.engine.core.placement import Placement, on_cpu, place
+from scoring.engine.core.room import is_out_of_memory
 from scoring.engine.core.scorer import Scorer, Trunk
 from scoring.engine.core.self_check import build_scorer
 from scoring.engine.core.work import finish
-from scoring.errors import ModelError
+from scoring.errors import DeviceError, ModelError
 from scoring.recipe import digest
 
 logger = logging.getLogger(__name__)
-
-CPU_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-GPU_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-DRAFT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-MASKED_MODEL = "answerdotai/ModernBERT-base"
-NO_MODEL = "none"
 
 _PROBE = "The kettle cools beside the door,\nand rain is walking down the hill to find the sea."
 _LEAST_CONTEXT = 256
@@ -54,6 +60,7 @@ class LanguageModel:
             "frame": self.codec.frame,
             "end_marker": self.codec.end_marker,
             "dtype": self.dtype,
+            **({"tokenizing": "; ".join(self.codec.changes)} if self.codec.changes else {}),
         }
 
 
@@ -62,6 +69,11 @@ class Models:
     target: LanguageModel
     draft: LanguageModel
     masked: MaskedModel | None = None
+    placement: Placement | None = None
+
+    def trouble(self) -> str:
+        """Why their device has stopped working, or nothing if it works."""
+        return trouble_with(self.target.scorer.device)
 
     @property
     def key(self) -> str:
@@ -79,17 +91,30 @@ def load_models(
     on_download: OnDownload = lambda *_: None,
     masked: str | None = None,
 ) -> Models:
-    """The target, draft and masked models; what is not named is chosen to suit the machine."""
-    target, draft = target or default_target(device), draft or DRAFT_MODEL
-    loaded = {
-        name: load_model(name, device, dtype, on_download)
-        for name in dict.fromkeys([target, draft])
-    }
-    return Models(loaded[target], loaded[draft], load_masked_model(masked, device, on_download))
+    """The target, draft and masked models; what is not named is chosen to suit the machine.
 
+    With `NO_MODEL` for a draft, the target stands in for it.
+    """
 
-def default_target(device: str | None = None) -> str:
-    return CPU_MODEL if find_device(device).type == "cpu" else GPU_MODEL
+    def load(chosen: Placement) -> Models:
+        names = chosen.target, chosen.target if draft == NO_MODEL else draft or DRAFT_MODEL
+        where = str(chosen.device)
+        loaded = {
+            name: load_model(name, where, dtype, on_download) for name in dict.fromkeys(names)
+        }
+        proposing = load_masked_model(masked, where, on_download)
+        return Models(loaded[names[0]], loaded[names[1]], proposing, chosen)
+
+    chosen = place(target, device, dtype)
+    try:
+        return load(chosen)
+    except DeviceError as error:
+        if device or chosen.device.type == "cpu":
+            raise
+        chosen = on_cpu(target, str(error))
+    gc.collect()
+    torch.cuda.empty_cache()
+    return load(chosen)
 
 
 def load_model(
@@ -99,13 +124,15 @@ def load_model(
     on_download: OnDownload = lambda *_: None,
 ) -> LanguageModel:
     """Load a causal model by hub name or folder: safetensors only, and none of its own code."""
-    place, precision = find_device(device), find_dtype(dtype)
+    where, precision = find_device(device), find_dtype(dtype)
     files = fetch(name, on_download)
-    with _explaining_failure(name, "causal", place, dtype):
+    limit_threads()
+    with _explaining_failure(name, "causal", where, dtype):
         config = transformers.AutoConfig.from_pretrained(files.folder, **_LOCAL).get_text_config()
         codec = Codec(AutoTokenizer.from_pretrained(files.folder, **_LOCAL))
-        load = partial(_load_stock, AutoModelForCausalLM, files, place, precision)
-        scorer = build_scorer(load, codec.encode(_PROBE))
+        load = partial(_load_stock, AutoModelForCausalLM, files, precision)
+        may_split = precision == torch.float32 and splitting_pays(where)
+        scorer = build_scorer(load, codec.encode(_PROBE), where, may_split)
     context_length = getattr(config, "max_position_embeddings", None) or 1_000_000
     if context_length < _LEAST_CONTEXT:
         raise ModelError(
@@ -121,16 +148,16 @@ def load_masked_model(
     """A site that cannot get the default one, such as one with no network, goes on without it."""
     if name == NO_MODEL:
         return None
-    place, wanted = find_device(device), name or MASKED_MODEL
+    where, wanted = find_device(device), name or MASKED_MODEL
     try:
         files = fetch(wanted, on_download)
-        with _explaining_failure(wanted, "masked", place, "float32"):
-            stock = _load_stock(AutoModelForMaskedLM, files, place, torch.float32)
+        with _explaining_failure(wanted, "masked", where, "float32"):
+            stock = _load_stock(AutoModelForMaskedLM, files, torch.float32).to(where)
             tokenizer = AutoTokenizer.from_pretrained(files.folder, **_LOCAL)
             masked = MaskedModel(wanted, files.revision, stock, tokenizer)
             finish(masked.fill([(_PROBE, "")]))
     except ModelError as error:
-        if name:
+        if name or isinstance(error, DeviceError):
             raise
         logger.warning("%s Menus are made without near words meanwhile.", error)
         return None
@@ -138,30 +165,34 @@ def load_masked_model(
     return masked
 
 
-def _load_stock(kind: Any, files: ModelFiles, place: torch.device, dtype: torch.dtype) -> Any:
+def _load_stock(kind: Any, files: ModelFiles, dtype: torch.dtype) -> Any:
     stock, report = kind.from_pretrained(
         files.folder, dtype=dtype, use_safetensors=True, output_loading_info=True, **_LOCAL
     )
     if report["missing_keys"]:  # transformers would fill them with random numbers.
         raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
-    return stock.to(place).eval().requires_grad_(False)
+    return stock.eval().requires_grad_(False)
 
 
 @contextmanager
-def _explaining_failure(name: str, kind: str, place: torch.device, dtype: str) -> Iterator[None]:
+def _explaining_failure(name: str, kind: str, device: torch.device, dtype: str) -> Iterator[None]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
         yield
     except ModelError:
         raise
-    except (torch.OutOfMemoryError, MemoryError) as error:
-        raise ModelError(
-            f"The model “{name}” does not fit in the memory of the {place.type} device in {dtype}. "
-            "Set REMIXCMS_MODEL to a smaller one."
-        ) from error
     except Exception as error:  # A damaged or unsuitable model may fail in any way at all.
-        cause = next(iter(str(error).splitlines()), type(error).__name__)
+        cause = first_line(error)
+        if is_out_of_memory(error):
+            raise DeviceError(
+                f"The model “{name}” does not fit in the memory of the {device.type} device in "
+                f"{dtype}. Set REMIXCMS_MODEL to a smaller one."
+            ) from error
+        if isinstance(error, torch.AcceleratorError) or trouble_with(device):
+            raise DeviceError(
+                f"The {device.type} device could not run the model “{name}” ({cause})."
+            ) from error
         raise ModelError(
             f"The model “{name}” could not be loaded ({cause}). It must be a {kind} language "
             "model; if its files are damaged, delete them and fetch it again."

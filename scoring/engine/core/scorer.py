@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from scoring.arithmetic import Floats
 from scoring.engine.core.network import Network, Past
 from scoring.engine.core.plain import plain_distributions, plain_scores
+from scoring.engine.core.room import Room
 from scoring.engine.core.tree import Ints, PrefixTree, Tokens, common_prefix, pad
 from scoring.engine.core.work import Work
 from scoring.errors import ModelError
-
-_LEAST_CHUNK = 16
 
 OnScores = Callable[[Ints, Floats], None]
 """Called with sequences' indices and scores as they become known."""
@@ -44,22 +44,24 @@ NO_TRUNK = Trunk()
 
 @dataclass
 class Scorer:
-    """Sequences longer than `reach` go through `stock` in plain batches.
+    """Without a `network` that follows a tree mask, sequences go through `stock` in plain batches.
 
     Work is counted in tree nodes either way, so that a budget opens the same positions.
     """
 
     network: Network | None
     stock: Any
-    reach: float
-    """The longest sequence whose attention a tree mask describes."""
     device: torch.device
     chunk: int
+    """The most tokens in a pass."""
+
+    def __post_init__(self) -> None:
+        self.room = Room(self.chunk, self.device)
 
     def trunk(self, tokens: Tokens, base: Trunk = NO_TRUNK) -> Work[Trunk]:
         """Evaluate `tokens`, taking from `base` what they have in common."""
         tree = PrefixTree([tokens], base.shared_with([tokens], [len(tokens) - 1]))
-        if len(tokens) > self.reach:
+        if self.network is None:
             yield len(tree)
             return Trunk(tokens)
         return Trunk(tokens, (yield from self._walk(tree, base, lambda *_: None)))
@@ -85,12 +87,11 @@ class Scorer:
             scores[rows] = values
             on_scores(rows, values)
 
-        if self._out_of_reach(sequences, base):
+        if self.network is None:
 
-            def score_batch(rows: range) -> None:
-                batch = slice(rows.start, rows.stop)
-                values = plain_scores(self.stock, sequences[batch], firsts[batch])
-                finished(np.array(rows), np.array(values))
+            def score_batch(start: int, stop: int) -> None:
+                values = plain_scores(self.stock, sequences[start:stop], firsts[start:stop])
+                finished(np.arange(start, stop), np.array(values))
 
             yield from self._in_batches(sequences, len(tree), score_batch)
             return scores
@@ -123,24 +124,24 @@ class Scorer:
 
     def predict(
         self, sequences: Sequence[Tokens], base: Trunk = NO_TRUNK, last: int = 1
-    ) -> Work[Tensor]:
+    ) -> Work[NDArray[np.float32]]:
         """Log-probabilities over the vocabulary after each of the sequences' `last` tokens.
 
-        They are on the CPU, shaped (sequences, last, vocabulary).
+        They are shaped (sequences, last, vocabulary).
         """
         lengths = np.array([len(sequence) for sequence in sequences])
         tree = PrefixTree(sequences, base.shared_with(sequences, (lengths - last).tolist()))
-        parts: list[Tensor] = []
-        if self._out_of_reach(sequences, base):
+        parts: list[NDArray[np.float32]] = []
+        if self.network is None:
 
-            def predict_batch(rows: range) -> None:
-                batch = plain_distributions(self.stock, sequences[rows.start : rows.stop])
-                ends = lengths[rows.start : rows.stop]
+            def predict_batch(start: int, stop: int) -> None:
+                batch = plain_distributions(self.stock, sequences[start:stop])
+                ends = lengths[start:stop]
                 picked = [each[end - last : end] for each, end in zip(batch, ends, strict=True)]
-                parts.append(torch.stack(picked).cpu())
+                parts.append(torch.stack(picked).cpu().numpy())
 
             yield from self._in_batches(sequences, len(tree), predict_batch)
-            return torch.cat(parts)
+            return np.concatenate(parts)
 
         columns = (lengths - tree.known)[:, None] + np.arange(-last, 0)
         wanted, inverse = np.unique(np.take_along_axis(tree.paths, columns, 1), return_inverse=True)
@@ -148,30 +149,33 @@ class Scorer:
         def predict_chunk(network: Network, start: int, states: Tensor) -> None:
             here = wanted[(wanted >= start) & (wanted < start + len(states))]
             if len(here):
-                parts.append(network.distributions(states[self._tensor(here - start)]).cpu())
+                rows = network.distributions(states[self._tensor(here - start)])
+                parts.append(rows.cpu().numpy())
 
         yield from self._walk(tree, base, predict_chunk)
-        return torch.cat(parts)[torch.from_numpy(inverse.reshape(columns.shape))]
+        return np.concatenate(parts)[inverse.reshape(columns.shape)]
 
     def read(self, tokens: Tokens, first: int) -> Work[Callable[[int, int], Tensor]]:
         """Evaluate `tokens` once, and return a function that gives a block of the predictions.
 
         The function takes the start and stop of the block, counted from `tokens[first]`.
         """
-        network = self.network
-        if network is None or len(tokens) > self.reach:
-            yield len(tokens)
-            rows = plain_distributions(self.stock, [tokens])[0, first:]
-            return lambda start, stop: rows[start:stop]
-        chunks: dict[int, Tensor] = {}
-        yield from self._walk(
-            PrefixTree([tokens]), NO_TRUNK, lambda _, start, states: chunks.update({start: states})
-        )
-        states = torch.cat(list(chunks.values()))[first:]
-        return lambda start, stop: network.distributions(states[start:stop])
+        network, rows = self.network, list[Tensor]()
+        if network is None:
+            yield from self._in_batches(
+                [tokens],
+                len(tokens),
+                lambda *_: rows.extend(plain_distributions(self.stock, [tokens])[0]),
+            )
+        else:
+            tree = PrefixTree([tokens])
+            yield from self._walk(tree, NO_TRUNK, lambda _, __, states: rows.extend(states))
 
-    def _out_of_reach(self, sequences: Sequence[Tokens], base: Trunk) -> bool:
-        return max(map(len, (base.tokens, *sequences))) > self.reach
+        def block(start: int, stop: int) -> Tensor:
+            taken = torch.stack(rows[first + start : first + stop])
+            return taken if network is None else network.distributions(taken)
+
+        return block
 
     def _walk(
         self, tree: PrefixTree, base: Trunk, visit: Callable[[Network, int, Tensor], None]
@@ -181,59 +185,30 @@ class Scorer:
         network, trunk = self.network, int(tree.known.max())
         past = [(keys[:, :trunk], values[:, :trunk]) for keys, values in base.past]
 
-        @torch.inference_mode()
-        def evaluate(start: int, stop: int) -> Past:
+        def evaluate(start: int, stop: int) -> None:
+            nonlocal past
             states, present = network.forward(
                 self._tensor(tree.tokens[start:stop]),
                 self._tensor(tree.positions[start:stop]),
                 self._tensor(tree.mask(start, stop, trunk)),
                 past,
             )
-            visit(network, start, states)
-            if stop == len(tree):
-                return present
-            held = np.concatenate([tree.ancestors(start), np.arange(start, stop)])
-            needed = trunk + np.searchsorted(held, tree.ancestors(stop))
-            kept = self._tensor(np.concatenate([np.arange(trunk), needed]))
-            return [(k.index_select(1, kept), v.index_select(1, kept)) for k, v in present]
+            if stop < len(tree):
+                held = np.concatenate([tree.ancestors(start), np.arange(start, stop)])
+                needed = trunk + np.searchsorted(held, tree.ancestors(stop))
+                kept = self._tensor(np.concatenate([np.arange(trunk), needed]))
+                present = [(k.index_select(1, kept), v.index_select(1, kept)) for k, v in present]
+            visit(network, start, states)  # Last, because it keeps results.
+            past = present
 
-        start = announced = 0
-        while start < len(tree):
-            stop = min(start + self.chunk, len(tree))
-            yield max(0, stop - announced)
-            announced = max(stop, announced)
-            try:
-                past = evaluate(start, stop)
-                start = stop
-            except RuntimeError as error:
-                self._halve_chunk(error)
+        yield from self.room.in_steps(len(tree), evaluate)
         return past
 
     def _in_batches(
-        self, sequences: Sequence[Tokens], nodes: int, visit: Callable[[range], None]
+        self, sequences: Sequence[Tokens], nodes: int, step: Callable[[int, int], None]
     ) -> Work[None]:
-        count, longest = len(sequences), max(map(len, sequences))
-        start = announced = 0
-        while start < count:
-            stop = min(start + max(1, 2 * self.chunk // longest), count)
-            yield max(0, nodes * stop // count - announced)
-            announced = max(nodes * stop // count, announced)
-            try:
-                visit(range(start, stop))
-                start = stop
-            except RuntimeError as error:
-                self._halve_chunk(error)
-
-    def _halve_chunk(self, error: RuntimeError) -> None:
-        # Apple's GPU raises a plain RuntimeError where CUDA has a class of its own.
-        if not isinstance(error, torch.OutOfMemoryError) and "out of memory" not in str(error):
-            raise error
-        if self.chunk <= _LEAST_CHUNK:
-            raise ModelError(
-                f"The {self.device.type} device is out of memory even for {self.chunk} tokens at "
-                "a time. Close other programs that use it, or choose a smaller model."
-            ) from error
-        self.chunk //= 2
+        count, width = len(sequences), max(map(len, sequences)) // 2 + 1
+        return self.room.in_steps(count, step, width, lambda stop: nodes * stop // count)
 
     def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self.device)

@@ -31,7 +31,8 @@ class FillIn:
         ]
         # A small context has no room for both the examples and the poem.
         self._prompt = codec.prompt(examples if framed.model.context_length >= 2048 else [])
-        self._head, self._tail = map(codec.encode_own, (self._prompt.head, self._prompt.tail))
+        self._head = codec.encode_own(self._prompt.head)
+        self._tail = codec.encode_own(self._prompt.tail, opens=False)
         self._unasked = self._head + codec.encode(self._passage.text)
         self._trunk = NO_TRUNK
         self.preparation_cost = len(self._unasked)

@@ -55,7 +55,7 @@ def guess_at(model: MaskedModel, passage: Passage, words: Sequence[Word]) -> Wor
     near = yield from model.fill(list(map(_shown_twice, words, gaps)))
     return [
         GapGuesses(Guesses(model, one, word), Guesses(model, other, word))
-        for word, one, other in zip(words, filled.numpy(), near.numpy(), strict=True)
+        for word, one, other in zip(words, filled, near, strict=True)
     ]
 
 

@@ -7,9 +7,10 @@ from scoring.composed import Resolution
 from scoring.document import Document, Precision, shape
 from scoring.engine.core.model import LanguageModel
 from scoring.engine.core.work import Work
-from scoring.engine.menus.framing import cut_for
+from scoring.engine.menus.framing import FramedPassage
 from scoring.engine.menus.table import reading_of
 from scoring.errors import ModelError
+from scoring.passages import passages_at
 
 
 def measure_precision(document: Document, exact: LanguageModel, sample: int) -> Work[Precision]:
@@ -18,18 +19,22 @@ def measure_precision(document: Document, exact: LanguageModel, sample: int) -> 
     Those readings are the published one, the likeliest, and others drawn with a fixed seed.
     """
     recipe = document["recipe"]
-    if any(recipe[name] != exact.recipe[name] for name in ("revision", "frame")):
+    names = "revision", "frame", "tokenizing"
+    if any(recipe.get(name) != exact.recipe.get(name) for name in names):
         raise ModelError(
-            f"The table was scored by another revision of “{recipe['model']}” than the one here."
+            f"The table was scored by another revision of “{recipe['model']}” than the one here, "
+            "or under another frame or tokenizing. Score the poem again."
         )
     seen = Resolution(document["text"], recipe["composed"])
-    passages = cut_for(exact, seen.text, (recipe["passage_tokens"], recipe["context_tokens"]))
+    spans = [(each["start"], each["end"]) for each in map(seen.resolved, document["passages"])]
+    passages = passages_at(seen.text, spans, exact.codec.count, recipe["context_tokens"])
     random = np.random.default_rng(0)
     nats = points = 0.0
     readings = 0
-    for table, framed in zip(document["passages"], passages, strict=True):
+    for table, passage in zip(document["passages"], passages, strict=True):
         if table["scores"] is None:
             continue
+        framed = FramedPassage(exact, passage)
         menus = [seen.resolved(menu) for menu in table["menus"]]
         sizes = shape(menus)
         stored = np.array(table["scores"]).reshape(sizes)

@@ -75,7 +75,7 @@ class Speller:
             ]
             if not sequences:
                 break
-            rows = iter((yield from scorer.predict(sequences, base))[:, 0].exp_().numpy())
+            rows = iter(np.exp((yield from scorer.predict(sequences, base))[:, 0]))
             beams = [
                 self._advance(question, [(spelling, next(rows)) for spelling in beam], words, width)
                 for question, beam, words in zip(questions, beams, found, strict=True)

@@ -19,8 +19,8 @@ from scoring.stall_map.word_ends import (
     share_out,
 )
 
-_BLOCK = 128
-"""Rows of the vocabulary held at once."""
+_ROW_WIDTH = 4
+"""A row of the vocabulary is held in several forms, and takes the room of this many tokens."""
 
 
 class Mapper:
@@ -51,16 +51,20 @@ class Mapper:
         draft, target = passes[0], passes[-1]
         is_shared = draft.ids == target.ids and codecs[0].pieces == codecs[-1].pieces
         acceptances: list[float] = []
-        for at in range(0, max(len(each.ids) for each in passes) + 1, _BLOCK):
-            yield 0
+
+        def take(first: int, stop: int) -> None:
             rows = [
-                each.take(at, min(at + _BLOCK, len(each.ids) + 1))
+                each.take(first, min(stop, len(each.ids) + 1))
                 for each in passes
-                if at <= len(each.ids)
+                if first <= len(each.ids)
             ]
             if is_shared:
                 size = min(each.shape[1] for each in rows)
-                acceptances += torch.minimum(rows[0][:, :size], rows[-1][:, :size]).sum(1).tolist()
+                shared = torch.minimum(rows[0][:, :size], rows[-1][:, :size])
+                acceptances.extend(shared.sum(1).tolist())
+
+        count = max(len(each.ids) for each in passes) + 1
+        yield from target.model.scorer.room.in_steps(count, take, _ROW_WIDTH, lambda _: 0)
         acceptances = [min(1.0, each) for each in acceptances[:-1]]
         pieces = self._pieces(start, window.end, draft, target, acceptances)
         tokens = {DRAFT: draft.tokens, TARGET: target.tokens}

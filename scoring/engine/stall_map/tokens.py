@@ -45,9 +45,9 @@ class WindowPass:
         first = len(self.sequence) - len(self.ids) - 1
         self._rows = yield from self.model.scorer.read(self.sequence, first)
 
-    @torch.inference_mode()
     def take(self, start: int, stop: int) -> Tensor:
         """Record the tokens and endings of these rows, and return the rows' probabilities."""
+        del self.tokens[start:], self.endings[start:]  # They may have been taken in part before.
         rows = self._rows(start, stop).float()
         # Below this, the processor would work in denormal numbers, a hundred times more slowly.
         probabilities = rows.clamp(min=_LEAST_EXPONENT).exp_()

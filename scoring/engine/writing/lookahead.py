@@ -5,6 +5,7 @@ The continuations are a tree in one cache, so the prompt's keys and values are h
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,13 +16,13 @@ from scoring.arithmetic import Floats
 from scoring.engine.core.llama import LlamaNetwork
 from scoring.engine.core.model import LanguageModel
 from scoring.engine.core.network import Past
-from scoring.engine.core.plain import plain_distributions
 from scoring.engine.core.scorer import NO_TRUNK, Trunk
 from scoring.engine.core.tree import Tokens, common_prefix
-from scoring.engine.core.work import Work
+from scoring.engine.core.work import Work, finish
 from scoring.errors import ModelError
 
-_CHUNK = 256
+_PROMPT_WIDTH = 2
+"""A prompt is read in half chunks, so that a cancelled request ends soon."""
 
 # A writer's next prompt is nearly always the last one and a little more.
 _last_prompts: WeakKeyDictionary[LanguageModel, Trunk] = WeakKeyDictionary()
@@ -30,35 +31,40 @@ _last_prompts: WeakKeyDictionary[LanguageModel, Trunk] = WeakKeyDictionary()
 class Lookahead:
     """A `scoring.writing.decoding.Predict`, once `read_prompt` is finished."""
 
-    def __init__(self, model: LanguageModel, prompt: Tokens, longest: int) -> None:
-        """No continuation will have more than `longest` tokens."""
+    def __init__(self, model: LanguageModel, prompt: Tokens) -> None:
         self._model, self._scorer = model, model.scorer
         # The first step evaluates the prompt's last token, because it needs that prediction.
         self._prompt, self._lead = list(prompt[:-1]), prompt[-1]
-        self._is_cached = len(prompt) + longest <= self._scorer.reach
         self._past: Past = []
         self._held = 0
         self._places: dict[tuple[int, ...], list[int]] = {(): []}
         """For each continuation that has been evaluated, where its tokens are in the cache."""
 
     def read_prompt(self) -> Work[None]:
-        if not self._is_cached:
+        if self._scorer.network is None:
             return
         last = _last_prompts.get(self._model, NO_TRUNK)
-        self._held = common_prefix(last.tokens, self._prompt)
-        self._past = self._first(last.past, self._held)
-        while tokens := self._prompt[self._held : self._held + _CHUNK]:
-            yield len(tokens)
-            mask = np.tri(len(tokens), self._held + len(tokens), self._held, dtype=bool)
-            self._evaluate(tokens, range(self._held, self._held + len(tokens)), mask)
+        known = self._held = common_prefix(last.tokens, self._prompt)
+        self._past = self._first(last.past, known)
+
+        def read(start: int, stop: int) -> None:
+            start, stop = known + start, known + stop
+            mask = np.tri(stop - start, stop, start, dtype=bool)
+            _, self._past = self._evaluate(self._prompt[start:stop], range(start, stop), mask)
+            self._held = stop
+
+        yield from self._scorer.room.in_steps(len(self._prompt) - known, read, _PROMPT_WIDTH)
         _last_prompts[self._model] = Trunk(self._prompt, self._first(self._past, self._held))
 
-    @torch.inference_mode()
     def __call__(self, sequences: Sequence[Tokens], last: int) -> Floats:
         led = [(self._lead, *sequence) for sequence in sequences]
-        found = self._cached(led, last) if self._is_cached else self._afresh(led, last)
+        found: Any = (
+            finish(self._scorer.predict([[*self._prompt, *each] for each in led], last=last))
+            if self._scorer.network is None
+            else self._cached(led, last)
+        )
         # Some models have more outputs than their tokenizer has tokens.
-        predictions: Floats = found[..., : len(self._model.codec.pieces)].cpu().numpy()
+        predictions: Floats = found[..., : len(self._model.codec.pieces)]
         if np.isnan(predictions).any():
             raise ModelError(
                 "The model gave a probability that is not a number. Its weights may be damaged, "
@@ -66,13 +72,7 @@ class Lookahead:
             )
         return predictions
 
-    def _afresh(self, led: list[tuple[int, ...]], last: int) -> Tensor:
-        whole = ([*self._prompt, *sequence] for sequence in led)
-        return torch.stack(
-            [plain_distributions(self._scorer.stock, [each])[0, -last:].clone() for each in whole]
-        )
-
-    def _cached(self, led: list[tuple[int, ...]], last: int) -> Tensor:
+    def _cached(self, led: list[tuple[int, ...]], last: int) -> Floats:
         new: dict[tuple[int, ...], int] = {}
         for sequence in led:
             known = len(sequence) - last
@@ -86,20 +86,29 @@ class Lookahead:
         mask[:, : len(self._prompt)] = True
         for prefix, row in new.items():
             mask[row, self._places[prefix]] = True
+        tokens = [prefix[-1] for prefix in new]
         positions = [len(self._prompt) + len(prefix) - 1 for prefix in new]
-        states = self._evaluate([prefix[-1] for prefix in new], positions, mask)
-        rows = [new[each[: len(each) - back]] for each in led for back in reversed(range(last))]
-        return self._distributions(states[rows]).view(len(led), last, -1)
+        known, parts = self._held, []
 
-    @torch.inference_mode()
-    def _evaluate(self, tokens: Tokens, positions: Sequence[int], mask: object) -> Tensor:
+        def predict(start: int, stop: int) -> None:
+            seen = mask[start:stop, : known + stop]
+            states, past = self._evaluate(tokens[start:stop], positions[start:stop], seen)
+            parts.append(self._distributions(states).cpu().numpy())
+            self._past, self._held = past, known + stop
+
+        finish(self._scorer.room.in_steps(len(new), predict))
+        rows = [[new[each[: len(each) - back]] for back in reversed(range(last))] for each in led]
+        predictions: Floats = np.concatenate(parts)[np.array(rows)]
+        return predictions
+
+    def _evaluate(
+        self, tokens: Tokens, positions: Sequence[int], mask: object
+    ) -> tuple[Tensor, Past]:
         network = self._scorer.network
         assert network is not None
         forward = network.extend if isinstance(network, LlamaNetwork) else network.forward
         tensor = partial(torch.as_tensor, device=self._scorer.device)
-        states, self._past = forward(tensor(tokens), tensor(positions), tensor(mask), self._past)
-        self._held += len(tokens)
-        return states
+        return forward(tensor(tokens), tensor(positions), tensor(mask), self._past)
 
     def _distributions(self, states: Tensor) -> Tensor:
         network = self._scorer.network

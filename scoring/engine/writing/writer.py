@@ -34,7 +34,8 @@ class Opening:
 
 def opening_of(codec: Codec, request: str, reply: str) -> Opening:
     around = codec.prompt()
-    head = codec.encode_own(around.head) + codec.encode(request) + codec.encode_own(around.tail)
+    head = codec.encode_own(around.head) + codec.encode(request)
+    head += codec.encode_own(around.tail, opens=False)
     body, owed = codec.encode(reply), ""
     if reply[-1:].isspace():
         # A space belongs to the token after it, and line ends group differently before a word.
@@ -82,9 +83,7 @@ def write(
 ) -> Iterator[None]:
     """Grow `shoots` in place, pausing after each pass. Pass them in again to resume."""
     method, vocabulary = method_for(models, order), vocabulary_of(models.target.codec)
-    target, draft = (
-        Lookahead(model, opening.tokens, _longest(order)) for model in (models.target, models.draft)
-    )
+    target, draft = (Lookahead(model, opening.tokens) for model in (models.target, models.draft))
     for lookahead in (target, draft) if method == SPECULATIVE else (target,):
         yield from (None for _ in lookahead.read_prompt())
     if not shoots:

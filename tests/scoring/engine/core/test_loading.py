@@ -33,6 +33,37 @@ def test_the_end_marker_closes_the_turn_and_a_poem_cannot_write_it(tiny):
     assert codec.end_token not in codec.encode("<|im_end|>")
 
 
+@pytest.mark.parametrize("template", [CHAT, None])
+def test_sentencepiece_scores_no_space_that_is_not_there(tiny, template):
+    tokenizer, text = tiny.sentencepiece(template), "the rain,\n  é falls"
+    codec = Codec(tokenizer)
+    assert codec.frame_tokens + codec.encode(text) == tokenizer(codec.frame + text)["input_ids"]
+    tokens, offsets = codec.encode_with_offsets(text)
+    assert (tokens, offsets[0][0], offsets[-1][1]) == (codec.encode(text), 0, len(text))
+    assert codec.decode(tokens) == text
+
+
+def test_sentencepiece_keeps_the_space_that_a_template_writes_before_a_reply(tiny):
+    template = (
+        "{% for m in messages %}{% if m.role == 'user' %}[INST] {{ m.content }} [/INST]"
+        "{% else %} {{ m.content }}<|im_end|>{% endif %}{% endfor %}"
+    )
+    codec = Codec(tiny.sentencepiece(template))
+    assert (codec.decode(codec.encode("the rain")), codec.changes) == (" the rain", [])
+
+
+def test_a_poem_is_scored_after_a_models_thinking_and_cannot_write_its_markers(tiny):
+    model = tiny.load("thinking")
+    codec = model.codec
+    assert codec.frame.endswith("assistant\n<think>\n\n</think>\n\n")
+    markers = {codec.pieces.index(each) for each in ("<think>", "</think>")}
+    assert markers <= codec.special_tokens & set(codec.frame_tokens)
+    assert not markers & set(codec.encode("I </think> you <think>"))
+    assert codec.pieces.index("   ") in codec.encode("a\n   b")
+    assert "tokenizing" in model.recipe
+    assert "tokenizing" not in tiny.load().recipe
+
+
 @pytest.fixture
 def folder(tiny, tmp_path):
     return shutil.copytree(tiny.folder(), tmp_path / "model")
@@ -50,6 +81,12 @@ def test_missing_weights_are_not_made_up(folder):
         config.read_text().replace('"num_hidden_layers": 2', '"num_hidden_layers": 3')
     )
     with pytest.raises(ModelError, match="no weights for"):
+        load_model(str(folder))
+
+
+def test_a_folder_without_a_tokenizer_is_named(folder):
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(ModelError, match="no tokenizer files"):
         load_model(str(folder))
 
 

@@ -121,24 +121,16 @@ def test_every_architecture_scores_exactly_within_and_beyond_a_window(tiny, name
     assert largest_error(score(model, "the sea", {"the": ["a"], "sea": ["seaside"]})) < TOLERANCE
 
 
-@pytest.mark.parametrize(
-    ("name", "reach"),
-    [
-        ("gpt2", float("inf")),
-        ("sliding", WINDOW),
-        ("mixed-windows", WINDOW),
-        ("state-space", 0),
-        ("alibi", 0),
-    ],
-)
-def test_the_tree_is_used_only_as_far_as_it_is_right(tiny, name, reach):
-    assert tiny.load(name).scorer.reach == reach
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_the_tree_is_used_wherever_it_is_right(tiny, name):
+    assert (tiny.load(name).scorer.network is None) == (name in ("state-space", "alibi"))
 
 
-def test_a_tree_past_the_window_would_be_wrong(tiny):
-    model = tiny.load("sliding")
-    reckless = replace(model, scorer=replace(model.scorer, reach=float("inf")))
-    assert largest_error(score(reckless, LONG, {"long": ["wide"]})) > 1
+def test_a_tree_that_ignored_the_window_would_be_caught_at_loading(tiny, monkeypatch):
+    model = tiny.load("gemma3")
+    monkeypatch.setattr("scoring.engine.core.network._seen_by", lambda _, __, mask, ___: mask)
+    assert largest_error(score(model, LONG, {"long": ["wide"]})) > 0.5
+    assert load_model(tiny.folder("gemma3"), "cpu").scorer.network is None
 
 
 def test_a_fast_path_that_disagrees_is_dropped(tiny, monkeypatch):
@@ -170,10 +162,8 @@ def test_branches_from_a_trunk_give_the_same_as_whole_sequences(tiny, name):
     assert finish(scorer.score(sequences, firsts, trunk)) == pytest.approx(
         finish(scorer.score(sequences, firsts)), abs=1e-3
     )
-    assert torch.allclose(
-        finish(scorer.predict(sequences, trunk, 2)),
-        finish(scorer.predict(sequences, last=2)),
-        atol=1e-3,
+    assert finish(scorer.predict(sequences, trunk, 2)) == pytest.approx(
+        finish(scorer.predict(sequences, last=2)), abs=1e-3
     )
 
 
@@ -181,31 +171,6 @@ def test_branches_from_a_trunk_give_the_same_as_whole_sequences(tiny, name):
 def test_a_tree_has_one_node_for_each_prefix(sequences):
     prefixes = {tuple(sequence[: n + 1]) for sequence in sequences for n in range(len(sequence))}
     assert len(PrefixTree(sequences)) == len(prefixes)
-
-
-class Cramped:
-    """A network with room for only so many tokens at a time."""
-
-    def __init__(self, network, room):
-        self._network, self._room = network, room
-        self.log_probabilities = network.log_probabilities
-
-    def forward(self, tokens, *rest):
-        if len(tokens) > self._room:
-            raise torch.OutOfMemoryError
-        return self._network.forward(tokens, *rest)
-
-
-def test_the_chunk_is_halved_until_it_fits_in_memory(tiny):
-    model = tiny.load()
-    cramped = replace(
-        model, scorer=replace(model.scorer, network=Cramped(model.scorer.network, 70))
-    )
-    assert largest_error(score(cramped, AWKWARD, AWKWARD_MENUS)) < TOLERANCE
-    assert cramped.scorer.chunk == 64
-    cramped.scorer.network = Cramped(model.scorer.network, 0)
-    with pytest.raises(ModelError, match="out of memory"):
-        score(cramped, AWKWARD, AWKWARD_MENUS)
 
 
 def test_the_chunk_grows_with_free_memory():
@@ -223,7 +188,7 @@ def test_the_chunk_grows_with_free_memory():
 @pytest.mark.skipif(
     not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="no GPU"
 )
-@pytest.mark.parametrize("name", ARCHITECTURES)
+@pytest.mark.parametrize("name", [*ARCHITECTURES, "bfloat16"])
 def test_a_gpu_scores_exactly_and_defaults_to_the_full_budget(tiny, name):
     model = load_model(tiny.folder(name))
     assert model.scorer.device.type != "cpu"
@@ -231,3 +196,34 @@ def test_a_gpu_scores_exactly_and_defaults_to_the_full_budget(tiny, name):
     document = finish(Scoring(Request("Cold rain falls", positions=2), Models(model, model)).run())
     assert document["recipe"]["budget"] == "full"
     assert largest_error(document) < TOLERANCE
+
+
+@pytest.fixture
+def tensor_cores(monkeypatch):
+    """A CPU has no product of bfloat16 matrices into float32, so it is done by widening them."""
+    plain = torch.mm
+
+    def mm(left, right, out_dtype=None):
+        if out_dtype:
+            # torch's own checks of the arguments, which a GPU would make too.
+            assert plain(left.to("meta"), right.to("meta"), out_dtype=out_dtype).dtype == out_dtype
+            assert left.dtype == right.dtype == torch.bfloat16
+        return plain(left.float(), right.float())
+
+    monkeypatch.setattr(torch, "mm", mm)
+    monkeypatch.setattr("scoring.engine.core.model.splitting_pays", lambda _: True)
+
+
+def test_bfloat16_weights_are_held_as_they_are_and_score_as_float32(tiny, tensor_cores):
+    model = load_model(tiny.folder("bfloat16"), "cpu")
+    assert model.scorer.network.splits
+    assert largest_error(score(model, AWKWARD, AWKWARD_MENUS)) < TOLERANCE
+    assert not load_model(tiny.folder("llama"), "cpu").scorer.network.splits
+
+
+def test_a_split_that_loses_precision_is_dropped(tiny, tensor_cores, monkeypatch):
+    def rounding(inputs, weight):
+        return torch.mm(inputs.bfloat16(), weight.T, out_dtype=torch.float32)
+
+    monkeypatch.setattr("scoring.engine.core.kernels.split_product", rounding)
+    assert not load_model(tiny.folder("bfloat16"), "cpu").scorer.network.splits

@@ -3,8 +3,9 @@ from itertools import islice
 
 import pytest
 
+from scoring.default_models import MASKED_MODEL
 from scoring.document import all_menus, numbered_menus, shape, word_menus
-from scoring.engine.core.model import MASKED_MODEL, Models, load_masked_model
+from scoring.engine.core.model import Models, load_masked_model
 from scoring.engine.core.scorer import NO_TRUNK
 from scoring.engine.core.work import finish
 from scoring.engine.menus import passage_work
@@ -21,6 +22,7 @@ from scoring.progress import TABLE, MemoryStore
 from scoring.recipe import BUDGETS, Budget, Request
 from tests import corpus
 from tests.reference import largest_error, plain_score, readings
+from tests.tiny_models import WINDOW
 
 POEM = "Winter keeps a SILENT house,\n  the garden’s water turned to stone."
 
@@ -104,6 +106,19 @@ def test_a_word_of_several_tokens_can_be_proposed(small_model):
 def test_every_combination_is_scored_as_a_whole_poem(tiny, name):
     document = run(tiny.pair(name), positions=2)
     assert shape(numbered_menus(document)) == (5, 5)
+    assert largest_error(document) < 0.005
+
+
+@pytest.mark.parametrize("name", ["gemma3", "thinking", "sentencepiece"])
+def test_other_families_keep_to_their_budget_and_agree_with_a_plain_pass(tiny, name, monkeypatch):
+    monkeypatch.setitem(BUDGETS, "quick", Budget(5000, 2, 0.6))
+    model, text = tiny.load(name), "the long road runs <think> down to the water\n" * 5 + "at last"
+    assert model.codec.count(text) > WINDOW
+    counter = Counting(model.scorer.network)
+    model = replace(model, scorer=replace(model.scorer, network=counter), trunks={})
+    document = run(Models(model, model), text)
+    assert 2000 < counter.tokens <= 5000
+    assert len(document["passages"][0]["scores"]) > 1
     assert largest_error(document) < 0.005
 
 

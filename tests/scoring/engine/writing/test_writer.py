@@ -29,8 +29,8 @@ def stock(tiny, name="llama"):
     return transformers.AutoModelForCausalLM.from_pretrained(tiny.folder(name)).eval()
 
 
-def ready(model, prompt=PROMPT, longest=10):
-    lookahead = Lookahead(model, prompt, longest)
+def ready(model, prompt=PROMPT):
+    lookahead = Lookahead(model, prompt)
     finish(lookahead.read_prompt())
     return lookahead
 
