@@ -5,7 +5,7 @@ from wagtail.contrib.sitemaps.views import sitemap
 from poems.serving.media import HOLDER_KEY
 from poems.views.cards import card_of_site
 from poems.views.colours import colours
-from poems.views.exports import export_selection, export_version
+from poems.views.exports import export_selection, export_version, export_words
 from poems.views.feed import PoemFeed
 from poems.views.media import icon, picture, recording
 from poems.views.proof import proof
@@ -20,6 +20,7 @@ _HOLDER, _ID = rf"(?P<holder>{HOLDER_KEY})", "[0-9]{1,9}"
 urlpatterns = [
     path("search/", search, name="search"),
     path("feed/", PoemFeed(), name="feed"),
+    path("words.csv", export_words, name="site_words"),
     path("sitemap.xml", sitemap, name="sitemap"),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     re_path(r"^r/(?P<token>[0-9a-f]{16})/$", saved_remix, name="saved_remix"),

@@ -1,4 +1,54 @@
-"""Propose alternatives for a poem's words and score every reading. No Django here.
+"""Measure a text's words under a language model, weigh others in their place, and remix a poem.
 
-Only `scoring.engine` imports torch, so the web process can use the rest.
+    models = scoring.load()
+    pandas.DataFrame(models.words("The kettle cools beside the door"))
+
+`docs/python.md` is the guide. No Django is needed, and torch is imported only by `load`.
 """
+
+from collections.abc import Callable
+from os import PathLike, environ, fspath
+from typing import TYPE_CHECKING
+
+from scoring.errors import ModelError, ScoringError, TextError
+
+if TYPE_CHECKING:
+    from scoring.interface import LoadedModels
+
+__all__ = ["ModelError", "ScoringError", "TextError", "load"]
+
+_Name = str | PathLike[str] | None
+
+
+def load(
+    model: _Name = None,
+    draft_model: _Name = None,
+    revision: str | None = None,
+    device: str | None = None,
+    frame: str | None = None,
+    *,
+    masked_model: _Name = None,
+    dtype: str | None = None,
+    on_download: Callable[[int, int], None] = lambda received, expected: None,
+) -> "LoadedModels":
+    """Load the models, each by its hub name or folder. Load once, and use them for every text.
+
+    `revision` is `model`'s. `frame` precedes every text: by default it is a request for a poem,
+    and with `""` nothing at all does. What is not given comes from `REMIXCMS_MODEL` and its like,
+    or else is chosen to suit the machine. `on_download` gets bytes received and bytes expected.
+    """
+    from scoring.interface import LoadedModels
+
+    def given(value: _Name, variable: str) -> str | None:
+        return fspath(value or environ.get(f"REMIXCMS_{variable}", "").strip()) or None
+
+    return LoadedModels(
+        given(model, "MODEL"),
+        given(draft_model, "DRAFT_MODEL"),
+        given(masked_model, "MASKED_MODEL"),
+        revision,
+        given(device, "DEVICE"),
+        given(dtype, "DTYPE") or "float32",
+        frame,
+        on_download,
+    )

@@ -10,6 +10,8 @@ from scoring.text import checksum
 PIPELINE_VERSION = 2
 """Raised whenever the same text, model and request would give other menus or scores."""
 
+FRAME_REQUEST = "Write a poem."
+
 MENU_SIZE = 5
 MAX_POSITIONS = 5
 MAX_READINGS = MENU_SIZE**MAX_POSITIONS

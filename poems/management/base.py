@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -29,15 +30,17 @@ class PlainCommand(BaseCommand):
         """Write progress or a remark to standard error."""
         self.stderr.write(text, style_func=str)
 
-    def deliver(self, content: bytes, path: Path | None) -> None:
-        """Write a file that is in UTF-8 to `path`, or else to standard output."""
+    def deliver(self, content: bytes | Iterable[bytes], path: Path | None) -> None:
+        """Write a file that is in UTF-8, or its parts, to `path` or else to standard output."""
+        parts = [content] if isinstance(content, bytes) else content
         try:
             if path:
-                path.write_bytes(content)
+                with path.open("wb") as file:
+                    file.writelines(parts)
             elif stream := getattr(self.stdout, "buffer", None):
-                stream.write(content)
+                stream.writelines(parts)
             else:
-                self.stdout.write(content.decode(), ending="")
+                self.stdout.write(b"".join(parts).decode(), ending="")
         except OSError as error:
             raise CommandError(
                 f"{path or 'The output'} cannot be written ({error.strerror})."

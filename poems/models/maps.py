@@ -1,5 +1,6 @@
 """Stall maps. Like tables, they belong to no page and are found by their text's checksum."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -38,6 +39,10 @@ class StallMap(models.Model):
     def summary(self) -> Summary:
         tally: Any = self.tally
         return summary_of(tally)
+
+    def pieces(self) -> Iterator[Piece]:
+        for section in self.sections.defer("tokens").iterator(8):
+            yield from section.as_pieces()
 
     @staticmethod
     def job_key(checksum: str) -> str:

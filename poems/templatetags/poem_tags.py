@@ -15,10 +15,13 @@ from poems.serving.pieces import links_to_stall_maps
 from poems.serving.poem import READY, ServedPoem
 from poems.views import routes
 from scoring.markup import parse
+from scoring.method import method_of_map, method_of_scores
 
 register = template.Library()
 register.filter("nodes", nodes_html)
 register.filter("percent", percent)
+register.filter(method_of_map)
+register.filter(method_of_scores)
 
 
 @register.filter

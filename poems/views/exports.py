@@ -1,14 +1,18 @@
 """Files of a poem, a cited version, a saved remix or a collection."""
 
 from collections.abc import Callable
+from itertools import starmap
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.text import slugify
 
-from poems.models import CollectionPage, PoemPage
+from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
 from poems.models.poem import public_poems
 from poems.rendering.exports import corpus_response, export_response, refusal
+from poems.rendering.stall_maps.word_table import Tabled, table_response
 from poems.serving.editions import cited_edition, page_edition
 from poems.serving.limits import EXPORTS_A_MINUTE, client_of, count
+from poems.serving.mapped_poems import maps_of, poems_of, with_public_maps
 from poems.serving.poem import ServedPoem
 from poems.variorum.edition import Edition
 from poems.views.saved import open_selection
@@ -41,6 +45,21 @@ def export_collection(request: HttpRequest, collection: CollectionPage) -> HttpR
     poems = public_poems().filter(allow_downloads=True).in_bulk(ids)
     editions = [page_edition(ServedPoem(poems[pk], request)) for pk in ids if pk in poems]
     return corpus_response(request, collection.title, editions, collection.slug)
+
+
+def export_words(
+    request: HttpRequest, page: CollectionPage | PoetPage | None = None
+) -> HttpResponse:
+    """One table of the words of a collection, a poet or the whole site."""
+    site = SiteSettings.load(request)
+    ids = with_public_maps(poems_of(page).filter(allow_downloads=True), site)
+    if not ids:
+        raise Http404("No poem here has a stall map that may be downloaded.")
+    if len(ids) > MOST_POEMS:
+        return refusal(f"A table of more than {MOST_POEMS} poems is exported by the editors.")
+    tabled = starmap(Tabled.of, maps_of(ids, site, request.GET.get("recipe", "")))
+    name = page.slug if page else slugify(site.name, allow_unicode=True) or "site"
+    return _too_often(request, len(ids) // 10 + 1) or table_response(tabled, name)
 
 
 def _if_allowed(

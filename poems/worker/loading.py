@@ -4,29 +4,24 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from scoring.default_models import DRAFT_MODEL, LARGE_TARGET, MASKED_MODEL, NO_MODEL, SMALL_TARGET
+from scoring.default_models import DRAFT_MODEL, LARGE_TARGET, MASKED_MODEL, SMALL_TARGET
 
 if TYPE_CHECKING:
     from scoring.engine.core.hub import OnDownload
     from scoring.engine.core.model import Models
 
 
-def load_models(
-    on_download: "OnDownload", with_draft: bool = True, proposing: bool = True
-) -> "Models":
-    """The models that the settings name. Without a draft, the target stands in for it.
-
-    The masked model is needed only for `proposing` words.
-    """
+def load_models(on_download: "OnDownload") -> "Models":
+    """The models that the settings name."""
     from scoring.engine.core import model
 
     return model.load_models(
         settings.REMIXCMS_MODEL,
-        settings.REMIXCMS_DRAFT_MODEL if with_draft else NO_MODEL,
+        settings.REMIXCMS_DRAFT_MODEL,
         settings.REMIXCMS_DEVICE,
         settings.REMIXCMS_DTYPE,
         on_download,
-        settings.REMIXCMS_MASKED_MODEL if proposing else NO_MODEL,
+        settings.REMIXCMS_MASKED_MODEL,
     )
 
 

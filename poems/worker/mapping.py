@@ -10,7 +10,7 @@ from poems.models import Job, MapSection, StallMap
 from poems.serving.cache import announce_change
 from poems.worker.slices import work_for
 from scoring.recipe import digest
-from scoring.stall_map.figures import total
+from scoring.stall_map.figures import Piece, total
 from scoring.text import checksum
 
 if TYPE_CHECKING:
@@ -27,7 +27,9 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
         recipe_key=digest(mapper.recipe),
         defaults={"recipe": mapper.recipe},
     )
-    reached = stall_map.sections.values_list("end", flat=True).last() or 0
+    # The first release's sections have fewer figures for each piece, and are made again.
+    whole = stall_map.sections.filter(**{f"pieces__0__{Piece._fields.index('tokens')}__gte": 0})
+    reached = whole.values_list("end", flat=True).last() or 0
     while reached < len(text):
         work = mapper.section_at(reached)
         try:
@@ -38,7 +40,10 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
             section = end.value
         fields = {**section._asdict(), "tokens": json.dumps(section.tokens, separators=(",", ":"))}
         MapSection.objects.bulk_create(
-            [MapSection(stall_map=stall_map, **fields)], ignore_conflicts=True
+            [MapSection(stall_map=stall_map, **fields)],
+            update_conflicts=True,
+            update_fields=["pieces", "tokens", "tally"],
+            unique_fields=["stall_map", "start"],
         )
         reached = section.end
     if StallMap.objects.complete().filter(checksum=stall_map.checksum).first() == stall_map:

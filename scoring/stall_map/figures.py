@@ -1,7 +1,7 @@
 """A stall map: how unlikely two models found each word, and what they expected instead."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 FORMAT = 1
@@ -41,6 +41,8 @@ class Token(NamedTuple):
     """At each of `TEMPERATURES`, the log of the sum over the vocabulary of p to the 1/T."""
     ahead: list[float]
     """At each temperature, the probability of all the tokens that are likelier than this one."""
+    entropy: float | None = None
+    """Of the prediction at this token, in nats. Maps of the first release lack it."""
 
 
 class Piece(NamedTuple):
@@ -49,12 +51,25 @@ class Piece(NamedTuple):
     start: int
     end: int
     kind: str
-    draft: float
-    target: float
+    draft: float | None
+    target: float | None
+    """Both are None for a piece that nothing at all precedes."""
     acceptance: float | None
     """None where the models' tokenizers differ."""
+    # The rest are the target's, and maps of the first release lack them.
+    token_surprisal: float | None = None
+    """The plain sum over its tokens."""
+    rank: int | None = None
+    entropy: float | None = None
+    """Both are those of its first token."""
+    tokens: float | None = None
+    """How many it has. One that it shares counts in part."""
+    accepted: float | None = None
+    """The sum of its tokens' acceptances."""
 
     def figure(self, measure: str) -> float | None:
+        if self.draft is None or self.target is None:
+            return None
         figures = {DRAFT: self.draft, TARGET: self.target, ACCEPTANCE: self.acceptance}
         return figures.get(measure, round(self.draft - self.target, 4))
 
@@ -92,21 +107,34 @@ def step_of(measure: str, figure: float | None) -> int:
     return bisect_right(STEPS[measure], figure)
 
 
-def tally_of(pieces: Iterable[Piece], acceptances: list[float]) -> Tally:
-    words = [piece for piece in pieces if piece.kind == WORD]
+def tally_of(pieces: Sequence[Piece]) -> Tally:
+    draft, target = (
+        [figure for each in pieces if each.kind == WORD and (figure := each.figure(of)) is not None]
+        for of in (DRAFT, TARGET)
+    )
+    judged = [piece for piece in pieces if piece.accepted is not None]
     return {
-        "words": len(words),
-        "draft": sum(word.draft for word in words),
-        "target": sum(word.target for word in words),
-        "draft_stalls": sum(word.draft >= STALL for word in words),
-        "target_stalls": sum(word.target >= STALL for word in words),
-        "tokens": len(acceptances),
-        "accepted": sum(acceptances),
+        "words": len(draft),
+        "draft": sum(draft),
+        "target": sum(target),
+        "draft_stalls": sum(figure >= STALL for figure in draft),
+        "target_stalls": sum(figure >= STALL for figure in target),
+        "tokens": round(sum(piece.tokens or 0 for piece in judged)),
+        "accepted": sum(piece.accepted or 0 for piece in judged),
     }
 
 
+def in_lines(text: str, pieces: Iterable[Piece]) -> Iterator[tuple[int, Piece]]:
+    """Each of a whole text's pieces with its line's number. Blank lines are not counted."""
+    number = 1
+    for piece in pieces:
+        yield number, piece
+        if piece.start and "\n" in text[piece.start : piece.end]:
+            number += 1
+
+
 def total(tallies: Iterable[Tally]) -> Tally:
-    sums: Any = tally_of([], [])
+    sums: Any = tally_of([])
     for tally in tallies:
         sums = {name: sums[name] + value for name, value in tally.items()}
     result: Tally = sums

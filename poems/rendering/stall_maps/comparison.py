@@ -71,6 +71,7 @@ def compare(
     return {
         "columns": columns,
         "recipe": recipe,
+        "recipe_key": key[:12],
         "stall": STALL,
         "legends": legends(columns[0].summary.acceptance is not None),
         "charts": charts_of([(each.entry.page.title, each.summary) for each in columns]),

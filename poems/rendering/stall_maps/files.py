@@ -54,7 +54,11 @@ def html_file(
 
 
 def json_file(
-    text: str, sections: Callable[[], Iterable[Section]], recipe: dict[str, Any], summary: Summary
+    text: str,
+    sections: Callable[[], Iterable[Section]],
+    recipe: dict[str, Any],
+    summary: Summary,
+    named: dict[str, str],
 ) -> Iterator[str]:
     """`surprisal`, `tokens` and `recipe` are the draft model's; the target's start `target_`."""
 
@@ -78,6 +82,7 @@ def json_file(
 
     windows = {name: value for name, value in recipe.items() if name.endswith("_tokens")}
     about = {
+        **named,
         "format": FORMAT,
         "text": text,
         "checksum": checksum(text),

@@ -52,7 +52,9 @@ class MapLine:
             f"{letter}{step_of(name, piece.figure(name))}" for name, letter in _CLASSES.items()
         )
         slant = " italic" if bisect_right(self.italics, piece.start) % 2 else ""
-        said = f"surprise: small model {piece.draft:.1f}, large {piece.target:.1f}"
+        said = "no figures, since nothing precedes it"
+        if piece.target is not None:
+            said = f"surprise: small model {piece.draft:.1f}, large {piece.target:.1f}"
         if piece.acceptance is not None:
             said += f"; overlap {piece.acceptance:.0%}"
         return (
@@ -95,17 +97,6 @@ def table_rows(text: str, lines: Iterable[MapLine]) -> Iterator[tuple[int, str, 
                     piece,
                 )
                 last = piece
-
-
-CSV_HEADING = (
-    "line start end text kind draft_surprisal target_surprisal difference acceptance".split()
-)
-
-
-def csv_rows(text: str, lines: Iterable[MapLine]) -> Iterator[list[object]]:
-    for number, shown, piece in table_rows(text, lines):
-        figures = (piece.figure(measure) for measure in STEPS)
-        yield [number, piece.start, piece.end, shown, piece.kind, *figures]
 
 
 def legends(has_acceptance: bool) -> list[dict[str, object]]:

@@ -6,19 +6,12 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
-from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 
-from poems.formats.spreadsheet import write_csv
 from poems.models import PoemPage, StallMap
-from poems.rendering.stall_maps.layout import (
-    CSV_HEADING,
-    MapLine,
-    csv_rows,
-    lay_out,
-    legends,
-    table_rows,
-)
+from poems.rendering.stall_maps.layout import MapLine, lay_out, legends, table_rows
 from poems.rendering.stall_maps.rejected import rejected_at
+from poems.rendering.stall_maps.word_table import Tabled, table_response
 from poems.rendering.verse import verse_line
 from scoring.markup import Body
 from scoring.masks import Mask
@@ -32,11 +25,12 @@ class Mapped:
     title: str
     body: Body
     stall_map: StallMap
+    page: PoemPage | None = None
 
     @classmethod
     def of(cls, page: PoemPage, stall_map: StallMap) -> "Mapped":
         text = page.mapped_text
-        return cls(page.title, page.body if text == page.text else Body(text), stall_map)
+        return cls(page.title, page.body if text == page.text else Body(text), stall_map, page)
 
     def lines(self, sections: Any) -> list[MapLine]:
         sections, text = list(sections), self.body.text
@@ -65,12 +59,10 @@ def map_response(
     if query.get("format") == "csv":
         if not downloads:
             raise Http404("This poem may not be downloaded.")
-        pieces = (piece for section in sections.iterator(8) for piece in section.as_pieces())
-        content = write_csv([CSV_HEADING], csv_rows(text, lay_out(text, pieces)))
-        attachment = content_disposition_header(True, "stall-map.csv")
-        return HttpResponse(
-            content, "text/csv; charset=utf-8", headers={"Content-Disposition": attachment}
-        )
+        if page := mapped.page:
+            return table_response([Tabled.of(page, stall_map)], page.slug)
+        tabled = Tabled(mapped.title, text, stall_map.pieces(), stall_map.recipe)
+        return table_response([tabled], slugify(mapped.title, allow_unicode=True) or "text")
 
     batch = Paginator(sections, 1).get_page(query.get("page"))
     lines, summary = mapped.lines(batch), stall_map.summary

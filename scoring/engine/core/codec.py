@@ -8,8 +8,7 @@ from typing import Any
 import regex
 
 from scoring.errors import ModelError
-
-FRAME_REQUEST = "Write a poem."
+from scoring.recipe import FRAME_REQUEST
 
 _SLOT = "REMIXCMS-SLOT"
 # Some chat templates print today's date, which would change every score overnight.
@@ -47,7 +46,8 @@ def keep_markers_as_text(tokenizer: Any) -> bool:
 
 
 class Codec:
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, frame: str | None = None) -> None:
+        """`frame` is what precedes every text. By default it is a request for a poem."""
         self._tokenizer = tokenizer
         self._tokenize = partial(
             tokenizer, add_special_tokens=False, return_attention_mask=False, verbose=False
@@ -57,12 +57,13 @@ class Codec:
         self._barrier = ""
         self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
         around = self.prompt()
-        self.frame = around.head + FRAME_REQUEST + around.tail
+        self.frame = around.head + FRAME_REQUEST + around.tail if frame is None else frame
         self.frame_tokens = self.encode_own(self.frame)
         self.end_token = self._end_of_turn()
         self.end_marker: str = tokenizer.decode([self.end_token])
         # SentencePiece puts a space before any text. The barrier takes it, and is then dropped.
-        if self.decode(self._anchor) == " a" and not self._reply_opens_with_space(around):
+        belongs = self._reply_opens_with_space(around) if frame is None else not frame
+        if self.decode(self._anchor) == " a" and not belongs:
             self._barrier = _BARRIER
             self.changes.append("no space before the first word")
 

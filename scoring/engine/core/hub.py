@@ -17,6 +17,7 @@ from huggingface_hub.errors import (
     HFValidationError,
     LocalEntryNotFoundError,
     RepositoryNotFoundError,
+    RevisionNotFoundError,
 )
 from tqdm import tqdm
 
@@ -35,13 +36,20 @@ class ModelFiles:
     """The hub's commit, or for a folder the SHA-256 of its files."""
 
 
-def fetch(name: str, on_download: OnDownload = lambda *_: None) -> ModelFiles:
-    """The files of the model called `name`. A model in the cache is used without the network."""
+def fetch(
+    name: str, on_download: OnDownload = lambda *_: None, wanted: str | None = None
+) -> ModelFiles:
+    """The files of the model called `name`. A model in the cache is used without the network.
+
+    `wanted` is a commit, tag or branch on the hub, or the start of a folder's revision.
+    """
     folder = Path(name).expanduser()
     if folder.is_dir():
         revision = _fingerprint(folder)
+        if not revision.startswith(wanted or ""):
+            raise ModelError(f"The folder “{name}” holds revision {revision}, not “{wanted}”.")
     else:
-        folder = _cached(name) or _download(name, on_download)
+        folder = _cached(name, wanted) or _download(name, wanted, on_download)
         revision = folder.name
     if not _has_weights(folder):
         raise ModelError(
@@ -66,15 +74,15 @@ def discard_partial_download(name: str) -> None:
             path.unlink()
 
 
-def _cached(name: str) -> Path | None:
+def _cached(name: str, revision: str | None) -> Path | None:
     try:
-        folder = _snapshot(name, local_files_only=True)
+        folder = _snapshot(name, revision=revision, local_files_only=True)
     except (OSError, HFValidationError):
         return None
     return folder if _has_tokenizer(folder) and _has_weights(folder) else None
 
 
-def _download(name: str, on_download: OnDownload) -> Path:
+def _download(name: str, revision: str | None, on_download: OnDownload) -> Path:
     given_up = threading.Event()
 
     class Reporter(tqdm):  # type: ignore[type-arg]
@@ -96,13 +104,15 @@ def _download(name: str, on_download: OnDownload) -> Path:
         # After Ctrl-C the client would wait for every file to end. Given up, it deletes them.
         with ThreadPoolExecutor(1) as pool:
             try:
-                return pool.submit(_snapshot, name, tqdm_class=Reporter).result()
+                return pool.submit(_snapshot, name, revision=revision, tqdm_class=Reporter).result()
             finally:
                 given_up.set()
     except GatedRepoError as error:
         raise ModelError(
             f"The model “{name}” is gated. Accept its terms on huggingface.co and set HF_TOKEN."
         ) from error
+    except RevisionNotFoundError as error:
+        raise ModelError(f"The model “{name}” has no revision “{revision}”.") from error
     except (RepositoryNotFoundError, HFValidationError) as error:
         raise ModelError(
             f"There is no model “{name}”, as a folder or on huggingface.co. "
@@ -112,10 +122,11 @@ def _download(name: str, on_download: OnDownload) -> Path:
         cause = (
             "huggingface.co gave no copy" if isinstance(error, LocalEntryNotFoundError) else error
         )
+        at = f" at revision “{revision}”" if revision else ""
         raise ModelError(
-            f"The model “{name}” could not be downloaded ({str(cause).splitlines()[0]}). Check its "
-            "name, the worker's connection and its free disk space, or set REMIXCMS_MODEL to a "
-            "folder that holds the model."
+            f"The model “{name}”{at} could not be downloaded ({str(cause).splitlines()[0]}). Check "
+            "its name, the connection and the free disk space, or set REMIXCMS_MODEL to a folder "
+            "that holds the model."
         ) from error
 
 

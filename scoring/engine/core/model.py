@@ -90,17 +90,21 @@ def load_models(
     dtype: str = "float32",
     on_download: OnDownload = lambda *_: None,
     masked: str | None = None,
+    revision: str | None = None,
+    frame: str | None = None,
 ) -> Models:
     """The target, draft and masked models; what is not named is chosen to suit the machine.
 
-    With `NO_MODEL` for a draft, the target stands in for it.
+    With `NO_MODEL` for a draft, the target stands in for it. `revision` is the target's.
     """
 
     def load(chosen: Placement) -> Models:
         names = chosen.target, chosen.target if draft == NO_MODEL else draft or DRAFT_MODEL
         where = str(chosen.device)
+        revisions = {names[1]: None, names[0]: revision}
         loaded = {
-            name: load_model(name, where, dtype, on_download) for name in dict.fromkeys(names)
+            name: load_model(name, where, dtype, on_download, revisions[name], frame)
+            for name in dict.fromkeys(names)
         }
         proposing = load_masked_model(masked, where, on_download)
         return Models(loaded[names[0]], loaded[names[1]], proposing, chosen)
@@ -122,14 +126,16 @@ def load_model(
     device: str | None = None,
     dtype: str = "float32",
     on_download: OnDownload = lambda *_: None,
+    revision: str | None = None,
+    frame: str | None = None,
 ) -> LanguageModel:
     """Load a causal model by hub name or folder: safetensors only, and none of its own code."""
     where, precision = find_device(device), find_dtype(dtype)
-    files = fetch(name, on_download)
+    files = fetch(name, on_download, revision)
     limit_threads()
     with _explaining_failure(name, "causal", where, dtype):
         config = transformers.AutoConfig.from_pretrained(files.folder, **_LOCAL).get_text_config()
-        codec = Codec(AutoTokenizer.from_pretrained(files.folder, **_LOCAL))
+        codec = Codec(AutoTokenizer.from_pretrained(files.folder, **_LOCAL), frame)
         load = partial(_load_stock, AutoModelForCausalLM, files, precision)
         may_split = precision == torch.float32 and splitting_pays(where)
         scorer = build_scorer(load, codec.encode(_PROBE), where, may_split)
@@ -138,6 +144,11 @@ def load_model(
         raise ModelError(
             f"The model “{name}” reads only {context_length} tokens at a time; "
             f"scoring needs {_LEAST_CONTEXT}."
+        )
+    if len(codec.frame_tokens) > context_length // 2:
+        raise ModelError(
+            f"The frame has {len(codec.frame_tokens):,} tokens, and may take only half of the "
+            f"{context_length:,} that the model “{name}” reads at a time."
         )
     return LanguageModel(name, files.revision, dtype, context_length, codec, scorer)
 

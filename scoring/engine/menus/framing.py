@@ -1,9 +1,13 @@
 """A passage as one model sees it: the frame, the text before it, the text, and its ending."""
 
 from collections.abc import Sequence
+from typing import Any
+
+import regex
 
 from scoring.engine.core.model import LanguageModel
 from scoring.engine.core.tree import common_prefix
+from scoring.errors import TextError
 from scoring.passages import CONTEXT_TOKENS, PASSAGE_TOKENS, Passage, cut
 from scoring.recipe import digest
 
@@ -19,6 +23,16 @@ def passage_limits(*models: LanguageModel) -> tuple[int, int]:
     return min(PASSAGE_TOKENS, room * 2 // 5), min(CONTEXT_TOKENS, room // 5)
 
 
+def scoring_recipe(model: LanguageModel, limits: tuple[int, int], composed: bool) -> dict[str, Any]:
+    """All but the text that affects a reading's score."""
+    return {
+        **model.recipe,
+        "composed": composed,
+        "passage_tokens": limits[0],
+        "context_tokens": limits[1],
+    }
+
+
 def cut_for(model: LanguageModel, text: str, limits: tuple[int, int]) -> list["FramedPassage"]:
     return [FramedPassage(model, passage) for passage in cut(text, model.codec.count, *limits)]
 
@@ -29,11 +43,19 @@ class FramedPassage:
         self.key = digest(model.recipe, passage.context, passage.text, passage.ending)
         """Identifies the passage by its content, so it survives edits that only move it."""
         self.published = self.encode([()])[0]
-        self.first = common_prefix(self.before(passage.start), self.published[:-1])
+        self.first = max(1, common_prefix(self.before(passage.start), self.published[:-1]))
         """The index of the first token that is scored."""
+        # A token that follows nothing has no probability, so the word that it begins stays fixed.
+        unframed = regex.match(r"\s*\S+", "" if self.before(passage.start) else passage.text)
+        self._fixed_until = passage.start + (unframed.end() if unframed else 0)
 
     def holds(self, start: int, end: int) -> bool:
-        return self.passage.start <= start and end <= self.passage.end
+        """Whether other words can be scored in this place."""
+        return self._fixed_until <= start and end <= self.passage.end
+
+    def require_context(self, start: int) -> None:
+        if self.passage.start <= start < self._fixed_until:
+            raise TextError("With an empty frame the first word has no figures. Give a frame.")
 
     def encode(self, readings: Sequence[Reading]) -> list[list[int]]:
         """Each reading's tokens. A body is tokenised whole: a word affects its neighbours'."""

@@ -11,7 +11,7 @@ from scoring.composed import Resolution
 from scoring.document import FORMAT, Document, Menu, Table
 from scoring.engine.core.model import Models
 from scoring.engine.core.work import Work
-from scoring.engine.menus.framing import FramedPassage, cut_for, passage_limits
+from scoring.engine.menus.framing import FramedPassage, cut_for, passage_limits, scoring_recipe
 from scoring.engine.menus.passage_work import PassageWork
 from scoring.engine.menus.table import score_table, table_cost
 from scoring.engine.menus.word_menus import Wishes
@@ -59,6 +59,7 @@ class Scoring:
         budget = BUDGETS[self._budget_name]
         self._budget = replace(budget, positions=request.positions or budget.positions)
         self._limits = passage_limits(models.target, models.draft)
+        self._scoring_recipe = scoring_recipe(models.target, self._limits, request.composed)
         self._seen = Resolution(request.text, request.composed)
         self._passages = cut_for(models.target, self._seen.text, self._limits)
         self._parts: list[PassageWork] = []
@@ -81,15 +82,6 @@ class Scoring:
             "closed": list(request.closed),
             "vetoes": len(request.vetoes),
             "form": self._seeks_form,
-        }
-
-    @property
-    def _scoring_recipe(self) -> dict[str, Any]:
-        return {
-            **self._models.target.recipe,
-            "composed": self._request.composed,
-            "passage_tokens": self._limits[0],
-            "context_tokens": self._limits[1],
         }
 
     @property
@@ -135,6 +127,7 @@ class Scoring:
 
     def run_with(self, menus: Sequence[Menu]) -> Reporting[Document]:
         """Score the tables of `menus`, whatever the budget."""
+        self._passages[0].require_context(menus[0]["start"])
         given = [
             [menu for menu in menus if framed.holds(menu["start"], menu["end"])]
             for framed in self._passages

@@ -7,7 +7,7 @@ from scoring.composed import Resolution
 from scoring.engine.core.model import Models
 from scoring.engine.core.work import Work
 from scoring.engine.menus.candidates import pick
-from scoring.engine.menus.framing import cut_for, passage_limits
+from scoring.engine.menus.framing import cut_for, passage_limits, scoring_recipe
 from scoring.engine.menus.survey import Survey
 from scoring.engine.menus.table import score_readings
 from scoring.errors import TextError
@@ -30,7 +30,10 @@ class Weighing:
         self._start, self._end = seen.offset(start), seen.offset(end)
         self._is_english = is_english(request.language)
         self._form = Form(seen.text if self._is_english and not request.ignores_form else "")
-        passages = cut_for(models.target, seen.text, passage_limits(models.target, models.draft))
+        limits = passage_limits(models.target, models.draft)
+        self.recipe = scoring_recipe(models.target, limits, request.composed)
+        passages = cut_for(models.target, seen.text, limits)
+        passages[0].require_context(self._start)
         holding = [each for each in passages if each.holds(self._start, self._end)]
         if not holding:
             raise TextError("These words lie across two passages of this long poem. Choose fewer.")

@@ -1,12 +1,15 @@
 """A text's stall map, a window at a time: one pass each of the draft and the target model."""
 
+from collections.abc import Iterator
+from itertools import starmap
 from math import prod
+from operator import mul
 from typing import Any
 
 import torch
 
 from scoring.engine.core.model import Models
-from scoring.engine.core.work import Work
+from scoring.engine.core.work import Work, finish
 from scoring.engine.stall_map.tokens import WindowPass
 from scoring.engine.stall_map.windows import window_at, window_limits
 from scoring.language.guess import guess_language
@@ -41,6 +44,12 @@ class Mapper:
             "overlap_tokens": self._limits[1],
         }
 
+    def sections(self) -> Iterator[Section]:
+        reached = 0
+        while reached < len(self._text):
+            yield (section := finish(self.section_at(reached)))
+            reached = section.end
+
     def section_at(self, start: int) -> Work[Section]:
         """The first section starts at 0, and each next one where the last ended."""
         codecs = [model.codec for model in self._distinct]
@@ -68,7 +77,7 @@ class Mapper:
         acceptances = [min(1.0, each) for each in acceptances[:-1]]
         pieces = self._pieces(start, window.end, draft, target, acceptances)
         tokens = {DRAFT: draft.tokens, TARGET: target.tokens}
-        return Section(start, window.end, pieces, tokens, tally_of(pieces, acceptances))
+        return Section(start, window.end, pieces, tokens, tally_of(pieces))
 
     def _pieces(
         self, start: int, end: int, draft: WindowPass, target: WindowPass, acceptances: list[float]
@@ -78,6 +87,9 @@ class Mapper:
         follows_word = any(s.end == len(before) and pays_for_its_end(before, s) for s in last)
         figures = []
         for window_pass in (draft, target):
+            ends_word = any(
+                s.end == window_pass.unpredicted and pays_for_its_end(text, s) for s in segments[:1]
+            )
             token_parts = share_out(
                 segments, [(first - start, last - start) for first, last in window_pass.offsets]
             )
@@ -91,21 +103,31 @@ class Mapper:
                     surprisals,
                     boundaries,
                     window_pass.endings,
-                    follows_word,
+                    follows_word or ends_word,
                 )
             )
-        return [
-            Piece(
-                start + segment.start,
-                start + segment.end,
-                segment.kind,
-                round(under_draft, 4),
-                round(under_target, 4),
-                round(prod(acceptances[at] ** part for at, part in owned), 5)
-                if acceptances
-                else None,
+        unpredicted = max(draft.unpredicted, target.unpredicted)
+        pieces = []
+        for segment, of_draft, of_target, owned in zip(
+            segments, *figures, token_parts, strict=True
+        ):
+            place = start + segment.start, start + segment.end, segment.kind
+            if place[0] < unpredicted:
+                pieces.append(Piece(*place, None, None, None))
+                continue
+            tokens = [(target.tokens[at], part) for at, part in owned]
+            judged = [(acceptances[at], part) for at, part in owned if acceptances]
+            pieces.append(
+                Piece(
+                    *place,
+                    draft=round(of_draft, 4),
+                    target=round(of_target, 4),
+                    acceptance=round(prod(starmap(pow, judged)), 5) if acceptances else None,
+                    token_surprisal=round(sum(each.surprisal * part for each, part in tokens), 4),
+                    rank=tokens[0][0].rank if tokens else None,
+                    entropy=tokens[0][0].entropy if tokens else None,
+                    tokens=round(sum(part for _, part in owned), 5),
+                    accepted=round(sum(starmap(mul, judged)), 5) if acceptances else None,
+                )
             )
-            for segment, under_draft, under_target, owned in zip(
-                segments, *figures, token_parts, strict=True
-            )
-        ]
+        return pieces

@@ -31,6 +31,10 @@ class WindowPass:
         skip = (
             sum(window.context + end <= window.start for _, end in offsets) if window.start else 0
         )
+        if not (skip or model.codec.frame_tokens):
+            skip = 1  # With an empty frame, nothing predicts the first token.
+        self.unpredicted = window.context + offsets[0][1] if skip and not window.start else 0
+        """Where the text's first token ends, if it has no figures."""
         self.sequence = model.codec.frame_tokens + body
         self.ids = body[skip:]
         self.offsets = [
@@ -55,12 +59,13 @@ class WindowPass:
         if not endings.isfinite().all():
             raise ModelError("The model gave a figure that is not a number. It may be damaged.")
         self.endings += endings.tolist()
+        mean_logs = torch.linalg.vecdot(probabilities, rows.clamp(min=_LEAST_EXPONENT)).tolist()
         for at in range(start, min(stop, len(self.ids)), _ROWS_AT_ONCE):
             ids = self.ids[at : min(at + _ROWS_AT_ONCE, stop)]
-            self._keep(rows[at - start :][: len(ids)], ids)
+            self._keep(rows[at - start :][: len(ids)], ids, mean_logs[at - start :])
         return probabilities
 
-    def _keep(self, rows: Tensor, ids: list[int]) -> None:
+    def _keep(self, rows: Tensor, ids: list[int], mean_logs: list[float]) -> None:
         own = rows.gather(1, torch.tensor(ids, device=rows.device)[:, None])
         values, leaders = rows.topk(LEADING)
         is_ahead = (rows > own).to(rows.dtype)
@@ -74,8 +79,8 @@ class WindowPass:
         pieces = self.model.codec.pieces
         columns = [own[:, 0], is_ahead.sum(1), values, leaders]
         columns += [torch.stack(totals, 1), torch.stack(aheads, 1)]
-        for token, (mine, count, logs, leading, total, ahead) in zip(
-            ids, zip(*(column.tolist() for column in columns), strict=True), strict=True
+        for token, mean_log, mine, count, logs, leading, total, ahead in zip(
+            ids, mean_logs, *(column.tolist() for column in columns), strict=False
         ):
             texts = [pieces[each] if each < len(pieces) else "" for each in leading]
             self.tokens.append(
@@ -91,6 +96,7 @@ class WindowPass:
                     ],
                     [round(each, 4) for each in total],
                     [round(each, 5) for each in ahead],
+                    round(-mean_log, 4),
                 )
             )
 

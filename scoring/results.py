@@ -1,0 +1,168 @@
+"""The Python interface's results: plain lists and dicts that know their method and draw themselves.
+
+Notebooks drop style sheets, so every style is on its element.
+"""
+
+from collections.abc import Iterable
+from html import escape
+from operator import itemgetter
+from typing import Any, Self, TypedDict, cast
+
+from scoring.arithmetic import weights_as_published
+from scoring.document import MODEL, PUBLISHED, Document, all_menus
+from scoring.given_menus import GIVEN
+from scoring.method import method_of_map, method_of_scores
+from scoring.stall_map.figures import STEPS, TARGET, WORD, Piece, in_lines, step_of
+from scoring.weighed import Weighed
+
+_SHADES = ("transparent", "#f9edc4", "#f8d891", "#f5b762", "#ed9146", "#de6e40")
+_SHEET = (
+    "background:#fbf8f1;color:#24201a;font:16px/1.7 Georgia,serif;padding:1.2em 1.5em;"
+    "border-radius:6px;max-width:46em;box-sizing:border-box;text-align:start"
+)
+_ASIDE = "color:#6a6255;font-size:13px;line-height:1.5"
+_ORIGINS = {PUBLISHED: "the text’s own", MODEL: "model’s proposal", GIVEN: "supplied"}
+_MOST_DRAWN = 3000
+
+
+class Word(TypedDict):
+    text: str
+    start: int
+    end: int
+    line: int
+    surprisal: float | None
+    draft_surprisal: float | None
+    token_surprisal: float | None
+    rank: int | None
+    entropy: float | None
+
+
+class Words(list[Word]):
+    text: str
+    recipe: dict[str, Any]
+
+    @classmethod
+    def of(cls, text: str, pieces: Iterable[Piece], recipe: dict[str, Any]) -> Self:
+        words = cls(
+            Word(
+                text=text[piece.start : piece.end],
+                start=piece.start,
+                end=piece.end,
+                line=line,
+                surprisal=piece.target,
+                draft_surprisal=piece.draft,
+                token_surprisal=piece.token_surprisal,
+                rank=piece.rank,
+                entropy=piece.entropy,
+            )
+            for line, piece in in_lines(text, pieces)
+            if piece.kind == WORD
+        )
+        words.text, words.recipe = text, recipe
+        return words
+
+    @property
+    def method(self) -> str:
+        return method_of_map(self.recipe)
+
+    def _repr_html_(self) -> str:
+        drawn = sorted(self, key=itemgetter("start"))[:_MOST_DRAWN]
+        marks = [
+            (
+                word["start"],
+                word["end"],
+                f"background:{_SHADES[step_of(TARGET, word['surprisal'])]};border-radius:3px",
+                "no figures" if word["surprisal"] is None else f"{word['surprisal']:.1f} nats",
+            )
+            for word in drawn
+        ]
+        is_cut = len(drawn) < len(self)
+        edges = [f"{edge:g}" for edge in STEPS[TARGET]]
+        steps = [f"under {edges[0]}", *map("{}–{}".format, edges, edges[1:]), f"over {edges[-1]}"]
+        scale = "".join(
+            f'<span style="background:{shade};color:#24201a;padding:1px 7px">{name}</span>'
+            for shade, name in zip(_SHADES, steps, strict=True)
+        )
+        said = f"Surprisal in nats under {self.recipe[TARGET]['model']}. Surprisal is not merit."
+        if is_cut:
+            said += f" These are the first {_MOST_DRAWN:,} of {len(self):,} words."
+        text = self.text[: drawn[-1]["end"]] if is_cut else self.text
+        return _sheet(
+            _marked(text, marks) + f'<p style="{_ASIDE};margin:1em 0 0">{scale}</p>', said
+        )
+
+
+class Weighings(list[Weighed]):
+    recipe: dict[str, Any]
+
+    @classmethod
+    def of(cls, rows: Iterable[Weighed], recipe: dict[str, Any]) -> Self:
+        weighings = cls(rows)
+        weighings.recipe = recipe
+        return weighings
+
+    @property
+    def method(self) -> str:
+        return method_of_scores(self.recipe)
+
+
+class Remix(dict[str, Any]):
+    """A remix document."""
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return cast(Document, self)["recipe"]
+
+    @property
+    def method(self) -> str:
+        return method_of_scores(self.recipe)
+
+    def _repr_html_(self) -> str:
+        document = cast(Document, self)
+        menus, weights = all_menus(document), weights_as_published(document)
+        underlined = "text-decoration:underline dotted #2c5872 2px;text-underline-offset:.22em"
+        marks = [(menu["start"], menu["end"], underlined, "has a menu") for menu in menus]
+        cards = "".join(
+            '<div style="flex:0 1 13.5em;border-top:1px solid #ddd5c4;padding-top:.4em">'
+            + "".join(
+                _option(option["text"], option["origins"][0], weight.share)
+                for option, weight in zip(menu["options"], weights[menu["start"]], strict=True)
+            )
+            + "</div>"
+            for menu in menus
+        )
+        layout = "display:flex;flex-wrap:wrap;gap:1em 1.5em;margin-top:1.5em"
+        return _sheet(
+            _marked(document["text"], marks) + f'<div style="{layout}">{cards}</div>',
+            "In each menu the text’s own word comes first, in bold. A share is the relative "
+            f"likelihood under {self.recipe['model']} within that menu, with every other word "
+            "unchanged. It is not merit.",
+        )
+
+
+def _option(text: str, origin: str, share: float) -> str:
+    bar = f"linear-gradient(90deg,#dfe9ec {share:.1%},transparent 0)"
+    word = f"<b>{escape(text)}</b>" if origin == PUBLISHED else escape(text)
+    return (
+        f'<div style="display:flex;gap:.5em;align-items:baseline;background:{bar};padding:0 .3em">'
+        f'<bdi>{word}</bdi><span style="{_ASIDE};font-size:10px;flex:1;white-space:nowrap">'
+        f'{_ORIGINS[origin]}</span><span style="{_ASIDE}">{share:.1%}</span></div>'
+    )
+
+
+def _marked(text: str, marks: Iterable[tuple[int, int, str, str]]) -> str:
+    """Each mark is a start, an end, a style and a title."""
+    parts, at = [], 0
+    for start, end, style, title in marks:
+        word = f'<span style="{style}" title="{title}">{escape(text[start:end])}</span>'
+        parts += [escape(text[at:start]), word]
+        at = end
+    return f'<div dir="auto" style="white-space:pre-wrap">{"".join(parts)}{escape(text[at:])}</div>'
+
+
+def _sheet(content: str, said: str) -> str:
+    # The classes keep a notebook from reading text between two dollar signs as mathematics.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore" style="{_SHEET}">{content}'
+        f'<p style="{_ASIDE};margin:.8em 0 0">{escape(said)}</p></div>'
+    )

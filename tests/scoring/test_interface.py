@@ -1,0 +1,138 @@
+import json
+import re
+import subprocess
+import sys
+
+import pandas
+import pytest
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+import scoring
+from scoring.results import _SHADES
+from tests import corpus
+from tests.reference import largest_error, plain_score
+
+TEXT = "Kettles cool, <b>and</b> the rain\n\n  falls on the half-lit hill"
+
+
+@pytest.fixture(scope="module")
+def load(tiny):
+    def loaded(name="llama", **options):
+        options = {"device": "cpu", "masked_model": "none", "draft_model": "none"} | options
+        return scoring.load(tiny.folder(name), **options)
+
+    return loaded
+
+
+@pytest.fixture(scope="module")
+def models(load, tiny):
+    return load(draft_model=tiny.folder("gpt2"))
+
+
+def test_importing_it_brings_neither_django_nor_torch():
+    code = "import scoring, sys; sys.exit(bool({'django', 'torch'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], cwd=corpus.ROOT).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "frame"), [("gpt2", ""), ("sentencepiece", ""), ("llama", "<s>A title\n")]
+)
+@pytest.mark.parametrize("text", [TEXT, "the rain falls"])
+def test_words_have_the_figures_of_a_plain_pass(load, tiny, name, frame, text):
+    words = load(name, frame=frame).words(text)
+    encoded = AutoTokenizer.from_pretrained(tiny.folder(name))(
+        frame + text, add_special_tokens=False, return_offsets_mapping=True
+    )
+    ids, model = encoded["input_ids"], AutoModelForCausalLM.from_pretrained(tiny.folder(name))
+    with torch.no_grad():
+        rows = model(torch.tensor([ids])).logits[0].log_softmax(-1)
+    if not frame:
+        assert [words[0][key] for key in ("surprisal", "token_surprisal", "rank")] == [None] * 3
+    for word in words[0 if frame else 1 :]:
+        # A word's tokens overlap it, or are the lone space before it.
+        begins = word["start"] + len(frame) - bool(re.search(r"\S $", text[: word["start"]]))
+        own = [
+            at
+            for at, (start, end) in enumerate(encoded["offset_mapping"])
+            if begins < end and start < word["end"] + len(frame)
+        ]
+        first = rows[own[0] - 1]
+        expected = -sum(rows[at - 1, ids[at]] for at in own)
+        assert word["token_surprisal"] == pytest.approx(float(expected), abs=0.002), word
+        assert word["rank"] == int((first > first[ids[own[0]]]).sum()) + 1
+        assert word["entropy"] == pytest.approx(float(-(first.exp() * first).sum()), abs=0.002)
+
+
+def test_words_make_a_data_frame_and_draw_as_text(models):
+    words = models.words(TEXT)
+    table = pandas.DataFrame(words)
+    assert list(table.line) == [1] * 7 + [2] * 5
+    assert [TEXT[row.start : row.end] for row in table.itertuples()] == list(table.text)
+    assert (table.surprisal != table.draft_surprisal).all()
+    assert "&lt;<span" in words._repr_html_()
+    assert all(
+        each in (corpus.ROOT / "poems/static/poems/scale.css").read_text() for each in _SHADES
+    )
+    assert words.recipe["target"]["revision"][:12] in words.method
+    assert "reply to “Write a poem.”" in words.method
+
+
+def test_weighing_scores_whole_texts(models):
+    start = pandas.DataFrame(models.words(TEXT)).set_index("text").start["rain"]
+    rows = models.weigh(TEXT, start, start + 4, ["snow", "wood smoke", "rain"])
+    assert [row["text"] for row in rows] == ["rain", "snow", "wood smoke"]
+    expected = [plain_score(rows.recipe, TEXT.replace("rain", row["text"])) for row in rows]
+    assert [row["score"] for row in rows] == pytest.approx(expected, abs=0.005)
+    assert sum(row["share"] for row in rows) == pytest.approx(1)
+    assert "were supplied" in rows.method
+
+
+def test_a_remix_is_a_document_that_draws_its_origins(models):
+    document = models.remix("Cold <rain>\r\nfalls\n", positions=2)
+    assert json.loads(json.dumps(document))["text"] == "Cold <rain>\nfalls"
+    assert largest_error(document) < 0.005
+    drawn = document._repr_html_()
+    assert (drawn.count("the text’s own<"), "model’s proposal" in drawn) == (3, True)
+    assert "<rain" not in drawn
+
+
+def test_with_an_empty_frame_the_first_word_stays_as_it_is(load):
+    models = load(frame="")
+    (table,) = models.remix("Cold rain falls")["passages"]
+    assert [menu["start"] for menu in table["menus"]] == [5, 10]
+    assert models.words("the")[0]["surprisal"] is None
+    with pytest.raises(scoring.TextError, match="first word"):
+        models.weigh("Cold rain", 0, 4, ["Warm"])
+
+
+@pytest.mark.parametrize(
+    ("use", "cause"),
+    [
+        (lambda models: models.words(" \n"), "empty"),
+        (lambda models: models.words(float("nan")), "string, not float"),
+        (lambda models: models.words("a\0"), "control character"),
+        (lambda models: models.weigh("rain", 2, 9, ["snow"]), "runs from 0 to 4"),
+        (lambda models: models.weigh("rain", 0, 4, "snow"), "a list"),
+        (lambda models: models.remix("rain", budget="huge"), "quick, standard"),
+    ],
+)
+def test_bad_input_is_named(models, use, cause):
+    with pytest.raises(scoring.TextError, match=cause):
+        use(models)
+
+
+def test_a_revision_is_held_to(load, models):
+    revision = models.words("rain").recipe["target"]["revision"]
+    assert load(revision=revision[:8]).words("rain").recipe["target"]["revision"] == revision
+    with pytest.raises(scoring.ModelError, match="holds revision"):
+        load(revision="main")
+
+
+def test_the_manuals_notebook_runs(small_model_name, monkeypatch, tmp_path):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    (code,) = re.findall(r"```python\n(.*?)```", (corpus.ROOT / "docs/python.md").read_text(), re.S)
+    exec(code, cells := {})
+    assert set(cells["words"].poem) == set(corpus.samples())
+    assert 0.7 < cells["both"].corr().iloc[0, 1] < 0.99
+    assert len(cells["plot"].collections[0].get_offsets()) == len(cells["both"]) > 200
