@@ -1,11 +1,17 @@
 from django.apps import AppConfig
+from django.conf import settings
+
+from poems.hosting import fill_in_settings, is_guest
 
 
 class PoemsConfig(AppConfig):
     name = "poems"
+    default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from poems import signals  # noqa: F401
+        from poems import checks, signals  # noqa: F401
         from poems.views.routes import attach_routes
 
+        if is_guest():
+            fill_in_settings(settings)
         attach_routes()

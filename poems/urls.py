@@ -2,6 +2,7 @@ from django.urls import path, re_path
 from django.views.generic import TemplateView
 from wagtail.contrib.sitemaps.views import sitemap
 
+from poems.hosting import is_guest
 from poems.serving.media import HOLDER_KEY
 from poems.views.cards import card_of_site
 from poems.views.colours import colours
@@ -18,11 +19,8 @@ _VERSION = r"^v/(?P<token>[0-9a-f]{20})/"
 _HOLDER, _ID = rf"(?P<holder>{HOLDER_KEY})", "[0-9]{1,9}"
 
 urlpatterns = [
-    path("search/", search, name="search"),
     path("feed/", PoemFeed(), name="feed"),
     path("words.csv", export_words, name="site_words"),
-    path("sitemap.xml", sitemap, name="sitemap"),
-    path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     re_path(r"^r/(?P<token>[0-9a-f]{16})/$", saved_remix, name="saved_remix"),
     re_path(r"^r/(?P<token>[0-9a-f]{16})/(?:tei|export)/$", export_selection),
     re_path(_VERSION + "$", cited_version, name="cited_version"),
@@ -43,3 +41,10 @@ urlpatterns = [
     path("card.png", card_of_site, name="site_card"),
     re_path(r"^proof/(?P<token>[0-9a-f]{32})/$", proof, name="proof"),
 ]
+if not is_guest():  # A host has its own.
+    robots = TemplateView.as_view(template_name="robots.txt", content_type="text/plain")
+    urlpatterns += [
+        path("search/", search, name="search"),
+        path("sitemap.xml", sitemap, name="sitemap"),
+        path("robots.txt", robots),
+    ]

@@ -19,6 +19,7 @@ from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
 from poems.admin.issues import CollectionViewSet, list_pieces_together
 from poems.admin.rescore import RescoreBulkAction
+from poems.hosting import is_guest
 from poems.models import CollectionPage, PoemPage
 from poems.models.consent import models_are_on
 from poems.models.fields import VerseField
@@ -29,7 +30,8 @@ from poems.views.poem import private_embed
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
 hooks.register("construct_page_chooser_queryset", list_pieces_together)
-name_the_sites_time_zone()
+if not is_guest():
+    name_the_sites_time_zone()
 
 
 class GuardedMenuItem(MenuItem):
@@ -71,7 +73,9 @@ def explain_private_embed(page: Any, request: Any, *_: Any) -> HttpResponse | No
 
 @hooks.register("before_serve_document")
 def keep_recordings_to_editors(document: Any, request: Any) -> None:
-    """Readers reach a recording only through a poem that has it."""
+    """Readers reach a recording only through a poem that has it. A host's others are its own."""
+    if is_guest() and not PoemPage.objects.filter(recording_id=document.pk).exists():
+        return
     if recording_type(document.filename) and not request.user.has_perm("wagtailadmin.access_admin"):
         raise Http404("This recording is not open to you.")
 

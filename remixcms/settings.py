@@ -9,6 +9,7 @@ from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
+from poems.hosting import JOB_KINDS, caches_in
 from remixcms.home import CHECKOUT, PACKAGE, open_home, secret_key
 from remixcms.mail_settings import mail_settings
 
@@ -28,10 +29,7 @@ REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
 # What runs each kind of job. The worker reaches other apps' by name, as imports run the other way.
 REMIXCMS_JOB_KINDS = {
-    "scoring": "poems.worker.poem_scoring.ScoringJob",
-    "weighing": "poems.worker.weighing.WeighingJob",
-    "table-part": "poems.worker.sharing.PartJob",
-    "stall-map": "poems.worker.mapping.MappingJob",
+    **JOB_KINDS,
     "loom": "poems.loom.actions.run_growth.GrowthJob",
     "classroom": "poems.classroom.actions.run_weighing.GuessWeighingJob",
 }
@@ -154,25 +152,9 @@ else:
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-_memory = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
-    "default": {"BACKEND": _memory},
-    # A change outdates these at once; the timeout covers one made behind Django's back.
-    "pages": {
-        "BACKEND": _memory,
-        "LOCATION": "pages",
-        "TIMEOUT": 60,
-        "OPTIONS": {"MAX_ENTRIES": 1000},
-    },
-    # These are found by all that they show, so they are never out of date. Each may be large.
-    "variorums": {"BACKEND": _memory, "LOCATION": "variorums", "OPTIONS": {"MAX_ENTRIES": 100}},
-    # Found by what they show, so none is ever out of date.
-    "cards": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": REMIXCMS_HOME / "cards",
-        "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 3000},
-    },
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    **caches_in(REMIXCMS_HOME),
 }
 
 AUTH_PASSWORD_VALIDATORS = [
@@ -187,7 +169,7 @@ USE_TZ = True
 STATIC_URL = "/static/"
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-    "poems.rendering.fonts.FontFinder",
+    "poems.rendering.static_files.MadeFilesFinder",
 ]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = REMIXCMS_HOME / "media"

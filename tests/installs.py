@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.chromium import launch
 from tests.browser.reader import Reader
 from tests.corpus import ROOT, SMALL_MODEL
+from tests.host_site import play_in_host
 from tests.processes import Installation
 
 
@@ -64,3 +65,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         install(sys.argv[1], Path(name))
         play(Path(name))
+        with sync_playwright() as playwright:
+            python, tab = Path(name, "environment/bin/python"), launch(playwright).new_page()
+            play_in_host(python, Path(name, "host"), SMALL_MODEL, tab)
+        print("Published, scored and remixed a poem in a stock Wagtail project.")

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from filelock import FileLock
 from wagtail.models import Page, Site
 
+from poems.hosting import is_guest
 from poems.models import (
     AboutPage,
     CollectionIndexPage,
@@ -79,9 +80,12 @@ SECTIONS = {
 
 def section(kind: type[Page]) -> Page:
     """The site's one page of this kind, made again if an editor has deleted it."""
-    return kind.objects.first() or publish_under(
-        HomePage.objects.get(), kind(title=SECTIONS[kind], show_in_menus=True)
+    if found := kind.objects.first():
+        return found
+    home = (
+        Site.objects.get(is_default_site=True).root_page if is_guest() else HomePage.objects.get()
     )
+    return publish_under(home, kind(title=SECTIONS[kind], show_in_menus=not is_guest()))
 
 
 def publish_under(parent: Page, page: Page) -> Page:

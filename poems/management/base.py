@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from poems.actions.set_up_site import set_up_site
+from poems.hosting import is_guest
 from scoring.errors import ScoringError
 
 
@@ -51,4 +52,5 @@ class SiteCommand(PlainCommand):
     """A command that needs the site, and sets the data folder up if it is new."""
 
     def prepare(self) -> None:
-        set_up_site(self.tell)
+        if not is_guest():
+            set_up_site(self.tell)

@@ -19,13 +19,15 @@ from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, words_i
 from poems.models.drafts import FinishedToPublish
 from poems.models.listing import ListingPage
 from poems.models.media import picture_field
+from poems.models.placing import parent_link, under
 from poems.models.public import only_public
 from poems.models.routed import RoutedPageMixin
 
 
 class CollectionIndexPage(ListingPage):
+    page_ptr = parent_link()
     max_count = 1
-    parent_page_types: ClassVar = ["poems.HomePage"]
+    parent_page_types: ClassVar = under("poems.HomePage")
     subpage_types: ClassVar = ["poems.CollectionPage"]
 
     def listed(self) -> Any:
@@ -35,6 +37,7 @@ class CollectionIndexPage(ListingPage):
 class CollectionPage(RoutedPageMixin, FinishedToPublish, ListingPage):
     """Poems and essays in an editor's order. Each is listed, not moved, so it keeps one address."""
 
+    page_ptr = parent_link()
     is_issue = models.BooleanField(
         "this is an issue",
         default=False,

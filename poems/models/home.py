@@ -4,9 +4,11 @@ from wagtail import blocks
 from wagtail.fields import RichTextField, StreamField
 from wagtail.models import Page
 
+from poems.hosting import is_guest
 from poems.models.blocks import ProseBlock, footnote_fault, pictures_in
 from poems.models.drafts import FinishedToPublish
 from poems.models.listing import TEXT_FEATURES
+from poems.models.placing import parent_link
 from poems.models.routed import RoutedPageMixin
 
 
@@ -53,6 +55,7 @@ class HomeBlock(blocks.StreamBlock):
 
 
 class HomePage(RoutedPageMixin, FinishedToPublish, Page):
+    page_ptr = parent_link()
     introduction = RichTextField(blank=True, features=TEXT_FEATURES)
     sections = StreamField(
         HomeBlock(required=False),
@@ -61,6 +64,7 @@ class HomePage(RoutedPageMixin, FinishedToPublish, Page):
     )
 
     max_count = 1
+    is_creatable = not is_guest()
     parent_page_types: ClassVar = ["wagtailcore.Page"]
     content_panels: ClassVar = [*Page.content_panels, "introduction", "sections"]
 

@@ -15,6 +15,7 @@ from poems.models.fields import VerseField
 from poems.models.languages import validate_tag
 from poems.models.listing import ListingPage
 from poems.models.media import picture_field, recording_type
+from poems.models.placing import parent_link, under
 from poems.models.poem_form import POEM_TABS
 from poems.models.public import only_public
 from poems.models.remixable import RemixablePage
@@ -31,6 +32,8 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
 
     `published_text`, `model_proposals` and `reader_selections`.
     """
+
+    page_ptr = parent_link()
 
     class TitleOrigin(models.TextChoices):
         POET = "poet", "The poet’s own"
@@ -102,7 +105,7 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
     is_renumbered = False
     """Whether the edit form has already moved the line numbers along with the text."""
 
-    parent_page_types: ClassVar = ["poems.PoemIndexPage"]
+    parent_page_types: ClassVar = under("poems.PoemIndexPage")
     subpage_types: ClassVar[list[str]] = []
     edit_handler = POEM_TABS
     preview_modes: ClassVar = [("", "Poem"), ("variorum", "Variorum")]
@@ -253,8 +256,9 @@ def public_poems() -> Any:
 
 
 class PoemIndexPage(ListingPage):
+    page_ptr = parent_link()
     max_count = 1
-    parent_page_types: ClassVar = ["poems.HomePage"]
+    parent_page_types: ClassVar = under("poems.HomePage")
     subpage_types: ClassVar = ["poems.PoemPage"]
 
     def listed(self) -> Any:

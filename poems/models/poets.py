@@ -5,14 +5,16 @@ from wagtail.admin.panels import FieldPanel, TitleFieldPanel
 
 from poems.models.listing import ListingPage
 from poems.models.media import picture_field
+from poems.models.placing import parent_link, under
 from poems.models.poem import public_poems
 from poems.models.prose import public_essays
 from poems.models.routed import RoutedPageMixin
 
 
 class PoetIndexPage(ListingPage):
+    page_ptr = parent_link()
     max_count = 1
-    parent_page_types: ClassVar = ["poems.HomePage"]
+    parent_page_types: ClassVar = under("poems.HomePage")
     subpage_types: ClassVar = ["poems.PoetPage"]
     template = "poems/index_page.html"
 
@@ -24,6 +26,7 @@ class PoetIndexPage(ListingPage):
 class PoetPage(RoutedPageMixin, ListingPage):
     """A poet, a translator or an essayist. The title is the name."""
 
+    page_ptr = parent_link()
     portrait = picture_field()
 
     content_panels: ClassVar = [

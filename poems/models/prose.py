@@ -12,6 +12,7 @@ from wagtail.search import index
 from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, words_in
 from poems.models.drafts import FinishedToPublish
 from poems.models.listing import TEXT_FEATURES, ListingPage
+from poems.models.placing import parent_link, under
 from poems.models.public import only_public
 from poems.models.routed import RoutedPageMixin
 
@@ -57,6 +58,7 @@ class ProsePage(FinishedToPublish, Page):
 
 
 class EssayPage(RoutedPageMixin, ProsePage):
+    page_ptr = parent_link()
     standfirst = models.TextField(
         blank=True, max_length=500, help_text="A sentence or two under the title, and in lists."
     )
@@ -80,6 +82,7 @@ class EssayPage(RoutedPageMixin, ProsePage):
 
 
 class AboutPage(ProsePage):
+    page_ptr = parent_link()
     body = RichTextField("opening", blank=True, features=TEXT_FEATURES)
     is_in_feed = models.BooleanField(
         "announce it in the feed", default=True, help_text="Untick this for a page such as About."
@@ -109,8 +112,9 @@ def public_essays() -> Any:
 
 
 class EssayIndexPage(ListingPage):
+    page_ptr = parent_link()
     max_count = 1
-    parent_page_types: ClassVar = ["poems.HomePage"]
+    parent_page_types: ClassVar = under("poems.HomePage")
     subpage_types: ClassVar = ["poems.EssayPage"]
     template = "poems/listing.html"
 

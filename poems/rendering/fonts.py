@@ -5,13 +5,10 @@ page, and the subsets add 33 KB. Other scripts use the reader's own serif.
 """
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.contrib.staticfiles.finders import BaseFinder
-from django.core.files.storage import FileSystemStorage
 from font_source_serif_pro import font_directory
 
 _SIGNS = [*range(0xA2, 0xA9), *range(0xAE, 0xB7), *range(0xBC, 0xBF)]
@@ -58,16 +55,3 @@ def _subset(style: str, characters: list[int], file: Any) -> None:
     outlines.fontNames = [f"PoemSerif-{style}"]
     outlines.topDictIndex[0].FullName = outlines.topDictIndex[0].FamilyName = "Poem Serif"
     subset.save_font(font, file, options)
-
-
-class FontFinder(BaseFinder):
-    """Lets Django serve the subsets, which do not exist until they are first asked for."""
-
-    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
-        found = [str(font_file(path))] if path in FONTS else []
-        return found[0] if found and not find_all else found
-
-    def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
-        for name in FONTS:
-            font_file(name)
-            yield name, FileSystemStorage(settings.REMIXCMS_HOME / "static")

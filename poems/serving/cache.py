@@ -15,6 +15,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import SimpleTemplateResponse
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
+from poems.hosting import is_guest
 from poems.models import Generation, PoemPage
 
 _is_unannounced = ContextVar("is_unannounced", default=False)
@@ -65,7 +66,8 @@ def cached(
         kept = caches["pages"].get(key)
         if kept is None:
             response, may_keep = build()
-            if not may_keep:
+            # A host's base template may show who is logged in.
+            if not may_keep or (is_guest() and isinstance(response, SimpleTemplateResponse)):
                 return response
             if isinstance(response, SimpleTemplateResponse):
                 response.render()

@@ -145,6 +145,7 @@ class Runner:
             while not ended.wait(HEARTBEAT_SECONDS if self._models is None else 5):
                 try:
                     update_claimed(job, preparation=self._preparation)
+                    sign_on(self._name)
                 except DatabaseError as error:
                     logger.warning("A heartbeat was not written: %s", error)
             connection.close()

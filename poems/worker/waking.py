@@ -6,6 +6,8 @@ import threading
 from celery import current_app
 from django.db import transaction
 
+from poems.hosting import is_guest
+
 logger = logging.getLogger(__name__)
 
 TASK = "poems.work"
@@ -16,7 +18,8 @@ _sending = threading.Lock()
 
 def wake_worker() -> None:
     """Send the message once the transaction commits, without waiting on a broker that is down."""
-    transaction.on_commit(_send_aside)
+    if not is_guest():  # A host's worker has no broker, and only looks.
+        transaction.on_commit(_send_aside)
 
 
 def _send_aside() -> None:

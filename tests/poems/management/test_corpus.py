@@ -120,7 +120,7 @@ def test_a_table_of_many_has_only_what_readers_may_have(mapped, client):
     hidden = mapped("Warm snow", "Hidden", stall_map_is_public=False)
     refused, private = mapped("Wet sand", "Refused", consent="refused"), mapped("Old ice", "Locked")
     PageViewRestriction.objects.create(page=private, restriction_type="login")
-    collection = make_collection([shown, kept, hidden, refused, private])
+    collection = make_collection("Five", [shown, kept, hidden, refused, private])
 
     def titles(content):
         return {row["poem"] for row in rows_of(content)}
