@@ -41,10 +41,7 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
     if not recorded or recorded["text"] == text:
         return recorded.get("spans", [])
     before = recorded["text"]
-    old = [(UNKNOWN, "")] * len(before)
-    for span in recorded["spans"]:
-        hand = span["by"], span.get("model", "")
-        old[span["start"] : span["end"]] = [hand] * (span["end"] - span["start"])
+    old = hands_of(recorded["spans"], len(before), UNKNOWN)
     new = [(PERSON, "")] * len(text)
     for source, target, length in _kept(_without_case(before), _without_case(text)):
         new[target : target + length] = old[source : source + length]
@@ -71,6 +68,15 @@ def spans_of(hands: Iterable[tuple[str, str]]) -> list[Span]:
         if model:
             spans[-1]["model"] = model
     return spans
+
+
+def hands_of(spans: Iterable[Span], length: int, otherwise: str = PERSON) -> list[tuple[str, str]]:
+    """The inverse of `spans_of`."""
+    hands = [(otherwise, "")] * length
+    for span in spans:
+        hand = span["by"], span.get("model", "")
+        hands[span["start"] : span["end"]] = [hand] * (span["end"] - span["start"])
+    return hands
 
 
 def _without_case(text: str) -> str:
@@ -110,19 +116,15 @@ def _reworded(lefts: _Matches, rights: _Matches) -> list[tuple[int, int, int]]:
     lines_with = defaultdict(set)
     for number, line in enumerate(old):
         for word in line:
-            lines_with[_folded(word)].add(number)
+            lines_with[word[0]].add(number)
     found = []
     for line in new:
-        words = set(map(_folded, line))
+        words = {word[0] for word in line}
         shared = Counter(number for word in words for number in lines_with[word])
         for number, count in shared.most_common(1):
             if 2 * count > len(words):
                 found += _matching(old[number], line)
     return found
-
-
-def _folded(word: regex.Match[str]) -> str:
-    return word[0].casefold()
 
 
 def _matching(

@@ -100,6 +100,11 @@ def all_menus(document: Document) -> list[Menu]:
     return sorted(numbered_menus(document) + word_menus(document), key=lambda menu: menu["start"])
 
 
+def words_of(menus: list[Menu]) -> list[tuple[int, list[str]]]:
+    """Each menu's place and options, from which a result gets its name."""
+    return [(menu["start"], [option["text"] for option in menu["options"]]) for menu in menus]
+
+
 def numbered_menus(document: Document) -> list[Menu]:
     """The tables' menus and the poet's brackets, in poem order. A link chooses these by number."""
     tables = document["passages"]

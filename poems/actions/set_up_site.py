@@ -82,9 +82,8 @@ def section(kind: type[Page]) -> Page:
     """The site's one page of this kind, made again if an editor has deleted it."""
     if found := kind.objects.first():
         return found
-    home = (
-        Site.objects.get(is_default_site=True).root_page if is_guest() else HomePage.objects.get()
-    )
+    site = Site.objects.get(is_default_site=True) if is_guest() else None
+    home = site.root_page if site else HomePage.objects.get()
     return publish_under(home, kind(title=SECTIONS[kind], show_in_menus=not is_guest()))
 
 

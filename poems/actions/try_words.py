@@ -11,7 +11,7 @@ from poems.actions.steer import save_decision, steerable_words
 from poems.models import Job, PoemPage
 from poems.models.jobs import WAITED_FOR_PRIORITY, JobQuerySet
 from poems.worker.waking import wake_worker
-from scoring.authorship import MODEL, PERSON, spans_of
+from scoring.authorship import MODEL, PERSON, hands_of, spans_of
 from scoring.composed import find_brackets
 from scoring.document import Menu
 from scoring.errors import TextError
@@ -86,21 +86,13 @@ def keep_words(draft: PoemPage, place: tuple[int, int], words: str, model: str, 
     if earlier := next((each for each in contents if each["published_text"] == typed), None):
         fields["authorship"] = earlier.get("authorship", {})  # It is only being put back.
     elif model or draft.authorship:
-        hands = _hands(draft)
+        hands = hands_of(draft.authorship_spans, len(before))
         # Of a phrase, the model wrote only the word that differs.
         same_start, same_end = _unchanged_ends(before[start:end], words) if model else (0, 0)
         written = [(MODEL if model else PERSON, model)] * (len(words) - same_start - same_end)
         hands[start + same_start : end - same_end] = written
         fields["authorship"] = {"text": text, "spans": spans_of(hands)}
     save_decision(draft, user, f"Put “{words}” for “{before[start:end]}”", **fields)
-
-
-def _hands(draft: PoemPage) -> list[tuple[str, str]]:
-    hands = [(PERSON, "")] * len(draft.text)
-    for span in draft.authorship_spans:
-        hand = span["by"], span.get("model", "")
-        hands[span["start"] : span["end"]] = [hand] * (span["end"] - span["start"])
-    return hands
 
 
 def _unchanged_ends(old: str, new: str) -> tuple[int, int]:

@@ -78,6 +78,7 @@ class TryingView(AdminPage):
 
     def _trial(self, key: str) -> Job:
         trials = trials_of(self.request.user).filter(request__page=self.page.pk)
+        # Compared here, since the key may hold a NUL, which PostgreSQL refuses in a query.
         job = next((each for each in trials if each.request_key == key), None)
         if self.draft.scoring_request is None:
             raise ValidationError("No model may see this poem now.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from poems.loom.runs import READER, Run, Runs, joined
-from scoring.authorship import MODEL, PERSON, UNKNOWN, Authorship, Span, spans_of
+from scoring.authorship import MODEL, PERSON, UNKNOWN, Authorship, Span, hands_of, spans_of
 from scoring.markup import parse
 from scoring.typed_offsets import sources
 
@@ -26,8 +26,7 @@ def runs_of(typed: str, spans: Iterable[Span], person: str) -> Runs:
     """Convert a page's spans to runs. People's words and all markup are credited to `person`."""
     hands = [(person, "")] * len(typed)
     found = sources(typed)
-    for span in spans:
-        if span["by"] != PERSON:
-            for source in found[span["start"] : span["end"]]:
-                hands[source] = span["by"], span.get("model", "")
+    for source, hand in zip(found, hands_of(spans, len(found)), strict=False):
+        if hand[0] != PERSON:
+            hands[source] = hand
     return joined(Run(len(list(same)), *hand) for hand, same in groupby(hands))

@@ -23,6 +23,7 @@ from scoring.document import (
     drop_word_menus,
     numbered_menus,
     word_menus,
+    words_of,
 )
 from scoring.masks import Mask
 from scoring.recipe import digest
@@ -173,8 +174,7 @@ class ServedPoem:
         document: Document = deepcopy(proposal.document, shared)
         document["table"] = proposal.fingerprint
         if word_menus(document):
-            menus = numbered_menus(document)
-            words = [(menu["start"], [each["text"] for each in menu["options"]]) for menu in menus]
+            words = words_of(numbered_menus(document))
             document["link"] = digest(document["checksum"], words)[:12]
         self._mask(document, witnesses)
         if check := getattr(proposal, "precision", None):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from poems.models import Checkpoint, ModelProposal, ScoreChunk
-from scoring.document import Document, all_menus
+from scoring.document import Document, all_menus, words_of
 from scoring.recipe import digest
 
 
@@ -27,10 +27,7 @@ class DatabaseStore:
 
 def store_proposal(request_key: str, document: Document) -> ModelProposal:
     """Keep a complete result, unless it is the request's newest one over again."""
-    words = [
-        (menu["start"], [option["text"] for option in menu["options"]])
-        for menu in all_menus(document)
-    ]
+    words = words_of(all_menus(document))
     fingerprint = digest(document["checksum"], document["recipe"], words)[:12]
     newest = ModelProposal.objects.filter(request_key=request_key).first()
     if newest and newest.fingerprint == fingerprint:
