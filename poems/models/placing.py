@@ -17,6 +17,7 @@ def parent_link() -> Any:
     return models.OneToOneField(
         "wagtailcore.Page",
         models.CASCADE,
+        auto_created=True,
         parent_link=True,
         primary_key=True,
         serialize=False,

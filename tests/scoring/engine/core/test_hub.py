@@ -15,7 +15,7 @@ from scoring.engine.core.hub import discard_partial_download
 from tests.corpus import ROOT
 from tests.processes import wait_for
 
-COMMIT, SIZE = "a" * 40, 10**11
+COMMIT, SIZE = "a" * 40, 10**10
 
 
 class Endless(BaseHTTPRequestHandler):
