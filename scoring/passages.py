@@ -1,8 +1,9 @@
 """Cutting a long poem into passages, each of which gets its own menus and table."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice, pairwise
 from math import ceil
 
 import regex
@@ -39,21 +40,23 @@ def cut(
     count: Callable[[str], int],
     size: int = PASSAGE_TOKENS,
     context: int = CONTEXT_TOKENS,
-) -> list[Passage]:
-    """Cut `text` into passages of at most `size` tokens, as `count` counts them."""
+) -> Iterator[Passage]:
+    """Cut `text` into passages of at most `size` tokens, as `count` counts them.
+
+    Each is found when it is asked for, so that a worker can pause within a long text.
+    """
     return passages_at(text, _spans(text, 0, len(text), count, size, _BREAKS), count, context)
 
 
 def passages_at(
-    text: str, spans: Sequence[tuple[int, int]], count: Callable[[str], int], context: int
-) -> list[Passage]:
-    passages = []
-    for number, (start, end) in enumerate(spans, 1):
+    text: str, spans: Iterable[tuple[int, int]], count: Callable[[str], int], context: int
+) -> Iterator[Passage]:
+    for span, following in pairwise(chain(spans, [None])):
+        assert span
+        start, end = span
         before = _context(text[max(0, start - 12 * context) : start], count, context)
         line_break = "\n" if text.startswith("\n", end) else ""
-        ending = None if number == len(spans) else line_break
-        passages.append(Passage(start, end, before, text[start:end], ending))
-    return passages
+        yield Passage(start, end, before, text[start:end], line_break if following else None)
 
 
 def _spans(
@@ -63,26 +66,25 @@ def _spans(
     count: Callable[[str], int],
     size: int,
     breaks: list[regex.Pattern[str]],
-) -> list[tuple[int, int]]:
+) -> Iterator[tuple[int, int]]:
     total = count(text[start:end])
     if total <= size or not breaks:
-        return [(start, end)]
+        yield start, end
+        return
     edges = [edge for found in breaks[0].finditer(text, start, end) for edge in found.span()]
     edges = [start, *edges, end]
     # Aim for passages of equal length, so that the last one is not very short.
     even = total / ceil(total / size)
     pieces = [pair for pair in zip(edges[::2], edges[1::2], strict=True) if pair[0] < pair[1]]
-    spans: list[tuple[int, int]] = []
     at = 0
     while at < len(pieces):
-        left, right = pieces[at]
-        parts = _spans(text, left, right, count, size, breaks[1:])
-        if len(parts) == 1:
+        parts = _spans(text, *pieces[at], count, size, breaks[1:])
+        first = list(islice(parts, 2))
+        if len(first) == 1:
             at = _last_piece(text, count, pieces, at, even, size)
-            parts = [(parts[0][0], pieces[at][1])]
-        spans += parts
+            first = [(first[0][0], pieces[at][1])]
+        yield from chain(first, parts)
         at += 1
-    return spans
 
 
 def _last_piece(

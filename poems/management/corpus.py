@@ -50,7 +50,7 @@ class CorpusCommand(PlainCommand):
         self.options, given = options, options["files"]
         self.is_many = len(given) > 1 or given[0].is_dir()
         self.files = list(dict.fromkeys(self._files_in(given)))
-        self._printed, self._heading, methods, bad = 0, "", {}, 0
+        self._printed, self._heading, methods, bad = 0, "", dict[str, None](), 0
         with ExitStack() as self.stack:
             self.prepare_outputs()
             method = self.opened("method")

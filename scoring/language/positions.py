@@ -14,6 +14,7 @@ NEIGHBOURHOOD = 8
 
 MAX_WORD_LENGTH = 60
 
+_NUMERAL = regex.compile(r"\p{N}")
 _SENTENCE_START = regex.compile(r"[\n.!?:“\"‘(]")
 
 
@@ -71,7 +72,7 @@ def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> l
         closed = (
             index in names
             or lexicon.is_grammatical(folded[index])
-            or regex.search(r"\p{N}", word.text)
+            or _NUMERAL.search(word.text)
             or (len(word.text) < 2 and word.text.isascii())
         )
         # Replacing a word that runs across a line end would change the poem's lines.

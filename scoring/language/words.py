@@ -23,6 +23,9 @@ _ELISION = regex.compile(
     r"|til|till|cause|bout|round|roun|fore|way|n|s|d|m|ll|re|ve"
 )
 _DROPPED_ENDING = regex.compile(r".*in|o|an|th|wi|tho|thro|i|a")
+_CLOSING_QUOTE = regex.compile(r"\S['’](?:\s|$)|^['’]")
+_UNWRITTEN = regex.compile(rf"[{_INVISIBLE}]|[\-\u2010]\n\s*")
+_MARK = regex.compile(r"\p{M}")
 _POSSESSIVE = regex.compile(r"(?<=\p{L})['’][sS]$|(?<=\p{L}[sS])['’]$")
 
 
@@ -47,7 +50,7 @@ def find_words(text: str) -> list[Word]:
     for found in _WORD.finditer(text):
         start, end = found.span()
         gap, key = text[previous:start], fold(found.group())
-        if "\n\n" in gap or regex.search(r"\S['’](?:\s|$)|^['’]", gap[:-1]):
+        if "\n\n" in gap or _CLOSING_QUOTE.search(gap[:-1]):
             quoting = False
         if gap.endswith(("'", "‘", "’")):
             if gap.endswith("’") or _ELISION.fullmatch(key):
@@ -63,12 +66,11 @@ def find_words(text: str) -> list[Word]:
 
 def fold(word: str) -> str:
     """A word as a word list has it: lower case, straight apostrophes, joined across a line end."""
-    word = regex.sub(rf"[{_INVISIBLE}]|[\-\u2010]\n\s*", "", word)
-    return word.lower().replace("’", "'").replace("‘", "'")
+    return _UNWRITTEN.sub("", word).lower().replace("’", "'").replace("‘", "'")
 
 
 def strip_accents(word: str) -> str:
-    return regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", word))
+    return _MARK.sub("", unicodedata.normalize("NFD", word))
 
 
 def written_like(original: Word, word: str) -> str:

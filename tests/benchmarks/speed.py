@@ -84,7 +84,7 @@ def main():
     menus = parse_menus(
         json.loads((corpus.CORPUS / "benchmark" / "hope-menus.json").read_text()), text
     )
-    framed = cut_for(model, text, passage_limits(model))[0]
+    (framed,) = cut_for(model, text, passage_limits(model))
     nodes, readings = table_cost(framed, menus), all_readings(menus)
 
     # The two take turns, so that a machine whose speed drifts treats them alike.

@@ -37,7 +37,7 @@ def test_context_is_the_last_whole_lines_that_fit():
 
 @given(st.text("ab. \n", min_size=1).map(normalise).filter(bool), st.integers(2, 12))
 def test_passages_hold_the_whole_text_within_their_limits(text, size):
-    passages = cut(text, len, size, context=4)
+    passages = list(cut(text, len, size, context=4))
     assert "".join("".join(each.text for each in passages).split()) == "".join(text.split())
     for passage in passages:
         assert passage.text == text[passage.start : passage.end]
@@ -49,6 +49,6 @@ def test_passages_hold_the_whole_text_within_their_limits(text, size):
 @pytest.mark.parametrize("unit", ["a", "a ", "a\n"])
 def test_cutting_reads_a_text_a_few_times_over_and_not_once_for_each_piece(unit):
     text, read = (unit * 20_000).strip(), []
-    passages = cut(text, lambda part: read.append(len(part)) or len(part))
+    passages = list(cut(text, lambda part: read.append(len(part)) or len(part)))
     assert {len(each.text) for each in passages[:-1]} <= {399, 400}
     assert sum(read) < 40 * len(text)

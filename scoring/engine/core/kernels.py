@@ -1,10 +1,10 @@
 """Projections and attention, arranged for the hardware.
 
-On an x86 CPU, float32 projections go through oneDNN. `F.linear` uses MKL, which is less than half
-as fast on AMD processors. On a GPU they may go through bfloat16 in two parts: see `split_product`.
+With AVX-512, float32 projections go through oneDNN, since `F.linear` uses MKL, which is then less
+than half as fast on AMD processors. Without it MKL is the faster. On a GPU they may go through
+bfloat16 in two parts: see `split_product`.
 """
 
-import platform
 from functools import cache
 from math import gcd
 
@@ -24,7 +24,7 @@ _BLOCK = 64
 @cache
 def _has_onednn() -> bool:
     return (
-        platform.machine().lower() in ("x86_64", "amd64")
+        torch.backends.cpu.get_cpu_capability() == "AVX512"
         and hasattr(torch.ops.mkldnn, "_reorder_linear_weight")
         and hasattr(torch.ops.mkldnn, "_linear_pointwise")
     )
@@ -77,9 +77,10 @@ class Linear:
         self, weights: list[Tensor], bias: Tensor | None = None, gain: Tensor | None = None
     ) -> None:
         weight = torch.cat(weights) if len(weights) > 1 else weights[0]
+        if gain is not None and torch.finfo(weight.dtype).bits > 16:
+            weight, gain = weight * gain, None
         self._packed = uses_onednn(weight)
         if self._packed:
-            weight = weight if gain is None else weight * gain
             weight = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
         self._weight, self._bias, self._gain = weight, bias, gain
 
@@ -87,11 +88,13 @@ class Linear:
         if self._packed:
             return _onednn(inputs, self._weight, self._bias, "swish" if silu else "none")
         inputs = inputs if self._gain is None else inputs * self._gain
-        if self._weight.dtype == inputs.dtype:
-            product = F.linear(inputs, self._weight, self._bias)
-        else:
+        if self._weight.dtype != inputs.dtype:
             product = split_product(inputs, self._weight)
-            product = product if self._bias is None else product.add_(self._bias)
+        elif len(inputs) < _ROWS:  # For a few rows, MKL is a third faster this way round.
+            product = (self._weight @ inputs.T).T.contiguous()
+        else:
+            product = inputs @ self._weight.T
+        product = product if self._bias is None else product.add_(self._bias)
         return F.silu(product, inplace=True) if silu else product
 
 

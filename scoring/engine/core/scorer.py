@@ -153,7 +153,7 @@ class Scorer:
                 parts.append(rows.cpu().numpy())
 
         yield from self._walk(tree, base, predict_chunk)
-        return np.concatenate(parts)[inverse.reshape(columns.shape)]
+        return np.concatenate(parts).take(inverse.reshape(columns.shape), axis=0)
 
     def read(self, tokens: Tokens, first: int) -> Work[Callable[[int, int], Tensor]]:
         """Evaluate `tokens` once, and return a function that gives a block of the predictions.

@@ -1,6 +1,6 @@
 """A passage as one model sees it: the frame, the text before it, the text, and its ending."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import regex
@@ -33,8 +33,8 @@ def scoring_recipe(model: LanguageModel, limits: tuple[int, int], composed: bool
     }
 
 
-def cut_for(model: LanguageModel, text: str, limits: tuple[int, int]) -> list["FramedPassage"]:
-    return [FramedPassage(model, passage) for passage in cut(text, model.codec.count, *limits)]
+def cut_for(model: LanguageModel, text: str, limits: tuple[int, int]) -> Iterator["FramedPassage"]:
+    return (FramedPassage(model, passage) for passage in cut(text, model.codec.count, *limits))
 
 
 class FramedPassage:

@@ -3,7 +3,8 @@
 Inside, offsets are those of the text as a model sees it, with the poet's brackets resolved.
 """
 
-from collections.abc import Collection, Generator, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -61,7 +62,6 @@ class Scoring:
         self._limits = passage_limits(models.target, models.draft)
         self._scoring_recipe = scoring_recipe(models.target, self._limits, request.composed)
         self._seen = Resolution(request.text, request.composed)
-        self._passages = cut_for(models.target, self._seen.text, self._limits)
         self._parts: list[PassageWork] = []
         self._evaluated = 0
 
@@ -103,7 +103,10 @@ class Scoring:
 
     def run(self) -> Reporting[Document]:
         """Score the words' menus and then the tables, reporting before every pass of a model."""
-        self._parts = self._plan()
+        for part in self._plan():
+            if self._parts:
+                yield self._progress(STALL_MAP)
+            self._parts.append(part)
         for part in self._parts:
             # The budget allows for a pass of each model, as the stall map takes.
             draft = FramedPassage(self._models.draft, part.framed.passage)
@@ -127,18 +130,19 @@ class Scoring:
 
     def run_with(self, menus: Sequence[Menu]) -> Reporting[Document]:
         """Score the tables of `menus`, whatever the budget."""
-        self._passages[0].require_context(menus[0]["start"])
+        passages = list(cut_for(self._models.target, self._seen.text, self._limits))
+        passages[0].require_context(menus[0]["start"])
         given = [
             [menu for menu in menus if framed.holds(menu["start"], menu["end"])]
-            for framed in self._passages
+            for framed in passages
         ]
         if sum(map(len, given)) < len(menus):
             raise TextError("A menu lies across the break between two passages of this long poem.")
         for each in given:
             check_size(each)
-        costs = list(map(table_cost, self._passages, given))
+        costs = list(map(table_cost, passages, given))
         tables = []
-        for framed, own, cost in zip(self._passages, given, costs, strict=True):
+        for framed, own, cost in zip(passages, given, costs, strict=True):
             work = score_table(framed, own, self._store)
             try:
                 while True:
@@ -153,7 +157,7 @@ class Scoring:
             tables.append(table)
         return self._document(self._scoring_recipe, tables)
 
-    def _plan(self) -> list[PassageWork]:
+    def _plan(self) -> Iterator[PassageWork]:
         request, seen = self._request, self._seen
         lexicon = lexicon_for(request.language)
         wishes = Wishes(
@@ -165,21 +169,18 @@ class Scoring:
             {seen.offset(start): texts for start, texts in request.offered},
         )
         positions = find_positions(seen.text, lexicon, {*wishes.pins, *wishes.offered})
-        parts = []
-        for framed in self._passages:
+        starts = [each.word.start for each in positions]
+        for framed in cut_for(self._models.target, seen.text, self._limits):
             start, end = framed.passage.start, framed.passage.end
             brackets = [menu for menu in seen.menus if start <= menu["start"] < end]
             here = [
                 each
-                for each in positions
+                for each in positions[bisect_left(starts, start) : bisect_left(starts, end)]
                 if framed.holds(each.word.start, each.word.end) and not _overlaps(each, seen.menus)
             ]
-            parts.append(
-                PassageWork(
-                    framed, brackets, here, lexicon, wishes, self._masked, self._budget, self._store
-                )
+            yield PassageWork(
+                framed, brackets, here, lexicon, wishes, self._masked, self._budget, self._store
             )
-        return parts
 
     def _table(
         self,

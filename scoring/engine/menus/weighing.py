@@ -33,11 +33,12 @@ class Weighing:
         limits = passage_limits(models.target, models.draft)
         self.recipe = scoring_recipe(models.target, limits, request.composed)
         passages = cut_for(models.target, seen.text, limits)
-        passages[0].require_context(self._start)
-        holding = [each for each in passages if each.holds(self._start, self._end)]
-        if not holding:
+        framed = next((each for each in passages if self._start < each.passage.end), None)
+        if framed:
+            framed.require_context(self._start)
+        if framed is None or not framed.holds(self._start, self._end):
             raise TextError("These words lie across two passages of this long poem. Choose fewer.")
-        self._framed = holding[0]
+        self._framed = framed
 
     def weigh(self, texts: Sequence[str], store: Store) -> Work[list[Weighed]]:
         """The words that stand there come first, and then each of `texts` that differs."""

@@ -144,8 +144,9 @@ def test_a_fast_path_that_disagrees_is_dropped(tiny, monkeypatch):
     assert largest_error(score(model, AWKWARD, AWKWARD_MENUS)) < TOLERANCE
 
 
-def test_the_path_that_a_gpu_takes_scores_exactly_on_a_cpu(tiny, monkeypatch):
-    monkeypatch.setattr("scoring.engine.core.kernels.uses_onednn", lambda _: False)
+@pytest.mark.parametrize("packs", sorted({False, torch.backends.mkldnn.is_available()}))
+def test_both_kinds_of_projection_score_exactly_on_any_cpu(tiny, monkeypatch, packs):
+    monkeypatch.setattr("scoring.engine.core.kernels._has_onednn", lambda: packs)
     model = with_chunk(load_model(tiny.folder(), "cpu"), 40)
     assert isinstance(model.scorer.network, LlamaNetwork)
     assert largest_error(score(model, AWKWARD, AWKWARD_MENUS)) < TOLERANCE
