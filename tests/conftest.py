@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -19,6 +20,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# With torch and the word lists loaded, each full collection walks millions of objects.
+gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -40,6 +40,7 @@ RECIPE = {
     "end_marker": "<end>",
     "dtype": "float32",
     "composed": False,
+    "passage_tokens": 400,
     "context_tokens": 200,
 }
 

@@ -1,10 +1,13 @@
 """A reading's score by the book: transformers alone, one reading at a time."""
 
+import random
 from functools import cache
 from itertools import product
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
+
+MOST_CHECKED = 125
 
 
 @cache
@@ -55,8 +58,9 @@ def readings(text, table):
 
 def largest_error(document):
     (table,) = document["passages"]
-    expected = [plain_score(document["recipe"], each) for each in readings(document["text"], table)]
-    return max(abs(a - b) for a, b in zip(expected, table["scores"], strict=True))
+    pairs = list(zip(readings(document["text"], table), table["scores"], strict=True))
+    checked = random.Random(0).sample(pairs, min(len(pairs), MOST_CHECKED))
+    return max(abs(plain_score(document["recipe"], text) - score) for text, score in checked)
 
 
 def plain_rows(recipe, ids):

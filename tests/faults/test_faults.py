@@ -35,8 +35,6 @@ LINES = [
 TAIL = "\nand all of it is as it was, and so it is for all of us, and so on."
 POEMS = [line + TAIL for line in LINES]
 
-both_brokers = pytest.mark.parametrize("press", ["embedded", "redis"], indirect=True)
-
 
 @pytest.fixture
 def press(request, transactional_db, tiny):
@@ -72,7 +70,7 @@ def assert_as_undisturbed(table, page, tiny):
     assert table["scores"] == pytest.approx(expected["scores"], abs=0.0011)
 
 
-@both_brokers
+@pytest.mark.parametrize("press", ["embedded", "redis"], indirect=True)
 def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death(
     press, table_of, tiny
 ):

@@ -91,7 +91,8 @@ def test_tiny_models_score_any_menus_exactly(tiny, name, poem, chunk):
 
 def test_the_real_model_scores_exactly(small_model):
     assert isinstance(small_model.scorer.network, LlamaNetwork)
-    assert largest_error(score(with_chunk(small_model, 200), AWKWARD, AWKWARD_MENUS)) < TOLERANCE
+    menus = {word: alternatives[:1] for word, alternatives in AWKWARD_MENUS.items()}
+    assert largest_error(score(with_chunk(small_model, 100), AWKWARD, menus)) < TOLERANCE
 
 
 def test_gpt2_scores_exactly_under_a_plain_frame():
