@@ -3,6 +3,9 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constraints.txt
 
+# The tests start many processes, and each would compile the whole project afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint
 
 run: .venv/installed
