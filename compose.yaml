@@ -3,7 +3,11 @@ x-remixcms: &remixcms
   build: .
   restart: unless-stopped
   init: true
+  env_file: .env
+  # These go before any of the same name in .env.
   environment:
+    REMIXCMS_HOME: /data
+    HF_HOME: /models
     DATABASE_URL: postgres://remixcms:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@database/remixcms
     REDIS_URL: redis://broker:6379/0
     REMIXCMS_URL: https://${DOMAIN:?Set DOMAIN in .env}
@@ -13,17 +17,26 @@ x-remixcms: &remixcms
     broker: { condition: service_started }
 
 services:
+  # A container's network ends with it. This one does nothing, so it has no cause to restart, and
+  # the proxy and the web service can each restart without cutting the other off.
+  network:
+    image: caddy:2
+    restart: unless-stopped
+    init: true
+    entrypoint: ["tail", "-f", "/dev/null"]
+    ports: ["80:80", "443:443"]
+
   proxy:
     image: caddy:2
     restart: unless-stopped
     command: caddy reverse-proxy --from ${DOMAIN} --to 127.0.0.1:8000
-    ports: ["80:80", "443:443"]
+    network_mode: service:network
     volumes: ["certificates:/data"]
 
   web:
     <<: *remixcms
     # It listens on the loopback that it shares with the proxy, so nothing else can reach it.
-    network_mode: service:proxy
+    network_mode: service:network
     volumes: ["site:/data"]
     healthcheck:
       test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/')"]
