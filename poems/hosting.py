@@ -29,6 +29,7 @@ def caches_in(home: Path) -> dict[str, dict[str, Any]]:
             "TIMEOUT": 60,
             "OPTIONS": {"MAX_ENTRIES": 1000},
         },
+        "rates": {"BACKEND": _MEMORY, "LOCATION": "rates", "OPTIONS": {"MAX_ENTRIES": 10_000}},
         # These two are found by all that they show, so they are never out of date.
         "variorums": {"BACKEND": _MEMORY, "LOCATION": "variorums", "OPTIONS": {"MAX_ENTRIES": 100}},
         "cards": {

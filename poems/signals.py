@@ -1,24 +1,28 @@
-"""Keeping jobs, the search index and cached pages in step with pages."""
+"""Keeping jobs, redirects, the search index and cached pages in step with pages."""
 
 from collections.abc import Collection
 from typing import Any
 
 from django.apps import apps
+from django.db import transaction
 from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from wagtail.documents.models import Document
 from wagtail.images.models import Image
 from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
-from wagtail.signals import page_published, post_page_move
+from wagtail.signals import page_published, page_slug_changed, post_page_move
 
 from poems.actions.change_model_use import change_model_use
 from poems.actions.cite_version import keep_cited_image
+from poems.actions.keep_old_addresses import keep_old_addresses
 from poems.actions.publish_together import publish_companions
 from poems.actions.record_consent import record_consent
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
 from poems.actions.withdraw_words import inherit_withdrawals
+from poems.hosting import is_guest
 from poems.models import PoemPage, PoetPage, SiteSettings
+from poems.models.search_index import index_pages
 from poems.serving.cache import announce_change
 
 
@@ -63,14 +67,34 @@ def follow_model_use(instance: SiteSettings, raw: bool, **_: Any) -> None:
 
 @receiver(page_published, sender=PoemPage)
 def index_with_contributors(instance: PoemPage, **_: Any) -> None:
-    """Wagtail indexes a page before it saves the page's contributors."""
-    insert_or_update_object(instance)
+    """For a host's own search. Wagtail indexes a page before it saves the page's contributors."""
+    if is_guest():
+        insert_or_update_object(instance)
 
 
 @receiver(page_published, sender=PoetPage)
 def index_under_new_name(instance: PoetPage, **_: Any) -> None:
-    for poem in PoemPage.objects.filter(contributors__person=instance):
-        insert_or_update_object(poem)
+    if is_guest():
+        for poem in PoemPage.objects.filter(contributors__person=instance):
+            insert_or_update_object(poem)
+
+
+@receiver(pre_delete, sender=PoetPage)
+def index_without_author(instance: PoetPage, **_: Any) -> None:
+    ids = [page.pk for page in instance.credited_in()]
+    transaction.on_commit(lambda: index_pages(Page.objects.filter(pk__in=ids).specific()))
+
+
+@receiver(page_slug_changed)
+def redirect_after_renaming(instance: Page, instance_before: Page, **_: Any) -> None:
+    if not is_guest():
+        keep_old_addresses(instance, instance_before.url_path)
+
+
+@receiver(post_page_move)
+def redirect_after_moving(instance: Page, url_path_before: str, **_: Any) -> None:
+    if not is_guest():
+        keep_old_addresses(instance, url_path_before)
 
 
 @receiver(page_published)

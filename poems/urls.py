@@ -12,6 +12,7 @@ from poems.views.media import icon, picture, recording
 from poems.views.proof import proof
 from poems.views.saved import saved_remix
 from poems.views.search import search
+from poems.views.sitemap import PublicSitemap
 from poems.views.tags import tagged
 from poems.views.variorum import cite, cited_version, witness_image
 
@@ -45,6 +46,6 @@ if not is_guest():  # A host has its own.
     robots = TemplateView.as_view(template_name="robots.txt", content_type="text/plain")
     urlpatterns += [
         path("search/", search, name="search"),
-        path("sitemap.xml", sitemap, name="sitemap"),
+        path("sitemap.xml", sitemap, {"sitemaps": {"pages": PublicSitemap}}, name="sitemap"),
         path("robots.txt", robots),
     ]

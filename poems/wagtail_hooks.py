@@ -9,6 +9,7 @@ from wagtail.admin.menu import MenuItem
 from wagtail.admin.ui.menus import MenuItem as ListingItem
 from wagtail.log_actions import LogFormatter
 
+from poems.actions.publish_scheduled import NOT_AS_SCHEDULED
 from poems.actions.steer import STEERED
 from poems.admin.access import edits_pages
 from poems.admin.account import name_the_sites_time_zone
@@ -122,9 +123,14 @@ def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
 
 @hooks.register("register_log_actions")
 def log_actions(actions: Any) -> None:
-    @actions.register_action(STEERED)
-    class Steered(LogFormatter):
-        label = "Steer Remix Mode"
-
+    class Said(LogFormatter):
         def format_message(self, log_entry: Any) -> str:
             return str(log_entry.data["said"])
+
+    @actions.register_action(STEERED)
+    class Steered(Said):
+        label = "Steer Remix Mode"
+
+    @actions.register_action(NOT_AS_SCHEDULED)
+    class NotAsScheduled(Said):
+        label = "Not published as scheduled"

@@ -91,7 +91,7 @@ MIDDLEWARE = [
     "remixcms.middleware.admin_time_zone",
     "remixcms.throttle.LoginThrottle",
     "poems.serving.old_addresses.redirect_by_query",
-    "wagtail.contrib.redirects.middleware.RedirectMiddleware",
+    "poems.serving.old_addresses.OldAddresses",
 ]
 if REMIXCMS_URL.startswith("https:"):
     MIDDLEWARE.insert(0, "remixcms.middleware.assume_https")
@@ -204,6 +204,7 @@ WAGTAIL_SITE_NAME = lazy(lambda: apps.get_model("poems.SiteSettings").load().nam
 # `serve` puts in the port that it gets.
 WAGTAILADMIN_BASE_URL = REMIXCMS_URL or "http://127.0.0.1:8000"
 WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database"}}
+WAGTAILREDIRECTS_AUTO_CREATE = False  # `keep_old_addresses` makes them.
 WAGTAIL_PASSWORD_REQUIRED_TEMPLATE = "poems/password_required.html"
 WAGTAIL_FRONTEND_LOGIN_TEMPLATE = "poems/login.html"
 # No upload is of a kind that a browser runs, as it does HTML and SVG.

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from django.contrib.auth.models import Group, Permission, User
-from django.core.cache import cache
+from django.core.cache import cache, caches
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
@@ -88,6 +88,7 @@ def site(db):
     from tests.pages import make_site
 
     cache.clear()
+    caches["rates"].clear()
     return make_site()
 
 

@@ -99,7 +99,7 @@ def publish_companions(version: Any, revision: Revision | None) -> None:
     """`version` has just been published, from `revision`."""
     if _is_under_way.get() or version.alias_of_id:
         return
-    publisher, token = _publisher_of(revision), _is_under_way.set(True)
+    publisher, token = publisher_of(revision), _is_under_way.set(True)
     try:
         for each in companions(version, publisher):
             if each.revision:
@@ -108,7 +108,7 @@ def publish_companions(version: Any, revision: Revision | None) -> None:
         _is_under_way.reset(token)
 
 
-def _publisher_of(revision: Revision | None) -> Publisher:
+def publisher_of(revision: Revision | None) -> Publisher:
     if user := get_active_log_context().user:
         return Publisher(user)
     entries = PageLogEntry.objects.filter(revision=revision or 0, action="wagtail.publish.schedule")

@@ -1,4 +1,4 @@
-"""Bring a data folder up to date: the database's tables, and the pages that every site has."""
+"""Bring a data folder up to date: its tables, the pages that every site has, and its index."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from filelock import FileLock
 from wagtail.models import Page, Site
 
+from poems.actions.complete_index import complete_index
 from poems.hosting import is_guest
 from poems.models import (
     AboutPage,
@@ -43,6 +44,7 @@ def set_up_site(say: Callable[[str], object]) -> None:
             say("Preparing the database…")
             call_command("migrate", interactive=False, verbosity=0)
         create_pages()
+        complete_index(say)
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.models import ModelProposal, PoemPage, ReaderSelection, SiteSettings
 from poems.models.consent import Consent
+from poems.models.search_index import ALPHABETICAL
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
 from poems.serving.masks import masks_of
@@ -72,7 +73,7 @@ class ChoicesReport(PoemReport):
         poems = editable_poems(self.request.user).exclude(consent=Consent.REFUSED)
         selections = ReaderSelection.objects.filter(page__in=poems)
         results = selections.values("page_id", "proposal_id").annotate(saves=Count("id"))
-        return results.order_by("page__title", "page_id", "-proposal_id")
+        return results.order_by(*(f"page__{field}" for field in ALPHABETICAL), "-proposal_id")
 
     def rows_of(self, listed: Any) -> list[ChoiceRow]:
         results = [(each["page_id"], each["proposal_id"]) for each in listed]

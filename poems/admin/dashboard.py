@@ -1,14 +1,18 @@
 """The editor's desk: what to start, the next issue, and the poems that wait for something."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.db.models import F
 from django.urls import reverse
+from django.utils import timezone
 from wagtail.admin.ui.components import Component
-from wagtail.models import Page
+from wagtail.models import Page, PageLogEntry
+from wagtail.permissions import page_permission_policy
 
+from poems.actions.publish_scheduled import NOT_AS_SCHEDULED
 from poems.actions.publish_together import Publisher, companions
 from poems.admin.access import editable_poems
 from poems.admin.import_page import may_import
@@ -45,6 +49,7 @@ class DeskPanel(Component):
         first = [*active.filter(pk__in=running)[:MOST_LISTED], *active[:MOST_LISTED]]
         return {
             "starts": list(_starts(user)),
+            "mishaps": _not_as_scheduled(user),
             "issue": _next_issue(user),
             "new_issue": _adding(user, CollectionIndexPage, CollectionPage),
             "poems": PoemIndexPage.objects.first(),
@@ -55,6 +60,18 @@ class DeskPanel(Component):
             "scoring": list(scoring_rows(list(dict.fromkeys(first))[:MOST_LISTED])),
             "scoring_count": active.count(),
         }
+
+
+def _not_as_scheduled(user: Any) -> Any:
+    """Each stays for a month, or until someone saves the page again."""
+    editable = page_permission_policy.instances_user_has_permission_for(user, "change")
+    entries = PageLogEntry.objects.filter(
+        action=NOT_AS_SCHEDULED,
+        page__in=editable.values("pk"),
+        timestamp__gt=timezone.now() - timedelta(days=30),
+    )
+    unanswered = entries.filter(timestamp__gt=F("page__latest_revision_created_at"))
+    return unanswered.select_related("page").order_by("-timestamp")
 
 
 def _starts(user: Any) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.db.models import prefetch_related_objects
-from django.db.models.functions import Lower
 from django_filters import ChoiceFilter, ModelChoiceFilter, MultipleChoiceFilter
 from wagtail.admin.ui.tables import Column
 from wagtail.admin.views.pages.listing import ExplorableIndexView, IndexView, PageFilterSet
@@ -15,6 +14,7 @@ from poems.admin.scoring_report import scoring_rows
 from poems.admin.state import Standing, poems_with_standing
 from poems.models import CollectionEntry, CollectionPage, PoemPage, PoetPage
 from poems.models.consent import Consent
+from poems.models.search_index import ALPHABETICAL
 
 _SHORT_CONSENT = {
     Consent.UNRECORDED: "Not recorded",
@@ -46,7 +46,7 @@ class PoemFilters(PageFilterSet):
     poet = ModelChoiceFilter(
         "contributors__person",
         label="Poet",
-        queryset=PoetPage.objects.order_by(Lower("title")),
+        queryset=PoetPage.objects.order_by(*ALPHABETICAL),
         method="having",
     )
     issue = ModelChoiceFilter(
@@ -75,6 +75,12 @@ class PoemFilters(PageFilterSet):
 
 
 class PoemListView(ExplorableIndexView):
+    def order_queryset(self, queryset: Any) -> Any:
+        if self.is_searching or self.ordering not in ("title", "-title"):
+            return super().order_queryset(queryset)
+        sign = self.ordering.removesuffix("title")
+        return queryset.order_by(*(sign + field for field in ALPHABETICAL))
+
     def get_table(self, object_list: Any) -> Any:
         pages = list(object_list)
         prefetch_related_objects(pages, "latest_revision", "witnesses", "contributors")

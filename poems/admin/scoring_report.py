@@ -9,6 +9,7 @@ from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.admin.state import Standings, scoring_state
 from poems.models import Contributor, PoemPage, PoetPage
+from poems.models.search_index import ALPHABETICAL
 from poems.models.versions import latest_draft
 
 _BATCH = 100
@@ -50,7 +51,7 @@ class ScoringReport(PoemReport):
         poems = poems.select_related("latest_revision").prefetch_related(
             "witnesses", "contributors"
         )
-        return poems.order_by("draft_title", "id")
+        return poems.order_by(*ALPHABETICAL)
 
     def rows_of(self, listed: Any) -> list[ScoringRow]:
         pages = listed.iterator(_BATCH) if self.is_export else iter(listed)

@@ -7,7 +7,6 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.urls import reverse
 from wagtail.models import Page
-from wagtail.search import index
 
 from poems.loom.errors import LoomError
 from poems.loom.tools import TOOLS
@@ -19,6 +18,9 @@ from poems.models.copies import with_copies
 from poems.models.fields import VerseField
 from poems.models.languages import validate_tag
 from poems.models.listing import ListingPage
+from poems.models.public import only_public
+from poems.models.search_index import Searched
+from poems.searching.matching import Searchable
 
 
 class LoomQuerySet(models.QuerySet["Loom"]):
@@ -181,10 +183,10 @@ class WalkIndexPage(ListingPage):
     template = "poems/index_page.html"
 
     def listed(self) -> Any:
-        return WalkPage.objects.child_of(self).live().public().defer("nodes")
+        return only_public(WalkPage.objects).child_of(self).defer("nodes")
 
 
-class WalkPage(Page):
+class WalkPage(Searched, Page):
     """A loom's canonical branches as they were when published. Readers choose at each fork."""
 
     nodes = models.JSONField(default=list, editable=False)
@@ -197,10 +199,14 @@ class WalkPage(Page):
     parent_page_types: ClassVar = ["loom.WalkIndexPage"]
     subpage_types: ClassVar[list[str]] = []
     content_panels: ClassVar = [*Page.content_panels, "byline", "language", "note"]
-    search_fields: ClassVar = [*Page.search_fields, index.SearchField("byline")]
 
     class Meta:
         verbose_name = "walk"
+
+    @property
+    def searchable(self) -> Searchable:
+        """Not its text, which a result would quote without saying who wrote which words."""
+        return Searchable((self.title,), (self.byline,))
 
     def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
         tree = Tree(map(Node.from_json, self.nodes))

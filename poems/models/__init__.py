@@ -10,6 +10,7 @@ from poems.models.poem import Contributor, PoemIndexPage, PoemPage, PoemTag
 from poems.models.poets import PoetIndexPage, PoetPage
 from poems.models.proposals import Checkpoint, ModelProposal, PrecisionCheck, ScoreChunk
 from poems.models.prose import AboutPage, EssayIndexPage, EssayPage
+from poems.models.search_index import Posting, SearchEntry
 from poems.models.selections import ReaderSelection, Snapshot
 from poems.models.site import SiteSettings
 from poems.models.witnesses import Annotation, Witness
@@ -41,11 +42,13 @@ __all__ = [
     "PoemTag",
     "PoetIndexPage",
     "PoetPage",
+    "Posting",
     "PrecisionCheck",
     "ProofLink",
     "RateCount",
     "ReaderSelection",
     "ScoreChunk",
+    "SearchEntry",
     "SiteSettings",
     "Snapshot",
     "StallMap",

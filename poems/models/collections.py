@@ -22,6 +22,8 @@ from poems.models.media import picture_field
 from poems.models.placing import parent_link, under
 from poems.models.public import only_public
 from poems.models.routed import RoutedPageMixin
+from poems.models.search_index import Searched
+from poems.searching.matching import Field, Searchable
 
 
 class CollectionIndexPage(ListingPage):
@@ -34,7 +36,7 @@ class CollectionIndexPage(ListingPage):
         return public_collections().child_of(self)
 
 
-class CollectionPage(RoutedPageMixin, FinishedToPublish, ListingPage):
+class CollectionPage(RoutedPageMixin, FinishedToPublish, Searched, ListingPage):
     """Poems and essays in an editor's order. Each is listed, not moved, so it keeps one address."""
 
     page_ptr = parent_link()
@@ -80,6 +82,10 @@ class CollectionPage(RoutedPageMixin, FinishedToPublish, ListingPage):
     @property
     def text(self) -> str:
         return f"{get_text_for_indexing(self.introduction)}\n{words_in(self.letter)}".strip()
+
+    @property
+    def searchable(self) -> Searchable:
+        return Searchable((self.title,), fields=(Field(self.text),))
 
     @property
     def dateline(self) -> str:

@@ -21,13 +21,16 @@ from poems.models.public import only_public
 from poems.models.remixable import RemixablePage
 from poems.models.renumbering import Numbering, numbered_rows
 from poems.models.routed import RoutedPageMixin
+from poems.models.search_index import ALPHABETICAL, POEMS, Searched
+from poems.searching.matching import Field, Searchable
 from poems.variorum.edition import Particulars
 from scoring.authorship import Span, carried_over
+from scoring.markup import parse
 
 TRANSLATED_BY = "translated by "
 
 
-class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
+class PoemPage(RoutedPageMixin, FinishedToPublish, Searched, RemixablePage):
     """A poem. Three origins of words are three attributes, and only the first is ever edited:
 
     `published_text`, `model_proposals` and `reader_selections`.
@@ -126,6 +129,8 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
         index.SearchField("original_text"),
         index.SearchField("picture_description"),
     ]
+    search_group = POEMS
+    search_related = ("contributors__person", "tagged_items__tag")
 
     class Meta:
         verbose_name = "poem"
@@ -183,6 +188,25 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, RemixablePage):
         if PoemPage.objects.filter(pk=self.pk, consent=Consent.REFUSED).exists():
             self.consent = Consent.REFUSED
         return super().serve_preview(request, mode_name)
+
+    @property
+    def searchable(self) -> Searchable:
+        """The poet's own words. Proposals, witnesses and selections are never searched."""
+        language, original = self.language, self.original_language
+        return Searchable(
+            titles=(self.title, self.original_title),
+            names=tuple(person.title for person in self.people),
+            fields=(
+                Field(self.text, language),
+                Field(self.original_title, original, "Original title"),
+                Field(parse(self.original_text).text, original, "Original"),
+                *(Field(each.text, language, "Heading") for each in self.body.headings),
+                Field(parse(self.epigraph).text, label="Epigraph"),
+                Field(self.dedication, label="Dedication"),
+                Field(self.picture_description if self.picture_id else "", label="Picture"),
+                *(Field(each.tag.name, label="Tag") for each in self.tagged_items.all()),
+            ),
+        )
 
     @property
     def first_line(self) -> str:
@@ -262,4 +286,4 @@ class PoemIndexPage(ListingPage):
     subpage_types: ClassVar = ["poems.PoemPage"]
 
     def listed(self) -> Any:
-        return public_poems().child_of(self).order_by("title", "id")
+        return public_poems().child_of(self).order_by(*ALPHABETICAL)

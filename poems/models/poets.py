@@ -1,14 +1,18 @@
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from django.db.models.functions import Lower
 from wagtail.admin.panels import FieldPanel, TitleFieldPanel
+from wagtail.models import Page
 
 from poems.models.listing import ListingPage
 from poems.models.media import picture_field
 from poems.models.placing import parent_link, under
-from poems.models.poem import public_poems
-from poems.models.prose import public_essays
+from poems.models.poem import PoemPage, public_poems
+from poems.models.prose import AboutPage, EssayPage, public_essays
+from poems.models.public import only_public
 from poems.models.routed import RoutedPageMixin
+from poems.models.search_index import ALPHABETICAL, BATCH, POETS, Searched
+from poems.searching.matching import Searchable
 
 
 class PoetIndexPage(ListingPage):
@@ -19,11 +23,11 @@ class PoetIndexPage(ListingPage):
     template = "poems/index_page.html"
 
     def listed(self) -> Any:
-        poets = PoetPage.objects.child_of(self).live().public()
-        return poets.select_related("portrait").order_by(Lower("title"))
+        poets = only_public(PoetPage.objects).child_of(self)
+        return poets.select_related("portrait").order_by(*ALPHABETICAL)
 
 
-class PoetPage(RoutedPageMixin, ListingPage):
+class PoetPage(RoutedPageMixin, Searched, ListingPage):
     """A poet, a translator or an essayist. The title is the name."""
 
     page_ptr = parent_link()
@@ -41,12 +45,23 @@ class PoetPage(RoutedPageMixin, ListingPage):
     page_description = "A poet, translator or essayist. Their work is listed on it automatically."
     parent_page_types: ClassVar = ["poems.PoetIndexPage"]
     subpage_types: ClassVar[list[str]] = []
+    search_group = POETS
 
     class Meta:
         verbose_name = "poet"
 
     def listed(self) -> Any:
-        return public_poems().filter(contributors__person=self).distinct().order_by("title", "id")
+        return public_poems().filter(contributors__person=self).distinct().order_by(*ALPHABETICAL)
+
+    @property
+    def searchable(self) -> Searchable:
+        return Searchable((self.title,))
+
+    def credited_in(self) -> Iterator[Page]:
+        poems = PoemPage.objects.live().filter(contributors__person=self)
+        yield from poems.prefetch_related(*PoemPage.search_related).iterator(BATCH)
+        for kind in (EssayPage, AboutPage):
+            yield from kind.objects.live().filter(author=self)
 
     def essays(self) -> Any:
         return public_essays().filter(author=self.pk or 0)

@@ -15,9 +15,11 @@ from poems.models.listing import TEXT_FEATURES, ListingPage
 from poems.models.placing import parent_link, under
 from poems.models.public import only_public
 from poems.models.routed import RoutedPageMixin
+from poems.models.search_index import Searched
+from poems.searching.matching import Field, Searchable
 
 
-class ProsePage(FinishedToPublish, Page):
+class ProsePage(FinishedToPublish, Searched, Page):
     author = models.ForeignKey(
         "poems.PoetPage",
         models.SET_NULL,
@@ -37,6 +39,7 @@ class ProsePage(FinishedToPublish, Page):
         index.SearchField("text"),
         index.SearchField("attribution"),
     ]
+    search_related = ("author",)
 
     class Meta:
         abstract = True
@@ -47,6 +50,10 @@ class ProsePage(FinishedToPublish, Page):
 
     def pictures(self) -> set[int]:
         return pictures_in(self.content)
+
+    @property
+    def searchable(self) -> Searchable:
+        return Searchable((self.title,), (self.attribution,), (Field(self.text),))
 
     @property
     def people(self) -> list[Page]:

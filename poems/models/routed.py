@@ -30,8 +30,3 @@ class RoutedPageMixin(RoutablePageMixin):
         view, _, _ = self.resolve_subpage(f"/{mode_name}/" if mode_name else "/")
         response: HttpResponse = view(request)
         return response
-
-    def get_sitemap_urls(self: Any, request: HttpRequest | None = None) -> Any:
-        """An alias has its original's privacy, which Wagtail's sitemap overlooks."""
-        is_private = self.alias_of_id and self.get_view_restrictions().exists()
-        return [] if is_private else super().get_sitemap_urls(request)

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from wagtail.rich_text import get_text_for_indexing
 
 from poems.models import CollectionPage, EssayPage, PoemPage, SiteSettings
+from poems.serving.pieces import has_public_page
 
 Thing = dict[str, Any]
 
@@ -67,7 +68,7 @@ class Schema:
         }
 
     def _person(self, page: Any) -> Thing:
-        address = page.live and self._address(page)
+        address = has_public_page(self._request, page) and self._address(page)
         return _filled({"@type": "Person", "name": page.title, "url": address})
 
     def _address(self, page: Any) -> str:

@@ -5,6 +5,7 @@ import time
 from datetime import UTC, datetime
 
 from django.conf import settings
+from django.core.cache import caches
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
@@ -43,11 +44,22 @@ def is_over_limit(request: HttpRequest, action: str, limit: int) -> bool:
 def count(action: str, who: str, minutes: int = 1, step: int = 1) -> int:
     """Add `step` to what `who` has done in the present span of `minutes`, and return the sum."""
     span = _minute() // minutes
-    key = salted_hmac(f"{action} {span}", who.encode(errors="replace")).hexdigest()
+    key = _key(action, who, span)
     expiry = datetime.fromtimestamp(60 * minutes * (span + 1), UTC)
     RateCount.objects.bulk_create([RateCount(key, 0, expiry)], ignore_conflicts=True)
     RateCount.objects.filter(key=key).update(count=F("count") + step)
     return RateCount.objects.filter(key=key).values_list("count", flat=True).first() or 0
+
+
+def count_in_memory(action: str, who: str, step: int = 1) -> int:
+    """As `count`, but in this process alone, for a request that must not wait for a writer."""
+    key = _key(action, who, _minute())
+    caches["rates"].add(key, 0, timeout=120)
+    return caches["rates"].incr(key, step)
+
+
+def _key(action: str, who: str, span: int) -> str:
+    return salted_hmac(f"{action} {span}", who.encode(errors="replace")).hexdigest()
 
 
 def forget_expired() -> None:

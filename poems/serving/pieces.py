@@ -40,6 +40,14 @@ def people_of(request: HttpRequest, pieces: Iterable[Any]) -> list[PoetPage]:
     return [person for person in people.values() if person.introduction or person.portrait_id]
 
 
+def has_public_page(request: Any, person: Page) -> bool:
+    """A credit always gives the name, but links only to a page that anyone may open."""
+    if not hasattr(request, "private_poets"):
+        live = PoetPage.objects.live().order_by().values_list("pk", flat=True)
+        request.private_poets = set(live.exclude(pk__in=only_public(live)))
+    return person.live and person.pk not in request.private_poets
+
+
 def links_to_stall_maps(request: HttpRequest | None, pieces: Iterable[Any]) -> bool:
     """Whether a list of these pieces should link to their stall maps: some poem has one to show."""
     site = SiteSettings.load(request)

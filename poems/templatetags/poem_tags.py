@@ -11,7 +11,7 @@ from poems.models.poem import TRANSLATED_BY
 from poems.rendering.variorum import nodes_html
 from poems.rendering.verse import inline
 from poems.rendering.wording import disclosure, percent
-from poems.serving.pieces import links_to_stall_maps
+from poems.serving.pieces import has_public_page, links_to_stall_maps
 from poems.serving.poem import READY, ServedPoem
 from poems.views import routes
 from scoring.markup import parse
@@ -41,6 +41,11 @@ def tabs(served: ServedPoem) -> list[routes.Route]:
 @register.simple_tag(takes_context=True)
 def have_stall_maps(context: Any, pieces: Any) -> bool:
     return links_to_stall_maps(context.get("request"), pieces)
+
+
+@register.filter
+def is_linked(person: Any, request: Any) -> bool:
+    return bool(person) and has_public_page(request, person)
 
 
 @register.filter

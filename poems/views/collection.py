@@ -7,6 +7,7 @@ from django.template.response import TemplateResponse
 
 from poems.models import CollectionPage
 from poems.models.collections import public_collections
+from poems.searching.words import sort_key
 from poems.serving.pieces import links_to_stall_maps, people_of, shown_versions
 
 Sections = list[tuple[str, list[Any]]]
@@ -50,7 +51,7 @@ def _whole_context(request: HttpRequest, page: CollectionPage) -> dict[str, Any]
     context = {"page": page, "sections": (sections := sections_of(request, page))}
     if page.is_issue:
         people = people_of(request, (piece for _, listed in sections for piece in listed))
-        context["people"] = sorted(people, key=lambda person: person.title.casefold())
+        context["people"] = sorted(people, key=lambda person: sort_key(person.title))
         context["earlier"], context["later"] = _neighbours(page)
     return context
 

@@ -11,11 +11,11 @@ from poems.models.poem import public_poems
 from poems.rendering.exports import corpus_response, export_response, refusal
 from poems.rendering.stall_maps.word_table import Tabled, table_response
 from poems.serving.editions import cited_edition, page_edition
-from poems.serving.limits import EXPORTS_A_MINUTE, client_of, count
+from poems.serving.limits import EXPORTS_A_MINUTE, client_of, count_in_memory
 from poems.serving.mapped_poems import maps_of, poems_of, with_public_maps
 from poems.serving.poem import ServedPoem
 from poems.variorum.edition import Edition
-from poems.views.saved import open_selection
+from poems.views.saved import open_selection, shown_edition
 from poems.views.variorum import open_version
 
 MOST_POEMS = 500
@@ -32,17 +32,19 @@ def export_version(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def export_selection(request: HttpRequest, token: str) -> HttpResponse:
-    selection, edition = open_selection(request, token)
-    return _if_allowed(request, selection.page, lambda: edition, f"{selection.page.slug}-remix")
+    selection = open_selection(request, token)
+    page = selection.page
+    return _if_allowed(request, page, lambda: shown_edition(selection), f"{page.slug}-remix")
 
 
 def export_collection(request: HttpRequest, collection: CollectionPage) -> HttpResponse:
-    ids = list(collection.listed())
+    ids = list(collection.listed()[: MOST_POEMS + 1])
     if len(ids) > MOST_POEMS:
         return refusal(f"A collection of more than {MOST_POEMS} poems is exported by its editors.")
-    if refused := _too_often(request, len(ids) // 10 + 1):
+    allowed = public_poems().filter(allow_downloads=True, pk__in=ids)
+    if (count := allowed.count()) and (refused := _too_often(request, count // 10 + 1)):
         return refused
-    poems = public_poems().filter(allow_downloads=True).in_bulk(ids)
+    poems = allowed.in_bulk()
     editions = [page_edition(ServedPoem(poems[pk], request)) for pk in ids if pk in poems]
     return corpus_response(request, collection.title, editions, collection.slug)
 
@@ -71,7 +73,7 @@ def _if_allowed(
 
 
 def _too_often(request: HttpRequest, weight: int = 1) -> HttpResponse | None:
-    if count("export", client_of(request), step=weight) <= EXPORTS_A_MINUTE:
+    if count_in_memory("export", client_of(request), step=weight) <= EXPORTS_A_MINUTE:
         return None
     response = refusal(
         "Too many files were asked for from your network. Try again in a minute.", 429

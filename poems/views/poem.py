@@ -99,8 +99,10 @@ def private_embed(request: HttpRequest) -> HttpResponse:
 
 
 def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    if not page.allow_downloads:
+        raise Http404("This poem may not be downloaded.")
     context = poem_context(request, ServedPoem(page, request))
-    if context["remix"].state != READY or not page.allow_downloads:
+    if context["remix"].state != READY:
         raise Http404("This poem has no Remix Mode to download.")
     reading = request.GET.get("reading", "")
     opens_at = reading if reading.startswith("#remix=") else ""

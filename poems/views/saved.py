@@ -38,7 +38,8 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _page(request: HttpRequest, token: str) -> HttpResponse:
-    selection, edition = open_selection(request, token)
+    selection = open_selection(request, token)
+    edition = shown_edition(selection)
     page, document = selection.page, edition.document
     assert document is not None
     marks, substitutions = [], []
@@ -72,10 +73,14 @@ def _page(request: HttpRequest, token: str) -> HttpResponse:
     return TemplateResponse(request, "poems/saved_remix.html", context, headers=headers)
 
 
-def open_selection(request: HttpRequest, token: str) -> tuple[ReaderSelection, Edition]:
-    selections = ReaderSelection.objects.select_related("page", "proposal", "snapshot")
-    selection = get_object_or_404(selections, token=token)
-    edition = selection_edition(selection) if is_open_to(request, selection.page) else None
-    if edition is None:
+def open_selection(request: HttpRequest, token: str) -> ReaderSelection:
+    selection = get_object_or_404(ReaderSelection.objects.select_related("page"), token=token)
+    if not is_open_to(request, selection.page):
         raise Http404("The poem is not open to readers.")
-    return selection, edition
+    return selection
+
+
+def shown_edition(selection: ReaderSelection) -> Edition:
+    if (edition := selection_edition(selection)) is None:
+        raise Http404("The poem no longer shows the proposals that this remix was made from.")
+    return edition

@@ -1,35 +1,45 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from wagtail.models import Page
 
-from poems.models import AboutPage, PoetPage
-from poems.models.collections import public_collections
+from poems.models import PoemPage, PoetPage
 from poems.models.listing import paginate
-from poems.models.poem import public_poems
-from poems.models.prose import public_essays
-from poems.models.public import only_public
-from scoring.language.words import find_words
+from poems.models.search_index import OTHERS, POEMS, POETS
+from poems.searching.matching import MAX_CHARACTERS, MAX_TERMS, Query
+from poems.searching.quoting import quote
+from poems.serving.search import find
 
-MAX_QUERY_LENGTH = 200
-MAX_QUERY_WORDS = 30
+MOST_POEMS = 300
+MOST_OTHERS = 20
+POEMS_A_PAGE = 20
 
 
 def search(request: HttpRequest) -> HttpResponse:
-    """Titles, poets, published text and prose. Proposals and selections are never indexed."""
-    query = " ".join(request.GET.get("q", "").replace("\0", "").split())
-    words = [word.text for word in find_words(query[: MAX_QUERY_LENGTH + 1])]
-    too_long = len(query) > MAX_QUERY_LENGTH or len(words) > MAX_QUERY_WORDS
-    poems, poets, prose = [], [], []
-    if words and not too_long:
-        terms = " ".join(words)
-        poems = public_poems().search(terms, operator="and")
-        poets = PoetPage.objects.live().public().search(terms, operator="and")[:10]
-        for pages in (public_essays(), only_public(AboutPage.objects), public_collections()):
-            prose += pages.order_by().search(terms, operator="and")[:20]
-    context = {
-        "query": query[:MAX_QUERY_LENGTH],
-        "too_long": too_long,
-        "poets": poets,
-        "prose": prose,
-        "batch": paginate(request, poems),
-    }
-    return TemplateResponse(request, "poems/search.html", context, status=400 if too_long else 200)
+    typed = " ".join(request.GET.get("q", "").replace("\0", "").split())
+    query = Query.parse(typed[:MAX_CHARACTERS])
+    context: dict[str, Any] = {"query": typed[:MAX_CHARACTERS]}
+    if len(typed) > MAX_CHARACTERS or len(query.terms) > MAX_TERMS:
+        return TemplateResponse(
+            request, "poems/search.html", {**context, "too_long": True}, status=400
+        )
+    found = find(query, MOST_POEMS + 1)
+    batch = paginate(request, found[POEMS][:MOST_POEMS], POEMS_A_PAGE)
+    poems = PoemPage.objects.prefetch_related(*PoemPage.search_related)
+    batch.object_list = _quoted(query, poems, batch.object_list)
+    context |= {"batch": batch, "has_more": len(found[POEMS]) > MOST_POEMS}
+    if not batch.has_previous():
+        poets = PoetPage.objects.select_related("portrait")
+        context["poets"] = _quoted(query, poets, found[POETS][:MOST_OTHERS])
+        context["prose"] = _quoted(query, Page.objects.specific(), found[OTHERS][:MOST_OTHERS])
+    return TemplateResponse(request, "poems/search.html", context)
+
+
+def _quoted(query: Query, pages: Any, ids: Iterable[int]) -> list[Any]:
+    """The pages in the order of `ids`, each with a `quotation` of its published text."""
+    by_id = {page.pk: page for page in pages.filter(pk__in=ids)}
+    for page in by_id.values():
+        page.quotation = quote(query, page.searchable.fields)
+    return [by_id[pk] for pk in ids if pk in by_id]

@@ -15,6 +15,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from poems.actions.complete_index import complete_index
 from poems.models import Job
 from remixcms.backups.tables import (
     FORMAT,
@@ -27,6 +28,7 @@ from remixcms.backups.tables import (
 )
 
 _IN_USE = ("auth_user", "poems_poempage", "loom_loom", "classroom_exercise")
+_INDEXES = ("wagtailsearch_indexentry", "poems_searchentry", "poems_posting")
 _ELSEWHERE = "Restore into a new REMIXCMS_HOME, or a new database."
 
 
@@ -46,8 +48,8 @@ def restore_backup(path: Path, say: Callable[[str], object]) -> None:
     ContentType.objects.clear_cache()
     call_command("migrate", interactive=False, verbosity=0)
     Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.QUEUED)
-    say("Indexing for search…")
-    call_command("wagtail_update_index", verbosity=0)
+    complete_index(say)
+    call_command("wagtail_update_index", verbosity=0)  # The admin's.
 
 
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
@@ -112,7 +114,8 @@ def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any], kinds: l
     """Both databases check foreign keys at the commit, so the order of tables does not matter."""
     quoted = connection.ops.quote_name
     with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM wagtailsearch_indexentry")
+        for index in set(_INDEXES) & set(connection.introspection.table_names()):
+            cursor.execute(f"DELETE FROM {index}")
         for model in kinds:
             cursor.execute(f"DELETE FROM {quoted(model._meta.db_table)}")
         for model in kinds:

@@ -13,10 +13,12 @@ from wagtail.blocks import StreamValue
 FORMAT = 1
 MANIFEST, TABLES = "manifest.json", "tables/"
 
-# The search index differs between databases, and is made anew. The rest is not worth keeping.
+# The search indexes are made anew. The rest is not worth keeping.
 _LEFT_OUT = (
     "wagtailsearch.",
     "modelsearch.",
+    "poems.SearchEntry",
+    "poems.Posting",
     "sessions.",
     "poems.Worker",
     "poems.RateCount",

@@ -33,6 +33,7 @@ def add_poems(model, count):
     from wagtail.models import Page
     from wagtail.signal_handlers import disable_reference_index_auto_update
 
+    from poems.actions.complete_index import complete_index
     from poems.models import (
         CollectionEntry,
         CollectionPage,
@@ -71,6 +72,7 @@ def add_poems(model, count):
                 for _ in range(REMIXES_A_POEM)
             )
         Page.objects.filter(pk=parent.pk).update(numchild=count)
+    complete_index(print)
 
 
 def survey(model, admin):
@@ -82,7 +84,6 @@ def survey(model, admin):
     addresses = {
         "poem": "/poems/poem-50/",
         "collection": "/collections/all/",
-        "search": "/search/?q=orchard",
         "scoring report": "/admin/poems/reports/scoring/",
         "choices report": "/admin/poems/reports/choices/",
         "admin listing": f"/admin/pages/{model.get_parent().pk}/",

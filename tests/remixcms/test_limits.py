@@ -3,13 +3,16 @@
 import pytest
 from django.contrib.auth.models import User
 from django.core import serializers
+from django.db import connection
 from django.test import RequestFactory
+from django.test.utils import CaptureQueriesContext
 from wagtail.models import PageViewRestriction
 
-from poems.models import RateCount
+from poems.actions.save_selection import save_selection
+from poems.models import PoemPage, RateCount
 from poems.serving import limits
 from remixcms.throttle import FOR_ONE_ACCOUNT
-from tests.pages import make_poem
+from tests.pages import cite, give_table, make_collection, make_poem
 
 
 @pytest.fixture(autouse=True)
@@ -75,7 +78,24 @@ def test_the_client_is_what_our_own_proxies_saw(settings, proxies, forwarded, cl
     )
 
 
-def test_exports_are_limited(client, monkeypatch):
+def test_exports_are_limited_without_writing_to_the_database(client, monkeypatch, minute):
     monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 2)
+    address = f"{make_poem().url}tei/"
+    with CaptureQueriesContext(connection) as queries:
+        assert [client.get(address).status_code for _ in range(3)] == [200, 200, 429]
+    assert {each["sql"].split()[0] for each in queries} == {"SELECT"}
+    assert client.get(address, REMOTE_ADDR="127.0.0.2").status_code == 200
+    minute[0] += 1
+    assert client.get(address).status_code == 200
+
+
+def test_an_export_is_allowed_then_counted_and_only_then_built(client, monkeypatch):
     page = make_poem()
-    assert [client.get(f"{page.url}tei/").status_code for _ in range(3)] == [200, 200, 429]
+    remix = save_selection(page, give_table(page).fingerprint, "1.0.0").get_absolute_url()
+    homes = [page.url, remix, cite(client, page), make_collection("Shelf", [page]).url]
+    monkeypatch.setattr("poems.serving.poem.ServedPoem.__init__", lambda *_: pytest.fail("Built"))
+    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 0)
+    assert {client.get(f"{home}tei/").status_code for home in homes} == {429}
+    PoemPage.objects.update(allow_downloads=False)
+    files = [f"{page.url}download/", *(f"{home}tei/" for home in homes)]
+    assert {client.get(address).status_code for address in files} == {404}

@@ -16,6 +16,7 @@ from poems.classroom.admin.pages import heading
 from poems.classroom.limits import MAX_GAPS
 from poems.classroom.surprising import USUAL_COUNT, surprising_words
 from poems.models import PoemPage
+from poems.models.search_index import ALPHABETICAL
 from scoring.errors import ScoringError
 
 MOST_LISTED = 40
@@ -30,7 +31,7 @@ def choose_poem(request: HttpRequest) -> HttpResponse:
         in_poem = Q(title__icontains=word) | Q(published_text__icontains=word)
         poems = poems.filter(in_poem | Q(pk__in=by_poet))
     listed = poems.exclude(published_text="").prefetch_related("contributors__person")
-    usable = (p for p in listed.order_by("title", "id").iterator(100) if may_set_from(request, p))
+    usable = (p for p in listed.order_by(*ALPHABETICAL).iterator(100) if may_set_from(request, p))
     found = list(islice(usable, MOST_LISTED + 1))
     context = {"query": query, "poems": found[:MOST_LISTED], "has_more": len(found) > MOST_LISTED}
     return TemplateResponse(

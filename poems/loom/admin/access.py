@@ -10,7 +10,7 @@ from poems.loom.errors import LoomError
 from poems.loom.models import Loom
 from poems.models import PoemPage, ReaderSelection
 from poems.serving.poem import is_open_to
-from poems.views.saved import open_selection
+from poems.views.saved import open_selection, shown_edition
 from scoring.document import Document
 
 
@@ -42,7 +42,8 @@ def readable_remix(
 ) -> tuple[ReaderSelection, Document, tuple[int, ...]]:
     """A saved remix, its document and its choices, if its own page would open for this request."""
     try:
-        selection, edition = open_selection(request, token)
+        selection = open_selection(request, token)
+        edition = shown_edition(selection)
     except Http404:
         hidden = ReaderSelection.objects.filter(token=token).first()
         if hidden and is_open_to(request, hidden.page):

@@ -1,0 +1,55 @@
+"""The public pages that a query finds, at a cost that hardly grows with the site.
+
+A tier is read from the pages of its rarest key, newest first, until there are enough. No page is
+scored, so nothing has to visit every page that has a common word.
+"""
+
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Subquery
+from wagtail.models import Page
+
+from poems.models import Posting, SearchEntry
+from poems.models.public import only_public
+from poems.models.search_index import GROUPS, key_number, spaced
+from poems.searching.matching import Query, Tier
+
+_KEYS_A_TERM = 3
+"""So many of a phrase's keys narrow the pages down. Its words are then compared in full."""
+
+
+def find(query: Query, most: int) -> dict[str, list[int]]:
+    """For each group, the ids of its best `most` pages."""
+    numbers = {
+        (group, tier): [
+            [key_number(group, tier.in_title, key) for key in term.keys] for term in tier.terms
+        ]
+        for group in GROUPS
+        for tier in query.tiers
+    }
+    wanted = {number for terms in numbers.values() for keys in terms for number in keys}
+    counts = dict(Posting.objects.filter(key__in=wanted).values_list("key").annotate(Count("key")))
+    public = only_public(Page.objects)
+    found: dict[str, list[int]] = {group: [] for group in GROUPS}
+    for (group, tier), terms in numbers.items():
+        if len(found[group]) < most and all(key in counts for keys in terms for key in keys):
+            by_rarity = (sorted(keys, key=counts.__getitem__)[:_KEYS_A_TERM] for keys in terms)
+            keys = sorted({key for keys in by_rarity for key in keys}, key=counts.__getitem__)
+            ids = _pages_in(tier, keys, public)[:most]
+            found[group] = list(dict.fromkeys([*found[group], *ids]))[:most]
+    return found
+
+
+def _pages_in(tier: Tier, keys: list[int], public: Any) -> Any:
+    rarest, *others = keys
+    postings = Posting.objects.filter(key=rarest)
+    for key in others:
+        postings = postings.filter(Exists(Posting.objects.filter(key=key, entry=OuterRef("entry"))))
+    # Not a join, which PostgreSQL might start by reading the words of every page.
+    entry = SearchEntry.objects.filter(pk=OuterRef("entry"))
+    words = Subquery(entry.values("title_words" if tier.in_title else "words"))
+    for term in tier.terms:
+        if term.is_exact:
+            postings = postings.alias(words=words).filter(words__contains=spaced(term.words))
+    postings = postings.filter(Exists(public.filter(pk=OuterRef("entry"))))
+    return postings.order_by("-entry_id").values_list("entry_id", flat=True)
