@@ -27,7 +27,7 @@ class Lesson:
 
     @classmethod
     def locked(cls, exercise: Exercise) -> "Lesson":
-        """Read afresh within a transaction, so that an answer and a reveal cannot cross."""
+        """Read afresh within a transaction, so that two changes to it cannot cross."""
         stored = Exercise.objects.current().select_for_update().filter(pk=exercise.pk).first()
         if stored is None:
             raise ClassroomError("This exercise has ended, and its answers are deleted.")

@@ -126,7 +126,7 @@ class Student(models.Model):
     answers = models.JSONField(default=dict)
     """By the name of the form's field, so that an answer sent twice is still one answer."""
     serial = models.BigIntegerField(default=0)
-    """That of the last save. One that was held up on its way has a lower one, and is ignored."""
+    """Counts saves. Each must name the next number, so one that was held up changes nothing."""
     passed = models.PositiveSmallIntegerField(default=0)
     """Where the poem stops at each gap: the number of the last one that they have gone past."""
     has_handed_in = models.BooleanField(default=False)

@@ -15,11 +15,11 @@ from poems.classroom import limits
 from poems.classroom.actions.join import TOKEN, join, new_token
 from poems.classroom.actions.save_answers import OutOfOrderError, save_answers
 from poems.classroom.codes import read_code
-from poems.classroom.errors import ClosedError
+from poems.classroom.errors import ClassroomError, ClosedError
 from poems.classroom.lesson import Lesson
 from poems.classroom.models import Exercise, Student
 from poems.classroom.sheet import sheet_of
-from poems.serving.limits import client_of, count, is_over_limit
+from poems.serving.limits import client_of, count, count_so_far, is_over_limit
 from scoring.errors import ScoringError
 
 COOKIE = "student"
@@ -60,7 +60,7 @@ def exercise_page(request: HttpRequest, code: str) -> HttpResponse:
     exercise = Exercise.objects.current().filter(code=code).first()
     if not (exercise and constant_time_compare(request.GET.get("key", ""), exercise.key)):
         # Past the limit a right code is refused too, or the reply would still tell it apart.
-        tried = count("wrong code", client_of(request), step=0 if exercise else 1)
+        tried = (count_so_far if exercise else count)("wrong code", client_of(request))
         is_over = tried > limits.WRONG_CODES_A_MINUTE
         if is_over or exercise is None:
             context = {"error": _TOO_MANY_CODES if is_over else _NO_SUCH_CODE, "code": code}
@@ -102,7 +102,9 @@ def _sheet(request: HttpRequest, student: Student) -> HttpResponse:
         if sent.get("student") != str(student.pk):
             return redirect(student.exercise.url)
         try:
-            refused = {"": _TOO_FAST} if _is_too_fast(student) else save_answers(student, sent)
+            if _is_too_fast(student):
+                raise ClassroomError(_TOO_FAST)
+            refused = save_answers(student, sent, student.serial + 1)
         except ScoringError as error:
             refused = {"": str(error)}
         if not refused:
@@ -135,11 +137,10 @@ def answers(request: HttpRequest, code: str) -> HttpResponse:
         return JsonResponse({"error": _TOO_FAST}, status=429)
     try:
         return JsonResponse({**news, "refused": save_answers(student, sent, int(serial))})
-    except OutOfOrderError as error:
-        return JsonResponse({**news, "serial": error.serial}, status=409)
-    except ScoringError as error:
-        status = 423 if isinstance(error, ClosedError) else 410
-        return JsonResponse({**news, "error": str(error)}, status=status)
+    except OutOfOrderError:
+        return JsonResponse({**news, "serial": student.serial}, status=409)
+    except ClosedError as error:
+        return JsonResponse({**news, "error": str(error)}, status=423)
 
 
 @_private
@@ -160,7 +161,10 @@ def _student(request: HttpRequest, code: str) -> Student | None:
 
 
 def _is_too_fast(student: Student) -> bool:
-    return count("answer", student.token) > limits.SAVES_A_MINUTE
+    """Saves are counted in batches, because counting costs more than saving."""
+    batch = limits.SAVES_COUNTED_TOGETHER
+    is_due = (student.serial + 1) % batch == 0
+    return is_due and count("answer", student.token, step=batch) > limits.SAVES_A_MINUTE
 
 
 def _about(exercise: Exercise) -> dict[str, Any]:

@@ -48,6 +48,19 @@ def count(action: str, who: str, minutes: int = 1, step: int = 1) -> int:
     expiry = datetime.fromtimestamp(60 * minutes * (span + 1), UTC)
     RateCount.objects.bulk_create([RateCount(key, 0, expiry)], ignore_conflicts=True)
     RateCount.objects.filter(key=key).update(count=F("count") + step)
+    return _stored(key)
+
+
+def count_so_far(action: str, who: str) -> int:
+    """What `who` has done in the present minute. Nothing is written."""
+    return _stored(_key(action, who, _minute()))
+
+
+def _key(action: str, who: str, span: int) -> str:
+    return salted_hmac(f"{action} {span}", who.encode(errors="replace")).hexdigest()
+
+
+def _stored(key: str) -> int:
     return RateCount.objects.filter(key=key).values_list("count", flat=True).first() or 0
 
 

@@ -59,6 +59,7 @@ def joined(new_tab, link, nickname, **options):
     phone.get_by_label("Choose a nickname").fill(nickname)
     press(phone, "Join")
     expect(phone.locator("#sheet")).to_be_visible()
+    phone.wait_for_load_state()
     return phone
 
 
@@ -99,7 +100,11 @@ def test_a_lesson_from_setting_to_csv(desk, new_tab, live_server, tiny):
 
     # One reloads, and one loses the connection and closes the page before it is back.
     wren = joined(new_tab, link, "Wren", color_scheme="dark")
+    held = []  # She types before the page's script has arrived.
+    wren.route("**/student.js", lambda route: held.append(route), times=1)
+    wren.reload(wait_until="commit")
     wren.get_by_label("Gap 2").fill(" snow")
+    held[0].continue_()
     expect(wren.locator("#saving")).to_have_text("Saved")
     wren.reload()
     expect(wren.get_by_label("Gap 2")).to_have_value("snow")

@@ -2,42 +2,46 @@
 
 from collections.abc import Mapping
 
-from django.db import transaction
+from django.db.models import Exists
 
 from poems.classroom.errors import ClassroomError, ClosedError
 from poems.classroom.gaps import Gap
 from poems.classroom.guesses import cleaned, one_line
 from poems.classroom.lesson import PLACE, WORD, Lesson
 from poems.classroom.limits import MAX_ANSWER, MAX_GUESS
-from poems.classroom.models import Student
+from poems.classroom.models import Exercise, Student
 from scoring.errors import ScoringError
 
 PASS, HAND_IN = "pass", "hand-in"
 
 
 class OutOfOrderError(ClassroomError):
-    def __init__(self, serial: int) -> None:
-        super().__init__("A later save has arrived before this one.")
-        self.serial = serial
+    def __init__(self) -> None:
+        super().__init__("Something else changed just then. Save once more.")
 
 
-@transaction.atomic
-def save_answers(
-    student: Student, sent: Mapping[str, str], serial: int | None = None
-) -> dict[str, str]:
-    """Keep all that can be kept. Returns, by field, why anything else was not."""
-    lesson = Lesson.locked(student.exercise)
-    stored = lesson.exercise.students.filter(pk=student.pk).first()
-    if stored is None:
-        raise ClassroomError("Your teacher has taken you out of this exercise.")
-    if lesson.exercise.is_closed:
+def save_answers(student: Student, sent: Mapping[str, str], serial: int) -> dict[str, str]:
+    """Keep all that can be kept. Returns, by field, why anything else was not.
+
+    A whole school may save at once, so this takes no lock. Its one write holds only if `serial`
+    is the student's next, and the teacher has shown or closed nothing since `student` was read.
+    """
+    exercise = student.exercise
+    if exercise.is_closed:
         raise ClosedError
-    if serial is not None and serial <= stored.serial:
-        raise OutOfOrderError(stored.serial)
-    refused = _Answering(lesson, stored).take(sent)
-    stored.serial = serial or stored.serial + 1
-    stored.answers = {name: text for name, text in stored.answers.items() if text}
-    stored.save(update_fields=["answers", "serial", "passed", "has_handed_in"])
+    refused = _Answering(Lesson(exercise), student).take(sent)
+    unchanged = Student.objects.filter(
+        Exists(Exercise.objects.filter(pk=exercise.pk, version=exercise.version)),
+        pk=student.pk,
+        serial=student.serial,
+    )
+    if serial != student.serial + 1 or not unchanged.update(
+        answers={name: text for name, text in student.answers.items() if text},
+        serial=serial,
+        passed=student.passed,
+        has_handed_in=student.has_handed_in,
+    ):
+        raise OutOfOrderError
     return refused
 
 

@@ -16,7 +16,7 @@ from poems.classroom.lesson import Lesson
 from poems.classroom.sheet import poem_heading
 from poems.classroom.tally import Row, Tally, guesses_of
 
-MOST_BARS = 7
+MOST_BARS = 6
 
 
 def projector(request: HttpRequest, code: str) -> HttpResponse:
@@ -91,8 +91,11 @@ def _chart(tally: Tally) -> dict[str, Any]:
         probability=sum(row.probability for row in rest),
         share=sum(row.share or 0 for row in rest) or None,
     )
+    lengths = [row.probability for row in (*shown, others)]
+    lengths += [row.share or 0 for row in (*shown, others) if shows_model]
     return {
         "bars": shown,
+        "longest": max(lengths),  # The class's bars and the model's have one scale.
         "others": others if others.count or (shows_model and others.share) else None,
         "shows_model": shows_model,
     }

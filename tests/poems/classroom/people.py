@@ -76,9 +76,10 @@ class Pupil:
         self.pk = Student.objects.get(token=token).pk
 
     def send(self, answers, serial=None):
-        self.serial += 1
-        sent = {"student": self.pk, "serial": serial or self.serial, **answers}
-        return self.client.post(f"{self.url}answers/", sent)
+        sent = {"student": self.pk, "serial": serial or self.serial + 1, **answers}
+        reply = self.client.post(f"{self.url}answers/", sent)
+        self.serial += reply.status_code == 200
+        return reply
 
     def save(self, answers):
         """Returns what was refused."""

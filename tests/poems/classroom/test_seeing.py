@@ -91,7 +91,7 @@ def test_a_misspelling_is_counted_as_the_published_word(teacher, poem):
     teacher.press("merge 1", "rian", "rain")
     assert teacher.counts("guess", "count", "is_published")[0] == ("rain", "2", "1")
     teacher.press("show 1 1")
-    assert (len(bars(teacher)), "All others" in teacher.projected) == (7, True)
+    assert (len(bars(teacher)), "All others" in teacher.projected) == (6, True)
 
 
 def test_the_model_s_shares_are_exact_and_follow_what_is_hidden(teacher, runner, tiny):

@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from poems.classroom import limits
+from poems.classroom.actions.save_answers import OutOfOrderError, save_answers
 from poems.classroom.models import Exercise, Review, Student
 from tests.pages import give_table, make_poem
 from tests.poems.classroom.people import Pupil, rows_in
@@ -114,14 +115,24 @@ def test_a_published_word_that_a_model_wrote_is_not_called_the_poet_s(teacher, s
 
 def test_an_answer_that_is_repeated_or_held_up_counts_once(teacher, poem):
     pupil = Pupil(teacher.set(poem, "rain").exercise)
-    assert pupil.send({"gap-1": "snow"}, serial=7).status_code == 200
-    for serial in (7, 6):
+    for _ in range(2):
+        assert pupil.save({"gap-1": "snow"}) == {}
+    for serial in (1, 2, 4):
         late = pupil.send({"gap-1": "sn"}, serial=serial)
-        assert (late.status_code, late.json()["serial"]) == (409, 7)
-    assert pupil.send({"gap-1": "snow"}, serial=8).status_code == 200
+        assert (late.status_code, late.json()["serial"]) == (409, 2)
     assert teacher.counts() == [("snow", "1")]
-    pupil.send({"gap-1": " \u200b"}, serial=9)
+    pupil.save({"gap-1": " \u200b"})
     assert teacher.counts() == []
+
+
+def test_a_save_that_crosses_with_another_or_with_a_reveal_changes_nothing(teacher, poem):
+    pupil = Pupil(teacher.set(poem, "rain").exercise)
+    for meanwhile in (lambda: pupil.save({"gap-1": "snow"}), lambda: teacher.press("show 1 1")):
+        read = Student.objects.select_related("exercise").get()
+        meanwhile()
+        with pytest.raises(OutOfOrderError):
+            save_answers(read, {"gap-1": "rain"}, read.serial + 1)
+    assert pupil.answers == {"gap-1": "snow"}
 
 
 def test_a_join_that_is_sent_twice_makes_one_student(teacher, poem):
@@ -296,6 +307,7 @@ def test_guessing_codes_is_stopped_and_keeps_no_class_out(teacher, poem, still_c
 
 def test_the_limit_on_saves_is_each_student_s_own(teacher, poem, still_clock, monkeypatch):
     monkeypatch.setattr(limits, "SAVES_A_MINUTE", 2)
+    monkeypatch.setattr(limits, "SAVES_COUNTED_TOGETHER", 1)
     monkeypatch.setattr("poems.classroom.actions.join.MAX_STUDENTS", 2)
     hasty, calm = teacher.set(poem, "rain").class_guesses("a", "b")
     assert [each.send({"gap-1": "c"}).status_code for each in (hasty, hasty, calm)] == [

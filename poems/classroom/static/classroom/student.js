@@ -63,18 +63,18 @@ async function look() {
 async function save() {
   const sent = { ...outbox.answers };
   const csrfmiddlewaretoken = find("#sheet [name=csrfmiddlewaretoken]", HTMLInputElement).value;
-  serial += 1;
-  const reply = await ask(address, new URLSearchParams({ ...sent, student, serial: String(serial), csrfmiddlewaretoken }));
+  const reply = await ask(address, new URLSearchParams({ ...sent, student, serial: String(serial + 1), csrfmiddlewaretoken }));
   if (reply.status === 403) await refresh(); // For a new CSRF token.
   const news = await newsIn(reply);
   if (reply.status === 409) {
-    serial = news.serial; // Another tab has saved since.
+    serial = news.serial; // A reply was lost, or another tab has saved since.
     return true;
   }
   if (!reply.ok) {
     say(`Not saved. ${news.error ?? ""}`, true);
     return false;
   }
+  serial += 1;
   outbox.confirm(sent);
   /** @type {string[]} */
   const refusals = Object.values(news.refused);
@@ -109,6 +109,13 @@ async function refresh() {
     if (target instanceof HTMLElement && !find("#refusals").textContent) target.focus();
     wantsFocus = false;
   }
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} field */
+function isEdited(field) {
+  if (field instanceof HTMLSelectElement) return field.value !== (field.querySelector("[selected]")?.getAttribute("value") ?? "");
+  if (field instanceof HTMLInputElement && field.type === "radio") return field.checked && !field.defaultChecked;
+  return field.value !== field.defaultValue;
 }
 
 function restoreUnsent() {
@@ -153,5 +160,9 @@ addEventListener("online", () => syncWithin(0));
 document.addEventListener("visibilitychange", () => syncWithin(0));
 
 watchRemix(sheet);
+// On a slow connection, a student may have begun before this script arrived.
+for (const field of [...sheet.querySelectorAll("input"), ...sheet.querySelectorAll("textarea"), ...sheet.querySelectorAll("select")]) {
+  if (isEdited(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
+}
 restoreUnsent();
 syncWithin(outbox.isEmpty ? LOOK_EVERY : 0);
