@@ -10,6 +10,7 @@ import io
 import json
 import random
 import re
+import subprocess
 import tempfile
 import time
 from collections import Counter
@@ -68,6 +69,13 @@ def take_part(browser, url, number):
     return guesses.items()
 
 
+def processor_seconds(server):
+    asked = subprocess.run(
+        ["ps", "-o", "times=", "-p", str(server.process.pid)], capture_output=True
+    )
+    return int(asked.stdout)
+
+
 def lesson(site, server):
     gaps = [each for word in GAPS for each in ("--gap", word)]
     made = json.loads(site.run("create_exercise", "frost", *gaps, "--json").stdout)
@@ -91,7 +99,7 @@ def lesson(site, server):
 
     with ThreadPoolExecutor(STUDENTS + 1) as pool:
         watching, taking = pool.submit(watch), [pool.submit(student, n) for n in range(STUDENTS)]
-        before = scored()[0] or 0
+        before, used = scored()[0] or 0, processor_seconds(server)
         start.wait()
         started = time.perf_counter()
         try:
@@ -100,6 +108,7 @@ def lesson(site, server):
             over.set()
         took, (after, active) = time.perf_counter() - started, scored()
         watching.result()
+    print(f"  The web server took {processor_seconds(server) - used} s of processor time.")
     rows = csv.DictReader(io.StringIO(site.run("export_exercise", made["code"]).stdout))
     counted = Counter({(int(row["gap"]), row["guess"]): int(row["count"]) for row in rows})
     lost, extra = (expected - counted).total(), (counted - expected).total()
