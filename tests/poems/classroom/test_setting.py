@@ -79,25 +79,25 @@ def test_an_exercise_keeps_its_text_when_the_poem_is_edited_or_deleted(teacher, 
     assert "has been deleted from the site" in teacher.press("weigh")
 
 
-@pytest.mark.parametrize(
-    ("words", "fields", "said"),
-    [
-        ([], {}, "at least one word"),
-        ([], {"word": [5]}, "not in the poem"),
-        ([], {"word": list(range(31))}, "at most 30 words"),
-        (["rain"], {"own": {"rain": " Rain, "}}, "“rain” has no other word"),
-        (["rain"], {"own": {"rain": "x" * 61}}, "for “rain”. This has 61 characters"),
-        (["rain"], {"own": {"rain": ",".join("abcdefghi")}}, "at most 8 words"),
-        (["rain"], {"own": {"rain": "quinces"}}, "is blocked"),
-        (["rain"], {"questions": "Why?\n" * 11}, "Ask at most 10"),
-    ],
-)
-def test_a_bad_exercise_is_refused_and_the_form_is_kept(teacher, poem, words, fields, said):
+BAD_FORMS = [
+    ([], {}, "at least one word"),
+    ([], {"word": [5]}, "not in the poem"),
+    ([], {"word": list(range(31))}, "at most 30 words"),
+    (["rain"], {"own": {"rain": " Rain, "}}, "“rain” has no other word"),
+    (["rain"], {"own": {"rain": "x" * 61}}, "for “rain”. This has 61 characters"),
+    (["rain"], {"own": {"rain": ",".join("abcdefghi")}}, "at most 8 words"),
+    (["rain"], {"own": {"rain": "quinces"}}, "is blocked"),
+    (["rain"], {"questions": "Why?\n" * 11}, "Ask at most 10"),
+]
+
+
+def test_a_bad_exercise_is_refused_and_the_form_is_kept(teacher, poem):
     set_site(blocked_words="quince")
-    page = teacher.ask_to_set(poem, *words, instructions="Take your time", **fields).text
-    assert said in page
-    assert "Take your time" in page
-    assert not Exercise.objects.exists()
+    for words, fields, said in BAD_FORMS:
+        page = teacher.ask_to_set(poem, *words, instructions="Take your time", **fields).text
+        assert said in page
+        assert "Take your time" in page
+        assert not Exercise.objects.exists()
 
 
 def test_the_most_surprising_words_follow_the_stall_map_or_else_rarity(teacher, site):
@@ -174,15 +174,15 @@ def test_the_commands_set_an_exercise_and_export_its_counts(poem, teacher):
     assert len(Exercise.objects.get(owner=teacher.client.user).gaps) == 5
 
 
-@pytest.mark.parametrize(
-    ("arguments", "said"),
-    [
-        (["create_exercise", "evening", "--gap", "snow"], "has no word “snow”"),
-        (["create_exercise", "nowhere"], "There is no poem"),
-        (["create_exercise", "evening", "--owner", "nobody"], "no user called"),
-        (["export_exercise", "CCCC"], "No exercise has the code"),
-    ],
-)
-def test_the_commands_name_what_is_wrong(poem, arguments, said):
-    with pytest.raises(CommandError, match=said):
-        command(*arguments)
+BAD_COMMANDS = [
+    (["create_exercise", "evening", "--gap", "snow"], "has no word “snow”"),
+    (["create_exercise", "nowhere"], "There is no poem"),
+    (["create_exercise", "evening", "--owner", "nobody"], "no user called"),
+    (["export_exercise", "CCCC"], "No exercise has the code"),
+]
+
+
+def test_the_commands_name_what_is_wrong(poem):
+    for arguments, said in BAD_COMMANDS:
+        with pytest.raises(CommandError, match=said):
+            command(*arguments)
