@@ -20,8 +20,9 @@ from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
 from poems.admin.issues import CollectionViewSet, list_pieces_together
 from poems.admin.rescore import RescoreBulkAction
+from poems.admin.site_export import may_export_site
 from poems.hosting import is_guest
-from poems.models import CollectionPage, PoemPage
+from poems.models import CollectionPage, PoemPage, PoetPage
 from poems.models.consent import models_are_on
 from poems.models.fields import VerseField
 from poems.models.media import recording_type
@@ -87,6 +88,13 @@ def import_item() -> MenuItem:
 
 
 @hooks.register("register_admin_menu_item")
+def site_export_item() -> MenuItem:
+    return GuardedMenuItem(
+        "Export the site", "site_export", may_export_site, icon_name="download", order=151
+    )
+
+
+@hooks.register("register_admin_menu_item")
 def text_maps_item() -> MenuItem:
     return GuardedMenuItem("Stall maps", "text_maps", uses_models, icon_name="view", order=160)
 
@@ -106,14 +114,17 @@ def choices_report_item() -> MenuItem:
 @hooks.register("register_page_listing_more_buttons")
 @hooks.register("register_page_header_buttons")
 def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
+    book = ("Make a book", "book", "doc-full")
     items = {
         PoemPage: [
             ("Menus", "menus", "list-ul"),
             ("Try a word", "trying", "edit"),
             ("Stall map", "draft_map", "view"),
             ("Export", "export", "download"),
+            book,
         ],
-        CollectionPage: [("Export", "export", "download")],
+        CollectionPage: [("Export", "export", "download"), book],
+        PoetPage: [book],
     }.get(page.specific_class, [])
     if items and not page.alias_of_id and page.permissions_for_user(user).can_edit():
         for label, name, icon in items:

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from poems.admin.book_page import BookView
 from poems.admin.choices_report import ChoicesReport
 from poems.admin.export_page import ExportView
 from poems.admin.import_page import ImportView
@@ -9,6 +10,7 @@ from poems.admin.menus_page import MenusView
 from poems.admin.paste import paste
 from poems.admin.scoring_panel import scoring_status
 from poems.admin.scoring_report import ScoringReport
+from poems.admin.site_export import SiteExportView
 from poems.admin.text_maps import TextMapsView, text_map
 from poems.admin.trying_page import TryingView
 
@@ -17,10 +19,12 @@ app_name = "poems_admin"
 urlpatterns = [
     path("import/", ImportView.as_view(), name="import"),
     path("import/<int:pk>/", ImportPreview.as_view(), name="import_preview"),
+    path("export/", SiteExportView.as_view(), name="site_export"),
     path("paste/", paste, name="paste"),
     path("<int:page_id>/menus/", MenusView.as_view(), name="menus"),
     path("<int:page_id>/try/", TryingView.as_view(), name="trying"),
     path("<int:page_id>/export/", ExportView.as_view(), name="export"),
+    path("<int:page_id>/book/", BookView.as_view(), name="book"),
     path("<int:page_id>/stalls/", draft_map, name="draft_map"),
     path("<int:page_id>/stalls/revisions/", revision_maps, name="revision_maps"),
     path("stalls/", TextMapsView.as_view(), name="text_maps"),

@@ -10,6 +10,7 @@ from poems.formats.decoding import decode
 from poems.formats.front_matter import language_tag
 from poems.formats.html import check_html, parse_html, read_html, words_of
 from poems.formats.imported import FormatError, LeftOut
+from poems.formats.own_book import GENERATOR, read_own_book
 from poems.formats.paragraphs import Manuscript
 from poems.formats.text import one_line
 from poems.variorum.edition import Particulars
@@ -60,6 +61,11 @@ def read_epub(files: Folder) -> Manuscript:
             first.new_poem |= path in listed and first.heading is None
         book.paragraphs += found.paragraphs
         book.left_out += found.left_out
+    if (
+        package.find(f"{{*}}metadata/{{*}}meta[@name='generator'][@content='{GENERATOR}']")
+        is not None
+    ):
+        read_own_book(book, [parse_html(decode(page)) for page in pages])
     return book
 
 

@@ -107,6 +107,8 @@ class ImportedPoem:
     """What it seems to be, if not a poem: "Contents". The preview offers to take it back."""
     credit_lines: dict[str, str] = field(default_factory=dict, compare=False)
     """The line that a poet's or a translator's name was moved from, by that name."""
+    original: dict[str, str] = field(default_factory=dict)
+    """The `title`, `text` and `language` of the original that a translation faces."""
 
     @property
     def is_essay(self) -> bool:

@@ -1,3 +1,5 @@
+import json
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -11,7 +13,7 @@ from wagtail.models import Page
 from poems.loom.errors import LoomError
 from poems.loom.tools import TOOLS
 from poems.loom.tree import Node, Tree
-from poems.loom.walking import walk
+from poems.loom.walking import shortcuts_in, walk, with_shortcuts
 from poems.models import PoemPage
 from poems.models.consent import MODELS_ARE_OFF, Bar, models_are_on
 from poems.models.copies import with_copies
@@ -21,6 +23,7 @@ from poems.models.listing import ListingPage
 from poems.models.public import only_public
 from poems.models.search_index import Searched
 from poems.searching.matching import Searchable
+from poems.serving.static_copy import is_static
 
 
 class LoomQuerySet(models.QuerySet["Loom"]):
@@ -210,4 +213,12 @@ class WalkPage(Searched, Page):
 
     def get_context(self, request: HttpRequest, *args: Any, **kwargs: Any) -> dict[str, Any]:
         tree = Tree(map(Node.from_json, self.nodes))
-        return {**super().get_context(request), "walk": walk(tree, request.GET.get("way", ""))}
+        found = walk(tree, request.GET.get("way", ""))
+        if is_static(request):
+            found = with_shortcuts(found, _shortcuts(json.dumps(self.nodes)))
+        return {**super().get_context(request), "walk": found}
+
+
+@lru_cache(maxsize=1)  # An export asks for all the ways of one walk in turn.
+def _shortcuts(nodes: str) -> dict[str, str]:
+    return shortcuts_in(Tree(map(Node.from_json, json.loads(nodes))))

@@ -1,6 +1,6 @@
 """A reader's way through a published tree. The address holds the choice made at each fork."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 from django.utils.safestring import SafeString
@@ -14,6 +14,8 @@ from scoring.markup import Body, parse
 from scoring.text import MAX_CHARACTERS
 
 MAX_CHOICES = 500
+STATIC_WAYS = 300
+"""A static site has a page for so many ways, and after that only for a branch that has none."""
 
 _WAY = regex.compile(r"[0-9]{1,5}(?:\.[0-9]{1,5})*")
 _GLIMPSE = 160
@@ -27,6 +29,8 @@ class Choice:
     hands: str
     returns: bool
     """It leads to something that the reader has read."""
+    is_shortcut: bool = False
+    """`way` leads into the same branch, but by other choices than the reader's."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Walk:
     is_lost: bool
     """Part of the address names no branch, as can happen after the page is republished."""
     is_too_long: bool
+    fork: int
+    """The key of its last node."""
 
     @property
     def verse(self) -> SafeString:
@@ -94,7 +100,31 @@ def walk(tree: Tree, way: str) -> Walk:
     ]
     back = ".".join(taken[:-1]) if taken else None
     spans = authorship_of(typed, runs)["spans"]
-    return Walk(parse(typed), spans, choices, back, ".".join(taken) != way, is_too_long)
+    is_lost = ".".join(taken) != way
+    return Walk(parse(typed), spans, choices, back, is_lost, is_too_long, path[-1].key)
+
+
+def shortcuts_in(tree: Tree) -> dict[str, str]:
+    """Links can make the ways endless. Map each way that gets no static page to one that does."""
+    ways, shortcuts = [""], {}
+    shortest: dict[tuple[int, int], str] = {}
+    for way in ways:
+        here = walk(tree, way)
+        for number, choice in enumerate(here.choices):
+            first = shortest.setdefault((here.fork, number), choice.way)
+            if first == choice.way or len(ways) < STATIC_WAYS:
+                ways.append(choice.way)
+            else:
+                shortcuts[choice.way] = first
+    return shortcuts
+
+
+def with_shortcuts(found: Walk, shortcuts: dict[str, str]) -> Walk:
+    choices = [
+        replace(each, way=shortcuts[each.way], is_shortcut=True) if each.way in shortcuts else each
+        for each in found.choices
+    ]
+    return replace(found, choices=choices)
 
 
 def _choice(way: str, typed: str, runs: Runs, returns: bool) -> Choice:

@@ -18,14 +18,19 @@ _LINK = regex.compile(
 _LINK_OR_TAG_OR_MARK = regex.compile(rf"(?s)<a\b.*?</a>|<[^>]*>|{FOOTNOTE_MARK.pattern}")
 
 
-def with_links(typed: str) -> SafeString:
-    """A short text with its italics. `[words](address)` and a bare address become links."""
+def with_links(typed: str, root: str = "") -> SafeString:
+    """A short text with its italics. `[words](address)` and a bare address become links.
+
+    A file that leaves the site gives the site's address as `root`.
+    """
     body, html, at = parse(typed), [], 0
     for link in _LINK.finditer(body.text):
         words = inline(body, *link.span("words"))
+        is_inner = link["address"].startswith("/") and not link["address"].startswith("//")
+        address = root + link["address"] if is_inner else link["address"]
         html += [
             inline(body, at, link.start()),
-            format_html('<a href="{}">{}</a>', link["address"], words),
+            format_html('<a href="{}">{}</a>', address, words),
         ]
         at = link.end()
     return mark_safe("".join(html) + inline(body, at))

@@ -42,7 +42,7 @@ def modules(entry: str = "main.js") -> dict[str, str]:
 def offline_assets() -> OfflineAssets:
     """Browsers refuse modules at `file:` addresses, so an import map gives each a `data:` one."""
     addresses = {
-        name: _data("text/javascript", _IMPORT.sub(r"\1", source).encode())
+        name: data_address("text/javascript", _IMPORT.sub(r"\1", source).encode())
         for name, source in modules().items()
     }
     import_map = json.dumps(
@@ -52,15 +52,26 @@ def offline_assets() -> OfflineAssets:
         (STATIC / name).read_text(encoding="utf-8")
         for name in ("site.css", "verse.css", "remix.css")
     )
-    styles = _FONT.sub(lambda name: _data("font/woff2", font_file(name[1]).read_bytes()), styles)
     digest = b64encode(sha256(import_map.encode()).digest()).decode()
     return OfflineAssets(
-        _data("text/css", styles.encode()),
+        data_address("text/css", _with_fonts(styles).encode()),
         mark_safe(import_map),  # File names and base64 only.
         addresses["main.js"],
         f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; font-src data:",
     )
 
 
-def _data(media_type: str, content: bytes) -> str:
+def font_faces() -> str:
+    """The site's `@font-face` rules, each with its font."""
+    lines = (STATIC / "site.css").read_text(encoding="utf-8").splitlines(keepends=True)
+    return _with_fonts("".join(line for line in lines if line.startswith("@font-face")))
+
+
+def _with_fonts(styles: str) -> str:
+    return _FONT.sub(
+        lambda name: data_address("font/woff2", font_file(name[1]).read_bytes()), styles
+    )
+
+
+def data_address(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"

@@ -15,7 +15,7 @@ MAX_TERMS = 30
 EDGE = "|"
 """Stands between two fields, so that no phrase runs from one into the next."""
 
-_QUOTED = regex.compile(r'["“”„«»]([^"“”„«»]*)["“”«»]')
+QUOTED = regex.compile(r'["“”„«»]([^"“”„«»]*)["“”«»]')
 
 
 class Field(NamedTuple):
@@ -97,7 +97,7 @@ class Query:
     def parse(cls, typed: str) -> "Query":
         """Words in quotation marks are one exact term, as is a run of unspaced characters."""
         terms: list[Term] = []
-        for at, part in enumerate(_QUOTED.split(typed)):
+        for at, part in enumerate(QUOTED.split(typed)):
             words = split(part)
             if at % 2 and words:
                 terms.append(Term(tuple(word.folded for word in words), is_exact=True))

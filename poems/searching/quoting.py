@@ -12,7 +12,7 @@ from poems.searching.words import Word, split, stem
 
 LENGTH = 160
 """A longer line is cut down to about so many characters."""
-_LEAD = 50
+LEAD = 50
 
 Span = tuple[int, int]
 
@@ -55,8 +55,8 @@ def _quotation(field: Field, words: list[Word], marks: list[Span]) -> Quotation:
     line_end = f"{text}\n".index("\n", max(end for _, end in marks))
     start, end = line_start, line_end
     if end - start > LENGTH:
-        if first - start > _LEAD:
-            start = next(word.start for word in words if word.start >= first - _LEAD)
+        if first - start > LEAD:
+            start = next(word.start for word in words if word.start >= first - LEAD)
         if end - start > LENGTH:
             end = max([first_end, *(word.end for word in words if word.end <= start + LENGTH)])
     pieces, at = [], start

@@ -107,6 +107,18 @@ def stem(folded: str) -> str:
     return word
 
 
+def rules() -> dict[str, object]:
+    """These tables as JSON, for the search of a static site."""
+    return {
+        "word": _WORD.pattern,
+        "folding": [(pattern.pattern, replacement) for pattern, replacement in _FOLDING],
+        "letters": {chr(code): letters for code, letters in _LETTERS.items()},
+        "longestStemmed": _LONGEST_STEMMED,
+        "irregular": _IRREGULAR,
+        "stemming": [(pattern.pattern, replacement) for pattern, replacement in _STEMMING],
+    }
+
+
 def sort_key(title: str) -> bytes:
     """Alphabetical order, word by word, in which "Sonnet 9" comes before "Sonnet 18"."""
     words = " ".join(word.folded for word in split(title))

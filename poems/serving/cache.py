@@ -17,6 +17,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from poems.hosting import is_guest
 from poems.models import Generation, PoemPage
+from poems.serving.static_copy import is_static
 
 _is_unannounced = ContextVar("is_unannounced", default=False)
 _building: "WeakValueDictionary[str, Lock]" = WeakValueDictionary()
@@ -56,7 +57,7 @@ def cached(
     `query` is as much of the request's query as the reply depends on.
     """
     # Within a transaction, changes have not been announced yet.
-    if getattr(request, "is_preview", False) or connection.in_atomic_block:
+    if getattr(request, "is_preview", False) or is_static(request) or connection.in_atomic_block:
         return build()[0]
     generation = Generation.objects.values_list("token", flat=True).first()
     parts = (generation, page.pk, page.live_revision_id, request.build_absolute_uri(request.path))

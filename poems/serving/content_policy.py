@@ -12,9 +12,11 @@ HEADER = "Content-Security-Policy"
 _OWN = "script-src style-src font-src media-src frame-src connect-src form-action".split()
 
 
-def policy(framed_by: str) -> str:
+def policy(framed_by: str | None) -> str:
+    """A `meta` element cannot say who may frame its page, so it takes None."""
     rules = ["default-src 'none'", *(f"{kind} 'self'" for kind in _OWN), "img-src 'self' data:"]
-    return "; ".join([*rules, "base-uri 'self'", f"frame-ancestors {framed_by}"])
+    framing = [f"frame-ancestors {framed_by}"] if framed_by else []
+    return "; ".join([*rules, "base-uri 'self'", *framing])
 
 
 def content_security_policy(get_response: View) -> View:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from django.http import HttpRequest
+
 from poems.models import CitedVersion, ModelProposal, PoemPage, ReaderSelection
 from poems.models.consent import Bar
 from poems.serving.poem import ServedPoem, brackets_alone
@@ -25,7 +27,8 @@ def version_token(page: PoemPage, content: dict[str, Any], proposal: ModelPropos
 
 def page_edition(served: ServedPoem) -> Edition:
     page = served.page
-    return _edition(served, content_of(page), served.remix.document, page.full_url or "")
+    address = page.get_full_url(served.request) or ""
+    return _edition(served, content_of(page), served.remix.document, address)
 
 
 def draft_edition(draft: PoemPage) -> Edition:
@@ -38,13 +41,15 @@ def cited_edition(version: CitedVersion, served: ServedPoem) -> Edition:
     document = served.earlier_document(version.proposal, witnesses) if version.proposal else None
     if document and served.keeps_to_table:
         drop_word_menus(document)
-    address = _root(served.page) + version.get_absolute_url()
+    address = _root(served) + version.get_absolute_url()
     return _edition(served, version.content, document, address)
 
 
-def selection_edition(selection: ReaderSelection) -> Edition | None:
+def selection_edition(
+    selection: ReaderSelection, request: HttpRequest | None = None
+) -> Edition | None:
     """None where the poem no longer shows the proposals that the remix was made from."""
-    page, snapshot, served = selection.page, selection.snapshot, ServedPoem(selection.page)
+    page, snapshot, served = selection.page, selection.snapshot, ServedPoem(selection.page, request)
     document = (
         served.earlier_document(selection.proposal, page.transcribed_witnesses)
         if selection.proposal
@@ -70,7 +75,7 @@ def selection_edition(selection: ReaderSelection) -> Edition | None:
         **{name: getattr(snapshot, name) for name in ("title", "attribution", "published_text")},
         "about": about.to_json(),
     }
-    edition = _edition(served, content, document, _root(page) + selection.get_absolute_url())
+    edition = _edition(served, content, document, _root(served) + selection.get_absolute_url())
     return replace(edition, choices=tuple(chosen[menu["start"]] for menu in all_menus(document)))
 
 
@@ -88,6 +93,6 @@ def _edition(
     return Edition(**content, publisher=served.site.name, address=address, document=document)
 
 
-def _root(page: PoemPage) -> str:
-    parts = page.get_url_parts()
+def _root(served: ServedPoem) -> str:
+    parts = served.page.get_url_parts(served.request)
     return str(parts[1]) if parts else ""

@@ -9,7 +9,7 @@ from wagtail.models import Page
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
-_NAMES = ("p", "page_id", "attachment_id", "cat", "tag", "author", "feed")
+QUERY_NAMES = ("p", "page_id", "attachment_id", "cat", "tag", "author", "feed")
 
 
 def redirect_by_query(get_response: View) -> View:
@@ -17,7 +17,7 @@ def redirect_by_query(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         name = (
-            next((each for each in _NAMES if each in request.GET), "")
+            next((each for each in QUERY_NAMES if each in request.GET), "")
             if request.path == "/"
             else ""
         )

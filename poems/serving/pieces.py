@@ -7,11 +7,13 @@ from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from wagtail.models import Page
 
-from poems.models import EssayPage, PoemPage, PoetPage, SiteSettings, StallMap
+from poems.models import CollectionPage, EssayPage, PoemPage, PoetPage, SiteSettings, StallMap
 from poems.models.consent import bar_to_models
 from poems.models.public import only_public
 from poems.serving.approval import Approvals
 from scoring.text import checksum
+
+Sections = list[tuple[str, list[Any]]]
 
 _RELATED = {PoemPage: "contributors__person", EssayPage: "author", PoetPage: "portrait"}
 
@@ -34,7 +36,20 @@ def shown_versions(request: HttpRequest | None, ids: Iterable[int]) -> dict[int,
     return {pk: found[pk] for pk in wanted if pk in found}
 
 
-def people_of(request: HttpRequest, pieces: Iterable[Any]) -> list[PoetPage]:
+def sections_of(request: HttpRequest | None, page: CollectionPage) -> Sections:
+    """A section keeps its name even if the piece that starts it is not shown."""
+    entries = list(page.entries.all())
+    pieces = shown_versions(request, (entry.poem_id for entry in entries))
+    sections: Sections = [("", [])]
+    for entry in entries:
+        if entry.section and entry.section != sections[-1][0]:
+            sections.append((entry.section, []))
+        if entry.poem_id in pieces:
+            sections[-1][1].append(pieces.pop(entry.poem_id))
+    return [(name, listed) for name, listed in sections if listed]
+
+
+def people_of(request: HttpRequest | None, pieces: Iterable[Any]) -> list[PoetPage]:
     """The writers and translators of some poems and essays who have a biography or a portrait."""
     people = shown_versions(request, (person.pk for piece in pieces for person in piece.people))
     return [person for person in people.values() if person.introduction or person.portrait_id]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.http import HttpRequest
@@ -11,6 +11,7 @@ from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap
 from poems.models.proposals import best_result
 from poems.serving.approval import Approvals
 from poems.serving.masks import masks_of
+from poems.serving.static_copy import is_static
 from poems.variorum.attestation import label_witnesses
 from poems.variorum.edition import Witness
 from scoring.authorship import label_writers
@@ -75,7 +76,7 @@ class ServedPoem:
         self, page: PoemPage, request: HttpRequest | None = None, is_draft: bool = False
     ) -> None:
         """A draft, such as a preview or a proof, shows proposals that await approval."""
-        self.page, self.is_draft = page, is_draft
+        self.page, self.request, self.is_draft = page, request, is_draft
         self.site: SiteSettings = SiteSettings.load(request)
         page.site_settings = self.site
 
@@ -128,6 +129,8 @@ class ServedPoem:
     @cached_property
     def remix_so_far(self) -> Remix:
         """`remix`, or while there is no complete result, the word menus that have been scored."""
+        if is_static(self.request) and self.remix.is_growing:  # Nothing will arrive there.
+            return replace(self.remix, message="", is_growing=False)
         page, request = self.page, self.page.scoring_request
         is_shown = not self.keeps_to_table and (self.is_draft or self.approvals.releases_unfinished)
         if self.remix.proposal or not (request and is_shown):

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from poems.models import PoemPage
 from poems.models.media import recording_type
+from poems.rendering.books.chapters import poem_notes
 from poems.rendering.notes import Footnotes, with_links
 from poems.rendering.poem_text import poem_text
 from poems.rendering.verse import typeset
@@ -20,6 +21,7 @@ from scoring.markup import parse
 register = template.Library()
 register.filter("with_links", with_links)
 register.filter("poem_text", poem_text)
+register.filter("poem_notes", poem_notes)
 
 
 @register.filter
@@ -59,7 +61,9 @@ def recording_address(context: Any, page: PoemPage) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def prose(context: Any, stream: Any, holder: Any) -> SafeString:
+def prose(
+    context: Any, stream: Any, holder: Any, inset: str = "poems/prose/poem.html"
+) -> SafeString:
     """The blocks of a `ProseBlock` on the page `holder`, and then their footnotes."""
     request = context.get("request")
     notes = {
@@ -74,7 +78,7 @@ def prose(context: Any, stream: Any, holder: Any) -> SafeString:
         values = {"value": block.value, "holder": holder, "request": request}
         if block.block_type == "poem":
             values["poem"] = block.value and poems.get(block.value.pk)
-            html.append(render_to_string("poems/prose/poem.html", values))
+            html.append(render_to_string(inset, values))
         elif block.block_type != "footnote":
             html.append(
                 footnotes.link(render_to_string(f"poems/prose/{block.block_type}.html", values))

@@ -8,9 +8,8 @@ from django.template.response import TemplateResponse
 from poems.models import CollectionPage
 from poems.models.collections import public_collections
 from poems.searching.words import sort_key
-from poems.serving.pieces import links_to_stall_maps, people_of, shown_versions
-
-Sections = list[tuple[str, list[Any]]]
+from poems.serving.books import is_offered_as_book
+from poems.serving.pieces import links_to_stall_maps, people_of, sections_of, shown_versions
 
 
 def collection(request: HttpRequest, page: CollectionPage) -> HttpResponse:
@@ -23,6 +22,7 @@ def collection(request: HttpRequest, page: CollectionPage) -> HttpResponse:
     pieces = [piece for _, listed in context["sections"] for piece in listed]
     context["has_stall_maps"] = links_to_stall_maps(request, pieces)
     context["has_tei"] = any(getattr(piece, "allow_downloads", False) for piece in pieces)
+    context["has_book"] = bool(pieces) and is_offered_as_book(page)
     return TemplateResponse(request, page.template, context)
 
 
@@ -32,19 +32,6 @@ def whole(request: HttpRequest, page: CollectionPage) -> HttpResponse:
         raise Http404("This is a preview.")
     context = {**_whole_context(request, page), "in_full": True}
     return TemplateResponse(request, page.template, context)
-
-
-def sections_of(request: HttpRequest, page: CollectionPage) -> Sections:
-    """A section keeps its name even if the piece that starts it is not shown."""
-    entries = list(page.entries.all())
-    pieces = shown_versions(request, (entry.poem_id for entry in entries))
-    sections: Sections = [("", [])]
-    for entry in entries:
-        if entry.section and entry.section != sections[-1][0]:
-            sections.append((entry.section, []))
-        if entry.poem_id in pieces:
-            sections[-1][1].append(pieces.pop(entry.poem_id))
-    return [(name, listed) for name, listed in sections if listed]
 
 
 def _whole_context(request: HttpRequest, page: CollectionPage) -> dict[str, Any]:

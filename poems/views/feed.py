@@ -3,6 +3,7 @@ from typing import Any
 
 import regex
 from django.contrib.syndication.views import Feed
+from django.http import HttpRequest
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html, format_html_join, linebreaks
 from django.utils.text import Truncator
@@ -14,6 +15,7 @@ from poems.models.prose import public_essays
 from poems.models.public import only_public
 from poems.rendering.verse import inline
 from poems.rendering.wording import disclosure
+from poems.serving.static_copy import is_static
 
 LENGTH = 30
 
@@ -28,6 +30,12 @@ class PoemFeed(Feed):  # type: ignore[type-arg]
 
     feed_type = Atom1Feed
     link = "/"
+
+    def get_object(self, request: HttpRequest) -> HttpRequest:
+        return request
+
+    def feed_url(self, request: HttpRequest) -> str:
+        return f"{request.path}index.xml" if is_static(request) else request.path
 
     def title(self) -> str:
         return _printable(SiteSettings.load().name)

@@ -10,8 +10,7 @@ from poems.models import HomePage
 from poems.models.collections import public_collections
 from poems.models.poem import public_poems
 from poems.models.prose import public_essays
-from poems.serving.pieces import shown_versions
-from poems.views.collection import sections_of
+from poems.serving.pieces import sections_of, shown_versions
 
 _UNCOMPOSED = [
     ("latest_poems", {"heading": "Latest poems", "count": 12}),

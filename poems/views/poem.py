@@ -107,6 +107,7 @@ def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
     reading = request.GET.get("reading", "")
     opens_at = reading if reading.startswith("#remix=") else ""
     context |= {"standalone": True, "assets": offline_assets(), "opens_at": opens_at}
+    context["root"] = request.build_absolute_uri("/").removesuffix("/")
     attachment = content_disposition_header(True, f"{page.slug}.html")
     return HttpResponse(
         render_to_string("poems/poem_download.html", context, request),

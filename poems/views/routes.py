@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -48,6 +49,8 @@ COLLECTION = (
     Route("collection", "", collection.collection),
     Route("whole", "whole/", collection.whole),
     Route("tei", "tei/", exports.export_collection),
+    Route("epub", "epub/", partial(exports.book, ending="epub")),
+    Route("chapbook", "chapbook/", partial(exports.book, ending="html")),
     Route("stalls", "stalls/", stalls.side_by_side),
     _CARD,
 )

@@ -39,7 +39,7 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
 
 def _page(request: HttpRequest, token: str) -> HttpResponse:
     selection = open_selection(request, token)
-    edition = shown_edition(selection)
+    edition = shown_edition(request, selection)
     page, document = selection.page, edition.document
     assert document is not None
     marks, substitutions = [], []
@@ -80,7 +80,7 @@ def open_selection(request: HttpRequest, token: str) -> ReaderSelection:
     return selection
 
 
-def shown_edition(selection: ReaderSelection) -> Edition:
-    if (edition := selection_edition(selection)) is None:
+def shown_edition(request: HttpRequest, selection: ReaderSelection) -> Edition:
+    if (edition := selection_edition(selection, request)) is None:
         raise Http404("The poem no longer shows the proposals that this remix was made from.")
     return edition

@@ -1,7 +1,8 @@
 """A poem's variorum: as it now stands, and as it stood when it was cited."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from hashlib import sha256
+from itertools import product
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -25,10 +26,12 @@ from poems.serving.cache import cached
 from poems.serving.editions import cited_edition, content_of, page_edition, version_token
 from poems.serving.media import holder_key
 from poems.serving.poem import ServedPoem, is_open_to
+from poems.serving.static_copy import is_static
 from poems.variorum.apparatus import apparatus_of, layers_in
-from poems.variorum.edition import LAYERS, WORD_MENUS, Edition
+from poems.variorum.edition import ACCIDENTALS, LAYERS, WORD_MENUS, Edition
 from poems.variorum.key import described, key_to, provenance
 from poems.views.media import rendition_response
+from scoring.document import MODEL, WITNESS
 
 _WIDTHS = {"small": 400, "large": 2400}
 
@@ -135,7 +138,11 @@ def _render(
 ) -> HttpResponse:
     edition, layers, pages = narrowed_by(request, whole), layers_in(whole), pages_of(whole)
     without = request.GET.getlist("without")
-    if WORD_MENUS in layers and "offered" not in request.GET:  # They would bury the witnesses.
+    if is_static(request) and (ticks := request.GET.get("layers")):
+        edition = whole.narrowed(
+            {name for name, tick in zip(layers, ticks, strict=False) if tick == "0"}
+        )
+    elif WORD_MENUS in layers and "offered" not in request.GET:  # They would bury the witnesses.
         edition, without = edition.narrowed({*edition.left_out, WORD_MENUS}), [*without, WORD_MENUS]
     batch = Paginator(pages, 1).get_page(request.GET.get("page"))
     lines, shown = batch[0], {each.siglum for each in edition.about.witnesses}
@@ -162,7 +169,9 @@ def _render(
         "witnesses": witnesses.values(),
         "columns": [witnesses[each.witness.siglum] for each in extant_in(edition, lines)],
         # The template keeps the texts and the apparatus under `content`, and may not need these.
-        "content": sha256(repr((whole, images, request.GET.urlencode())).encode()).hexdigest(),
+        "content": sha256(
+            repr((whole, images, sorted(edition.left_out), request.GET.urlencode())).encode()
+        ).hexdigest(),
         "rows": SimpleLazyObject(lambda: side_by_side(edition, lines)),
         "entries": SimpleLazyObject(lambda: apparatus_of(edition, lines)),
         "key": key_to(edition),
@@ -175,7 +184,23 @@ def _render(
             and (scored_document(edition) or not each.needs_scores)
         },
     }
+    if is_static(request) and "layers" not in request.GET:
+        context["layer_choices"] = _layer_choices(layers)
     return TemplateResponse(request, "poems/variorum.html", context)
+
+
+def _layer_choices(layers: list[str]) -> Iterator[tuple[str, str]]:
+    """A static site has a page for each way to tick the layers, written as ones and noughts.
+
+    A layer that shows nothing without another is on no page without it.
+    """
+    within = {ACCIDENTALS: WITNESS, WORD_MENUS: MODEL}
+    for ticks in product("10", repeat=len(layers)):
+        ticked = dict(zip(layers, ticks, strict=True))
+        shown = (
+            min(tick, ticked.get(within.get(name, name), "0")) for name, tick in ticked.items()
+        )
+        yield "".join(ticks), "".join(shown)
 
 
 def _ends(labels: tuple[str, ...], lines: range) -> str:

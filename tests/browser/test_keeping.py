@@ -1,13 +1,9 @@
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
-
 from playwright.sync_api import expect
 from wagtail.models import PageViewRestriction
 
 from tests.browser.reader import Reader, implied
 from tests.pages import edit, give_table
+from tests.static_site import serving
 
 
 def test_the_address_holds_the_selection_and_back_works(reader, new_tab):
@@ -136,13 +132,3 @@ def test_the_embed_code_works_on_another_site(reader, new_tab, tmp_path):
         frame.locator("#poem-text .underlined").first.click()
         frame.locator('[data-option="1"]').click()
         expect(frame.locator("#poem-text .chosen")).to_have_text(["sings", "comes"])
-
-
-@contextmanager
-def serving(folder):
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    ) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()

@@ -62,6 +62,8 @@ def one_poem(manuscript: Manuscript) -> tuple[ImportedPoem, list[LeftOut]]:
 
 def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
     """Without `split` there is one poem, and only a heading at its top is a title."""
+    if split and manuscript.poems:
+        return Contents(manuscript.poems, manuscript.not_in_poems, title=manuscript.title)
     manuscript.paragraphs = [
         piece for each in manuscript.paragraphs for piece in without_inner_blanks(each)
     ]

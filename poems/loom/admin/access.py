@@ -43,7 +43,7 @@ def readable_remix(
     """A saved remix, its document and its choices, if its own page would open for this request."""
     try:
         selection = open_selection(request, token)
-        edition = shown_edition(selection)
+        edition = shown_edition(request, selection)
     except Http404:
         hidden = ReaderSelection.objects.filter(token=token).first()
         if hidden and is_open_to(request, hidden.page):

@@ -16,6 +16,7 @@ from poems.rendering.verse import columns, direction_of
 
 _BAND, _MARGIN, _TOP, _BOTTOM, _FOOT = 14, 72, 52, 540, 588
 _LEADING = 1.38
+COVER_SIZE = (1200, 1800)
 
 
 @dataclass
@@ -57,6 +58,31 @@ def draw(card: Card) -> tuple[bytes, str]:
     file, kind = BytesIO(), "jpeg" if left > _MARGIN else "png"
     canvas.save(file, kind, quality=90, subsampling=0)
     return file.getvalue(), f"image/{kind}"
+
+
+def draw_cover(card: Card) -> bytes:
+    """A book's cover as a JPEG: the title on a label, on a ground of the site's accent."""
+    shades, (width, height), measure = card.palette.shades(), COVER_SIZE, 780
+    canvas = Image.new("RGB", COVER_SIZE, shades["accent"])
+    pen = ImageDraw.Draw(canvas)
+    sizes = [(128, 2), (104, 3), (80, 4), (60, 7)]
+    blocks = [
+        _prose(card.kicker, measure, [(44, 1), (34, 2)], "accent", leading=2.2),
+        _prose(label(card.title) or card.stand_in, measure, sizes, "ink", leading=1.14),
+        _prose(card.byline, measure, [(54, 1), (42, 3)], "faint", 40, is_italic=True),
+    ]
+    tall = sum(block.height for block in blocks)
+    top = 0.38 * height - tall / 2
+    pen.rectangle((130, top - 110, width - 130, top + tall + 110), shades["paper"])
+    pen.rectangle((150, top - 90, width - 150, top + tall + 90), outline=shades["accent"], width=3)
+    for block in blocks:
+        _write(pen, block, shades, width / 2, top)
+        top += block.height
+    foot = _prose(card.site_name, measure, [(48, 1), (36, 2)], "paper", is_italic=True)
+    _write(pen, foot, shades, width / 2, height - 200)
+    file = BytesIO()
+    canvas.save(file, "jpeg", quality=90, subsampling=0)
+    return file.getvalue()
 
 
 def _place_picture(canvas: Image.Image, card: Card) -> int:

@@ -10,9 +10,10 @@ from django.utils.text import slugify
 
 from poems.models import PoemPage, StallMap
 from poems.rendering.stall_maps.layout import MapLine, lay_out, legends, table_rows
-from poems.rendering.stall_maps.rejected import rejected_at
+from poems.rendering.stall_maps.rejected import rejected_at, rejected_in
 from poems.rendering.stall_maps.word_table import Tabled, table_response
 from poems.rendering.verse import verse_line
+from poems.serving.static_copy import is_static
 from scoring.markup import Body
 from scoring.masks import Mask
 from scoring.stall_map.figures import DIFFERENCE, DRAFT, STALL, step_of, summary_of
@@ -65,6 +66,9 @@ def map_response(
         return table_response([tabled], slugify(mapped.title, allow_unicode=True) or "text")
 
     batch = Paginator(sections, 1).get_page(query.get("page"))
+    if is_static(request) and "rejected" in query:  # One file a page, and not one a word.
+        compact: dict[str, Any] = {"separators": (",", ":")}
+        return JsonResponse(rejected_in(batch[0], text, mask), json_dumps_params=compact)
     lines, summary = mapped.lines(batch), stall_map.summary
     tallies = sections.values_list("tally", flat=True) if batch.has_other_pages() else []
     context |= {

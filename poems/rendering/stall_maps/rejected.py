@@ -3,21 +3,42 @@
 import json
 from typing import Any
 
-from poems.models import StallMap
+from poems.models import MapSection, StallMap
 from scoring.language.words import fold
 from scoring.masks import Mask
-from scoring.stall_map.figures import TEMPERATURES, Token
+from scoring.stall_map.figures import TEMPERATURES, Piece, Token
 from scoring.stall_map.word_ends import Segment, share_out
 
 
 def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[str, Any] | None:
     """Describe the piece at `start`, or return None. A barred word's text is null."""
     section = stall_map.sections.filter(start__lte=start, end__gt=start).first()
-    pieces = section.as_pieces() if section else []
-    index = next((at for at, piece in enumerate(pieces) if piece.start == start), None)
-    if section is None or index is None:
-        return None
-    piece, spans = pieces[index], [Segment(each.start, each.end, each.kind) for each in pieces]
+    return rejected_in(section, text, mask, only=start).get(start) if section else None
+
+
+def rejected_in(
+    section: MapSection, text: str, mask: Mask, only: int | None = None
+) -> dict[int, dict[str, Any]]:
+    """Describe each piece of a section, by its start."""
+    pieces = section.as_pieces()
+    spans = [Segment(each.start, each.end, each.kind) for each in pieces]
+    tokens = {}
+    for model, rows in json.loads(section.tokens).items():
+        found = [Token(*row) for row in rows]
+        owned = share_out(spans, [(each.start, each.end) for each in found])
+        tokens[model] = [[found[at] for at, _ in parts] for parts in owned]
+    return {
+        piece.start: _described(
+            piece, {model: each[at] for model, each in tokens.items()}, text, mask
+        )
+        for at, piece in enumerate(pieces)
+        if only in (None, piece.start)
+    }
+
+
+def _described(
+    piece: Piece, tokens: dict[str, list[Token]], text: str, mask: Mask
+) -> dict[str, Any]:
     word = text[piece.start : piece.end]
 
     def told(token: Token) -> dict[str, Any]:
@@ -45,9 +66,5 @@ def rejected_at(stall_map: StallMap, text: str, start: int, mask: Mask) -> dict[
         }
         return {**fields, "leading": leading}
 
-    tokens = {}
-    for model, rows in json.loads(section.tokens).items():
-        found = [Token(*row) for row in rows]
-        owned = share_out(spans, [(each.start, each.end) for each in found])[index]
-        tokens[model] = [told(found[at]) for at, _ in owned]
-    return {**piece._asdict(), "text": word, "tokens": tokens, "temperatures": TEMPERATURES}
+    by_model = {model: list(map(told, own)) for model, own in tokens.items()}
+    return {**piece._asdict(), "text": word, "tokens": by_model, "temperatures": TEMPERATURES}

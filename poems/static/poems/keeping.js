@@ -9,11 +9,13 @@ export function offerKeeping(remix) {
   onClick("#print", () => window.print());
   remix.watch(() => linkToReading(writeAddress(remix)));
   if (document.querySelector("#save")) offerSaving(remix);
+  if (document.querySelector("#copy-link")) offerWithoutServer(remix);
 }
 
 /** @param {string} fragment */
 function linkToReading(fragment) {
-  document.querySelector("#download")?.setAttribute("href", `download/?${new URLSearchParams({ reading: fragment })}`);
+  const download = document.querySelector("#download");
+  if (download instanceof HTMLAnchorElement) download.search = String(new URLSearchParams({ reading: fragment }));
   const source = document.querySelector("#published-at");
   if (source instanceof HTMLAnchorElement) source.hash = fragment;
   const code = document.querySelector("#embed-code");
@@ -45,6 +47,35 @@ function offerSaving(remix) {
       saves.delete(choices);
       result.textContent = error instanceof Refusal ? error.message : "The remix could not be saved. Try again in a moment.";
     }
+  });
+}
+
+/** On a static site the link stands in for Save, and the browser puts the reading into the download.
+ * @param {import("./remix.js").Remix} remix */
+function offerWithoutServer(remix) {
+  const result = find("#saved");
+  remix.addEventListener("change", () => result.replaceChildren());
+  onClick("#copy-link", async () => {
+    const address = location.origin + location.pathname + writeAddress(remix);
+    const link = element("a", { href: address }, address);
+    try {
+      await navigator.clipboard.writeText(address);
+      result.replaceChildren("Copied: ", link);
+    } catch {
+      // Without HTTPS, or without leave, there is no clipboard.
+      result.replaceChildren("Copy this link: ", link);
+    }
+  });
+  const download = document.querySelector("#download");
+  if (!(download instanceof HTMLAnchorElement)) return;
+  download.addEventListener("click", async (event) => {
+    event.preventDefault();
+    const reply = await fetch(download.pathname).catch(() => null);
+    if (!reply?.ok) return result.replaceChildren("The file could not be fetched. Try again in a moment.");
+    const opening = `<div data-opens-at="${writeAddress(remix).replaceAll("&", "&amp;")}" class="reading-room"`;
+    const page = (await reply.text()).replace('<div class="reading-room"', () => opening);
+    const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
+    element("a", { href, download: decodeURIComponent(download.pathname.replace(/.*\//, "")) }).click();
   });
 }
 

@@ -18,6 +18,19 @@ function moveTo(piece) {
   current.focus();
 }
 
+/** A static site has one file for all the words of a page. @type {Record<string, any> | undefined} */
+let everyWord;
+
+/** @param {string} at @param {AbortSignal} signal */
+async function rejectedAt(at, signal) {
+  const { rejected } = map.dataset;
+  if (everyWord) return everyWord[at];
+  const reply = await fetch(rejected ?? `?at=${at}`, { signal });
+  if (!reply.ok) throw new Error(reply.statusText);
+  const found = await reply.json();
+  return rejected ? (everyWord = found)[at] : found;
+}
+
 /** @param {HTMLElement} piece */
 async function choose(piece) {
   moveTo(piece);
@@ -25,9 +38,7 @@ async function choose(piece) {
   asking.abort();
   asking = new AbortController();
   try {
-    const reply = await fetch(`?at=${piece.dataset.at}`, { signal: asking.signal });
-    if (!reply.ok) throw new Error(reply.statusText);
-    panel.show(await reply.json());
+    panel.show(await rejectedAt(piece.dataset.at ?? "", asking.signal));
     piece.scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (error instanceof Error && error.name === "AbortError") return;

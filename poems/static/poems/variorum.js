@@ -14,6 +14,7 @@ turnToLine();
 addEventListener("hashchange", turnToLine);
 
 const form = document.querySelector("#filters");
+const still = document.querySelector("#layer-pages") ? await import("./static_variorum.js") : null;
 let asking = new AbortController();
 
 /** @param {HTMLFormElement} filters */
@@ -21,19 +22,22 @@ async function refresh(filters) {
   asking.abort();
   asking = new AbortController();
   const query = new URLSearchParams([...new FormData(filters)].map(([name, value]) => [name, String(value)]));
-  const reply = await fetch(`?${query}`, { signal: asking.signal });
+  const reply = await fetch(still ? still.pageFor(filters) : `?${query}`, { signal: asking.signal });
   const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("#filtered");
   if (!fresh) throw new Error("The reply is no variorum");
+  still?.narrow(fresh, query);
   find("#filtered").replaceWith(fresh);
-  history.replaceState(null, "", `?${query}`);
+  history.replaceState(null, "", `?${query}${still ? location.hash : ""}`);
   find("#filter-state").textContent = `Entries in the apparatus: ${fresh.querySelectorAll(".entries > li").length}.`;
 }
 
 if (form instanceof HTMLFormElement) {
   find("#apply").hidden = true;
+  form.hidden = false;
   form.addEventListener("change", () =>
     refresh(form).catch((error) => {
       if (error.name !== "AbortError") form.submit();
     }),
   );
+  if (still?.tickFromAddress(form)) refresh(form);
 }

@@ -1,0 +1,34 @@
+"""Making a book of a collection, a poet's work or a poem."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from wagtail.models import Page
+
+from poems.admin.base import AdminPage
+from poems.formats.imported import FormatError
+from poems.models import CollectionPage, PoemPage, PoetPage
+from poems.rendering.books.files import BOOK_FILES, book_response
+from poems.serving.books import book_of, is_offered_as_book
+
+
+class BookView(AdminPage):
+    template_name = "poems/admin/book.html"
+    page_title = "Make a book"
+    header_icon = "doc-full"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        pages = Page.objects.type(CollectionPage, PoetPage, PoemPage)
+        self.draft = page = get_object_or_404(pages, pk=kwargs["page_id"]).specific
+        if not page.permissions_for_user(request.user).can_edit():
+            raise PermissionDenied
+        try:
+            book = book_of(page, request)
+        except FormatError as error:
+            return super().get(request, problem=error)
+        if (ending := request.GET.get("format", "")) in BOOK_FILES:
+            return book_response(book, ending, is_for_readers=False)
+        is_offered = book.collection and is_offered_as_book(page)
+        return super().get(request, book=book, formats=BOOK_FILES, is_offered=is_offered)

@@ -1,0 +1,51 @@
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from poems.management.base import SiteCommand
+from poems.management.terminal import ProgressDisplay
+from poems.static_site.addresses import site_url
+from poems.static_site.crawl import Crawl
+from poems.static_site.folder import updating
+
+
+class Command(SiteCommand):
+    help = "Write the public site as static files, or bring an earlier export up to date."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("folder", type=Path, metavar="FOLDER")
+        parser.add_argument(
+            "--url", required=True, help="where it will be served: https://example.org/magazine"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        url = site_url(options["url"])
+        with updating(Path(options["folder"])) as update, ProgressDisplay() as display:
+            crawl = Crawl(url, lambda done, total: display.show("Exporting pages", done / total))
+            update.prepare(crawl.files())
+            with _uninterrupted():
+                update.commit()
+        for remark in crawl.remarks:
+            self.tell(remark)
+        written, removed = len(update.changed), len(update.removed)
+        self.stdout.write(
+            f"{update.folder} is ready for {url}/\n"
+            f"Files: {written:,} written, {len(update.names) - written:,} unchanged, "
+            f"{removed:,} removed."
+        )
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Putting the files in place takes a moment, and it is too late to stop."""
+    names = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    handlers = {name: signal.signal(name, signal.SIG_IGN) for name in names}
+    try:
+        yield
+    finally:
+        for name, handler in handlers.items():
+            signal.signal(name, handler)

@@ -1,0 +1,105 @@
+"""A book's chapters as trees of HTML, which both kinds of file are made from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import regex
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from lxml import html
+
+from poems.models import PoemPage
+from poems.rendering.offline import STATIC
+from poems.rendering.wording import disclosure
+from poems.serving.books import Book
+from poems.variorum.edition import NOTE, Edition
+from poems.variorum.lines import published_lines
+from poems.variorum.offers import placed_annotations
+from scoring.authorship import MODEL
+
+_NOT_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass
+class Chapter:
+    name: str
+    """Its element's id, and its file's name in an EPUB."""
+    title: str
+    element: Any
+    page: Any = None
+    byline: str = ""
+    parts: list["Chapter"] = field(default_factory=list)
+    """Those that the contents list under it."""
+
+
+def book_asset(name: str) -> str:
+    return (STATIC / "book" / name).read_text(encoding="utf-8")
+
+
+def render(template: str, context: dict[str, Any]) -> str:
+    """XML cannot hold the control characters that a pasted title may bring."""
+    return _NOT_XML.sub(" ", render_to_string(f"poems/book/{template}", context))
+
+
+def chapters_of(book: Book, is_for_readers: bool) -> list[Chapter]:
+    """In reading order, from the title page to the colophon."""
+    request: Any = HttpRequest()  # Prose counts its footnotes on it.
+    request.is_for_readers = is_for_readers
+
+    def chapter(name: str, title: str, template: str = "", **context: Any) -> Chapter:
+        context |= {"book": book, "request": request, "name": name, "title": title}
+        element = html.fragment_fromstring(render(f"{template or name}.html", context).strip())
+        return Chapter(name, title, element, context.get("page"))
+
+    listed = []
+    if book.collection and book.collection.letter:
+        listed.append(chapter("letter", "From the editor"))
+    for number, (heading, pieces) in enumerate(book.sections, 1):
+        parts = []
+        for piece in pieces:
+            kind = "poem" if isinstance(piece, PoemPage) else "essay"
+            part = chapter(f"{kind}-{piece.pk}", piece.title, kind, page=piece)
+            part.byline = "" if book.byline else piece.attribution
+            parts.append(part)
+        if heading:
+            listed.append(chapter(f"section-{number}", heading, "section"))
+            listed[-1].parts = parts
+        else:
+            listed += parts
+    if book.people:
+        listed.append(chapter("contributors", "Contributors"))
+    assisted = [each for each in _in_order(listed) if each.element.find_class(f"by-{MODEL}")]
+    listed.append(chapter("colophon", "About this book", assisted=assisted))
+    title_page = chapter("title", book.title)
+    title_page.page = book.collection
+    return [title_page, chapter("contents", "Contents", listed=listed), *_in_order(listed)]
+
+
+def _in_order(listed: list[Chapter]) -> Iterator[Chapter]:
+    for each in listed:
+        yield each
+        yield from each.parts
+
+
+def poem_notes(page: PoemPage) -> dict[str, Any]:
+    """Who wrote which words, and the editor's notes on lines."""
+    edition, spans = (
+        Edition(page.title, page.published_text, page.particulars),
+        page.authorship_spans,
+    )
+    lines = published_lines(edition.body)
+    models = {span.get("model", "") for span in spans if span["by"] == MODEL}
+    return {
+        "authorship": disclosure(page.text, spans),
+        "model": models.pop() if len(models) == 1 else "",
+        "on_lines": [
+            (
+                edition.labels[place.line - 1],
+                note.lemma and lines[place.line - 1].text[place.start : place.end],
+                note,
+            )
+            for place, note in placed_annotations(edition)
+            if note.kind == NOTE
+        ],
+    }

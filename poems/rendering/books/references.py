@@ -1,0 +1,104 @@
+"""A book's pictures, which are taken into it, and its links, which lead within it or to a site."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+import regex
+from django.urls import Resolver404, resolve
+from django.utils.encoding import iri_to_uri
+from wagtail.images.models import Image, SourceImageIOError
+from wagtail.models import Page, Site
+
+from poems.models.public import only_public
+from poems.rendering.books.chapters import Chapter
+from poems.rendering.cards.content import Card
+from poems.rendering.cards.drawing import COVER_SIZE, draw_cover
+from poems.serving.books import Book
+
+_ELSEWHERE = regex.compile(r"https?://[^\s/?#]|mailto:.|tel:.", regex.IGNORECASE)
+_PUBLIC_ROUTES = ("cited_version", "feed", "saved_remix", "search", "tag")
+_STRAY = regex.compile(r"%(?![0-9a-fA-F]{2})|[\[\]]|(?<=#.*)#")
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    jpeg: bytes
+    width: int
+    height: int
+
+
+def cover_of(book: Book) -> Picture:
+    """An issue's own cover, or else one that is drawn from the title."""
+    issue, site = book.collection, book.site
+    if own := issue and issue.cover and _picture(issue.cover, "cover"):
+        return own
+    kicker = issue.dateline if issue else ""
+    card = Card(site.name, site.palette("light"), book.title, "Poems", kicker, book.byline)
+    return Picture("cover.jpg", draw_cover(card), *COVER_SIZE)
+
+
+def take_in_pictures(chapters: list[Chapter], address: Callable[[Picture], str]) -> list[Picture]:
+    """A picture whose file is missing gives way to its description."""
+    pictures: dict[str, Picture | None] = {}
+    for element in (each for chapter in chapters for each in chapter.element.findall(".//img")):
+        pk, description = resolve(element.get("src")).kwargs["image_id"], element.get("alt")
+        if pk not in pictures:
+            pictures[pk] = _picture(Image.objects.get(pk=pk), f"picture-{pk}")
+        element.attrib.clear()
+        if found := pictures[pk]:
+            size = {"width": str(found.width), "height": str(found.height)}
+            element.attrib.update({"src": address(found), "alt": description, **size})
+        else:
+            element.tag, element.text = "span", description
+    return [each for each in pictures.values() if each]
+
+
+def _picture(image: Image, name: str) -> Picture | None:
+    with suppress(SourceImageIOError, FileNotFoundError):
+        rendition = image.get_rendition("max-1400x2000|format-jpeg")
+        with rendition.file.open("rb") as file:
+            return Picture(f"{name}.jpg", file.read(), rendition.width, rendition.height)
+    return None
+
+
+def mend_links(book: Book, chapters: list[Chapter], address: Callable[[Chapter], str]) -> None:
+    """A link that would lead nowhere, or to a page that is not public, leaves only its words."""
+    inner = {f"#{each.name}": address(each) for each in chapters}
+    inner |= {each.page.get_url_parts()[2]: address(each) for each in chapters if each.page}
+    for chapter in chapters:
+        anchors = {f"#{name}" for name in chapter.element.xpath(".//@id")}
+        for link in chapter.element.findall(".//a"):
+            target = link.get("href", "").strip()
+            if target in inner or target in anchors:
+                link.set("href", inner.get(target, target))
+            elif found := _outer(book, target):
+                link.set("href", _STRAY.sub(_quoted, iri_to_uri(found)))
+            else:
+                link.drop_tag()
+
+
+def _quoted(sign: Any) -> str:
+    return f"%{ord(sign[0]):02X}"
+
+
+def _outer(book: Book, target: str) -> str:
+    if _ELSEWHERE.match(target):
+        return target
+    path = unquote(target.partition("#")[0].partition("?")[0])
+    is_inner = book.root and path.startswith("/") and not path.startswith("//")
+    return book.root + target if is_inner and _is_public(f"{path.rstrip('/')}/") else ""
+
+
+def _is_public(path: str) -> bool:
+    """Whether it is a public page, one of its routes, or one of the site's own public addresses."""
+    with suppress(Resolver404):
+        if resolve(path).url_name in _PUBLIC_ROUTES:
+            return True
+    home = Site.objects.get(is_default_site=True).root_page.url_path
+    holder = path.removesuffix("/").rpartition("/")[0]
+    paths = [home + path[1:], *([f"{home}{holder[1:]}/"] if holder.count("/") > 1 else [])]
+    return bool(only_public(Page.objects).filter(url_path__in=paths).exists())

@@ -1,0 +1,131 @@
+"""What a book holds: the published text of a collection, a poet or a poem."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+from poems.formats.imported import FormatError
+from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
+from poems.searching.words import sort_key
+from poems.serving.pieces import Sections, people_of, sections_of
+
+MOST_POEMS = 500
+"""In a collection that a reader may download."""
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True)
+class Book:
+    page: Any
+    sections: Sections
+    site: SiteSettings
+    root: str
+    """The site's address; empty if nobody else could reach it."""
+
+    @cached_property
+    def pieces(self) -> list[Any]:
+        return [piece for _, listed in self.sections for piece in listed]
+
+    @cached_property
+    def poems(self) -> list[PoemPage]:
+        return [each for each in self.pieces if isinstance(each, PoemPage)]
+
+    @property
+    def collection(self) -> CollectionPage | None:
+        return self.page if isinstance(self.page, CollectionPage) else None
+
+    @property
+    def title(self) -> str:
+        if isinstance(self.page, PoetPage):
+            return f"{'Poems' if self.poems else 'Essays'} of {self.page.title}"
+        return str(self.page.title)
+
+    @cached_property
+    def byline(self) -> str:
+        """The credit that every piece has, if they all have the same."""
+        credits = {each.attribution for each in self.pieces}
+        return str(credits.pop()) if len(credits) == 1 else ""
+
+    @property
+    def creator(self) -> str:
+        """Whose name a library shelves it under."""
+        if isinstance(self.page, PoetPage):
+            return str(self.page.title)
+        return str(self.writers[0] if self.byline else self.site.name)
+
+    @cached_property
+    def writers(self) -> list[str]:
+        """An essay's byline may be a pen name, so it stands in place of its author's name."""
+        names = (
+            [person.title for person in each.people]
+            if isinstance(each, PoemPage)
+            else [each.attribution]
+            for each in self.pieces
+        )
+        return list(dict.fromkeys(name for some in names for name in some if name))
+
+    @cached_property
+    def people(self) -> list[PoetPage]:
+        return sorted(people_of(None, self.pieces), key=lambda person: sort_key(person.title))
+
+    @property
+    def languages(self) -> list[str]:
+        counted = Counter(each.language for each in self.poems).most_common()
+        return [tag for tag, _ in counted] or ["en"]
+
+    @property
+    def modified(self) -> datetime:
+        moments = (each.last_published_at for each in (self.page, *self.pieces, *self.people))
+        return max(filter(None, moments), default=timezone.now())
+
+    @property
+    def address(self) -> str:
+        return self.root and self.root + str(self.page.get_url_parts()[2])
+
+    @property
+    def remarks(self) -> list[str]:
+        """What an editor should know before giving the book to anyone."""
+        said = []
+        entries = self.collection.entries.all() if self.collection else []
+        if (absent := len({each.poem_id for each in entries}) - len(self.pieces)) > 0:
+            said.append(f"Left out, as unpublished or private: {absent} of its pieces.")
+        if kept := [f"“{each.title}”" for each in self.poems if not each.allow_downloads]:
+            said.append(
+                f"The book holds {get_text_list(list(kept), 'and')}, which readers may not "
+                "download from the site."
+            )
+        return said
+
+
+def book_of(page: Any, request: HttpRequest | None = None) -> Book:
+    if not page.live:
+        raise FormatError(f"“{page.title}” is not published, and a book holds the published text.")
+    sections: Sections
+    if isinstance(page, CollectionPage):
+        sections = sections_of(None, page)
+    elif isinstance(page, PoetPage):
+        poems, essays = list(page.listed()), list(page.essays())
+        sections = [("", poems), ("Essays" if poems else "", essays)]
+    else:
+        sections = [("", [page])]
+    sections = [(name, listed) for name, listed in sections if listed]
+    if not sections:
+        raise FormatError(f"“{page.title}” has no public poem or essay to make a book of.")
+    root = page.get_url_parts(request)[1]
+    is_local = urlsplit(root).hostname in _THIS_MACHINE
+    return Book(page, sections, SiteSettings.load(request), "" if is_local else root)
+
+
+def is_offered_as_book(collection: CollectionPage) -> bool:
+    """Readers get a whole issue or none, so one poem that may not be downloaded withholds it."""
+    ids = list(collection.listed()[: MOST_POEMS + 1])
+    withheld = PoemPage.objects.filter(pk__in=ids, allow_downloads=False)
+    return 0 < len(ids) <= MOST_POEMS and not withheld.exists()

@@ -1,0 +1,175 @@
+import io
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+from django.core.management import CommandError, call_command
+from wagtail.models import PageViewRestriction, Site
+
+from poems.actions.import_poem import fields_of
+from poems.formats.files import Intake
+from poems.models import Annotation, Contributor, PoemPage
+from scoring.authorship import spans_of
+from tests.magazine import block, make_essay, make_issue, make_picture, publish
+from tests.pages import edit, give_table, make_poem, make_poet
+from tests.static_site import all_words
+
+_DRAFTED = "The tide\ngoes out\nand returns"
+_HANDS = [("person", "")] * 9 + [("model", "some/model")] * 9 + [("unknown", "")] * 11
+# Each would mislead an importer that had to guess, or is hard to put into XML.
+POEMS = {
+    "Contents": {"published_text": "By Severn Side\n\nfin"},
+    "Set In": {"published_text": "    all of it\n     is *set* in\n\n\n\n\tby a tab,  and gaps\n" + " " * 60 + "far"},
+    "Parts <&>": {"published_text": "# I\n*one* *two* \\*\n\\# no heading\n\n# II\n\n]]> &amp;", "title_origin": "editor"},
+    "Preface": {"published_text": "It is prose, and goes on. " * 12 + "So.", "date": "1891", "rights": "© A\nB"},
+    "לילה": {"published_text": "לילה טוב\n    ירח", "language": "he", "title_origin": "first-line"},
+    "Brackets": {"published_text": "Cold [rain / snow]", "composed_alternatives": True, "source": "MS 4"},
+    "Drafted": {"published_text": _DRAFTED, "authorship": {"text": _DRAFTED, "spans": spans_of(_HANDS)}},
+    "Facing": {
+        "published_text": "Four o’clock\n\n  and the street", "original_title": "Nuit",
+        "original_text": "Quatre heures\n\n  et la *rue*\n\nencore", "original_language": "fr",
+        "dedication": "for B.", "epigraph": "*Who* goes\n  there?",
+        "note": "See [this](https://example.org/a) *now*.\nhttps://example.org/b",
+    },
+}  # fmt: skip
+
+
+def book(address, path):
+    said = io.StringIO()
+    call_command("export_book", address, "-o", str(path), stderr=said)
+    return said.getvalue()
+
+
+def words_in(path):
+    return all_words({path.name: path.read_bytes()})
+
+
+@pytest.fixture
+def issue(site):
+    Site.objects.update(hostname="poems.example.org")
+    Site.clear_site_root_paths_cache()
+    poems = [
+        make_poem(fields["published_text"], title, "Ann", **{k: v for k, v in fields.items() if k != "published_text"})
+        for title, fields in POEMS.items()
+    ]  # fmt: skip
+    people = [Contributor(person=make_poet(name), role=role) for name, role in (("Ann", "poet"), ("Bo", "poet"), ("Cy", "translator"))]  # fmt: skip
+    edit(
+        poems[-1],
+        contributors=people,
+        annotations=[Annotation(line=1, lemma="Four", text="Not five.")],
+    )
+    picture = make_picture()
+    visual = make_poem("", "Seen\x0b", picture=picture, picture_description="A teal field")
+    links = f'<a linktype="page" id="{poems[0].pk}">in</a> <a href="/poets/">out</a> <a href="#no">a</a> <a href="https://example.org/a b[1]%">b</a> <a href="x">c</a>'
+    essay = make_essay(
+        block("text", f"<p>{links}[^1]<br/></p><p></p>"),
+        block("verse", {"lines": "  quoted\nlines"}),
+        block("picture", {"image": {"image": picture.pk, "alt_text": "Teal", "decorative": False}}),
+        block("poem", poems[-1].pk),
+        block("footnote", {"label": "1", "text": "<p>A footnote.</p>"}),
+        author=make_poet("Ann"),
+    )
+    ann = make_poet("Ann")
+    ann.introduction, ann.portrait = "<p>Ann keeps bees.</p>", picture
+    ann.save_revision().publish()
+    pieces = [poems[0], "First", *poems[1:], visual, "Prose", essay]
+    yield publish(make_issue(pieces, cover=picture, letter=[block("text", "<p>Dear reader</p>")]))
+    Site.clear_site_root_paths_cache()
+
+
+def test_the_epub_is_valid(issue, tmp_path):
+    if not shutil.which("epubcheck"):
+        pytest.skip("no epubcheck on PATH")
+    book(issue.url, path := tmp_path / "thaw.epub")
+    # Debian's is a link to the jar. The options halve what Java spends on so short a run.
+    java = [
+        "java",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-jar",
+        shutil.which("epubcheck"),
+    ]
+    checked = subprocess.run([*java, "--failonwarnings", path], capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert "0 errors / 0 warnings" in checked.stdout
+
+
+def test_importing_the_epub_gives_back_the_same_poems(issue, tmp_path):
+    book(issue.url, path := tmp_path / "thaw.epub")
+    with Intake() as intake:
+        intake.add_path(path)
+    found = [each for _, each in intake.pieces]
+    assert [each.title for each in found] == list(POEMS)
+    for each, fields in zip(found, POEMS.values(), strict=True):
+        back = {"published_text": each.text, "title_origin": each.title_origin, **fields_of(each)}
+        back["language"] = each.about.language
+        assert {name: back[name] for name in fields} == fields
+        assert (each.poet, each.set_aside) == ("Ann", "")
+    assert (found[-1].about.poets, found[-1].about.translators) == (("Ann", "Bo"), ("Cy",))
+    assert [each.section for each in found[:3]] == ["", "First", ""]
+    left_out = "\n".join(each.text for each in intake.left_out)
+    for words in ("Dear reader", "A footnote.", "keeps bees", "Not five.", "A teal field"):
+        assert words in left_out
+        assert words.lower() in words_in(path)
+    assert "the language model some/model" in words_in(path)
+
+    first = path.read_bytes()
+    book(issue.url, path)
+    assert path.read_bytes() == first
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(edited := tmp_path / "b.epub", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<em>two</em>", b"three"))
+    with Intake() as intake:
+        intake.add_path(edited)
+    assert "*one* three" in intake.pieces[2][1].text
+
+
+def test_a_book_holds_the_published_text_and_nothing_else(site, tmp_path):
+    poem, private = make_poem(poet="Ann"), make_poem("Privateword", "Hiddentitle", "Ann")
+    give_table(poem, {"cools": ["proposedword"]})
+    draft = make_poem("Draftword", "Unborn", "Ann", live=False)
+    issue = publish(make_issue([poem, private]))
+    edit(poem, publish=False, published_text="Revisedword")
+    PageViewRestriction.objects.create(page=private, restriction_type="login")
+    for page, ending in ((poem, "epub"), (make_poet("Ann"), "html"), (issue, "epub")):
+        path = tmp_path / f"book.{ending}"
+        said, words = book(page.url, path), words_in(path)
+        assert "kettle cools" in words
+        absent = (
+            "privateword",
+            "hiddentitle",
+            "proposedword",
+            "draftword",
+            "revisedword",
+            "localhost",
+        )
+        assert [each for each in absent if each in words] == []
+    assert "unpublished or private: 1" in said
+    with pytest.raises(CommandError, match="is not published"):
+        book(draft.slug, path)
+    with pytest.raises(CommandError, match="no public poem or essay"):
+        book(make_poet("Bo").url, path)
+    with pytest.raises(CommandError, match=r"must end in \.epub"):
+        book(poem.url, tmp_path / "book.pdf")
+
+
+def test_readers_get_an_issue_only_where_every_poet_allows_it(site, client, log_in, tmp_path):
+    poem, quoted = make_poem(), make_poem("Keptword", "Quoted", allow_downloads=False)
+    issue = publish(make_issue([poem, make_essay(block("poem", quoted.pk))]))
+    addresses = [f"{issue.url}epub/", f"{issue.url}chapbook/"]
+    assert 'href="epub/"' in client.get(issue.url).text
+    for name, address in zip(("thaw.epub", "thaw.html"), addresses, strict=True):
+        response = client.get(address)
+        assert name in response["Content-Disposition"]
+        words = all_words({name: response.content})
+        assert ("kettle cools" in words, "keptword" in words) == (True, False)
+
+    edit(PoemPage.objects.get(pk=poem.pk), allow_downloads=False)
+    assert "epub/" not in client.get(issue.url).text
+    assert {client.get(each).status_code for each in addresses} == {404}
+    admin, editor = f"/admin/poems/{issue.pk}/book/", log_in("Editors")
+    assert admin in editor.get(f"/admin/pages/{issue.pk}/edit/").text
+    assert "“Kettle”, which readers may not download" in editor.get(admin).text
+    assert "Keptword" in editor.get(f"{admin}?format=html").text
+    assert log_in("Nobody").get(f"{admin}?format=html").status_code == 302
