@@ -15,7 +15,6 @@ from scoring.engine.menus.table import all_readings, score_table, table_cost
 from scoring.given_menus import parse_menus
 from scoring.progress import MemoryStore
 from tests import corpus
-from tests.benchmarks import stages
 
 RUNS = 3
 SAMPLE = 32
@@ -114,8 +113,6 @@ def main():
     print(
         f"Largest difference from minicons: {np.abs(np.array(scores)[sample] - expected).max():.4f} nats"
     )
-
-    stages.in_own_process("shakespeare-sonnet-73", model=corpus.SMALL_MODEL)
 
 
 if __name__ == "__main__":

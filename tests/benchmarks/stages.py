@@ -2,8 +2,6 @@
 
 import argparse
 import resource
-import subprocess
-import sys
 import time
 from collections import Counter
 
@@ -13,12 +11,6 @@ from scoring.engine.menus.pipeline import Scoring
 from scoring.language.lexicon import lexicon_for
 from scoring.recipe import BUDGETS, Request
 from tests import corpus
-
-
-def in_own_process(poem, model):
-    """So that the peak is the scorer's alone."""
-    sys.stdout.flush()
-    subprocess.run([sys.executable, "-m", __name__, poem, "--model", model], check=True)
 
 
 def peak_gigabytes():
