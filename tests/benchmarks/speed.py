@@ -3,6 +3,9 @@
 import json
 import time
 
+import scoring.engine  # noqa: F401 (it sets how threads wait, which torch reads as it is imported)
+
+# isort: split
 import numpy as np
 import torch
 from minicons.scorer import IncrementalLMScorer

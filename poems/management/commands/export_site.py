@@ -4,8 +4,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
+from poems.hosting import is_guest
 from poems.management.base import SiteCommand
 from poems.management.terminal import ProgressDisplay
 from poems.static_site.addresses import site_url
@@ -23,6 +24,8 @@ class Command(SiteCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if is_guest():
+            raise CommandError("Only a site that RemixCMS runs by itself can be exported.")
         url = site_url(options["url"])
         with updating(Path(options["folder"])) as update, ProgressDisplay() as display:
             crawl = Crawl(url, lambda done, total: display.show("Exporting pages", done / total))
