@@ -54,7 +54,7 @@ def _measure(served: ServedPoem, language: str) -> tuple[Callable[[Word], float]
         sections = stall_map.sections.defer("tokens")
         figures = {piece.start: piece.target for each in sections for piece in each.as_pieces()}
         basis = "These are the words that surprised the model most."
-        return lambda word: figures.get(seen.offset(word.start), 0.0), basis
+        return lambda word: figures.get(seen.offset(word.start)) or 0.0, basis
     frequencies = wordfreq.get_frequency_dict(language)
     basis = "This poem has no stall map to go by, so these are its rarest words."
     return lambda word: -frequencies.get(fold(word.text), 0.0), basis

@@ -56,10 +56,6 @@ def count_so_far(action: str, who: str) -> int:
     return _stored(_key(action, who, _minute()))
 
 
-def _key(action: str, who: str, span: int) -> str:
-    return salted_hmac(f"{action} {span}", who.encode(errors="replace")).hexdigest()
-
-
 def _stored(key: str) -> int:
     return RateCount.objects.filter(key=key).values_list("count", flat=True).first() or 0
 

@@ -15,6 +15,11 @@ def rows_in(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
+def text_of(reply):
+    """Without the CSRF token, whose random letters can spell a word that a test looks for."""
+    return re.sub(r'(?<=name="csrfmiddlewaretoken" value=")\w+', "", reply.text)
+
+
 class Teacher:
     def __init__(self, client):
         self.client = client
@@ -53,7 +58,7 @@ class Teacher:
 
     @property
     def projected(self):
-        return self.get("projector/").text
+        return text_of(self.get("projector/"))
 
     def counts(self, *columns):
         rows = rows_in(self.get("counts.csv").content)
@@ -87,7 +92,7 @@ class Pupil:
 
     @property
     def page(self):
-        return self.client.get(self.url).text
+        return text_of(self.client.get(self.url))
 
     @property
     def answers(self):
