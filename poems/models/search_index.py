@@ -123,6 +123,8 @@ def _index(pages: list[Any]) -> None:
         update_fields=["sort_key", "title_words", "words"],
         unique_fields=["page"],
     )
-    with connection.cursor() as cursor:  # A poem has hundreds, which `bulk_create` is slow with.
-        insert = f"INSERT INTO {Posting._meta.db_table} (key, entry_id) VALUES (%s, %s)"
-        cursor.executemany(insert, sorted(postings))
+    # A poem has hundreds, and `bulk_create` and `executemany` are both slow with so many.
+    rows = (f"({key:d}, {pk:d})" for key, pk in sorted(postings))
+    with connection.cursor() as cursor:
+        while values := ", ".join(islice(rows, 2000)):
+            cursor.execute(f"INSERT INTO {Posting._meta.db_table} (key, entry_id) VALUES {values}")

@@ -28,12 +28,15 @@ def quote(query: Query, fields: Iterable[Field]) -> Quotation | None:
     best, most = None, 0
     for field in fields:
         words = split(field.text)
-        if phrase := next(_places(query.phrase, words), None):
+        folded = [word.folded for word in words]
+        if phrase := next(_places(query.phrase.words, folded, words), None):
             return _quotation(field, words, [phrase])
         breaks = [found.end() for found in regex.finditer("\n", field.text)]
         lines: dict[int, dict[Span, Term]] = defaultdict(dict)
+        stems = list(map(stem, folded))
         for term in dict.fromkeys(query.terms):
-            for span in _places(term, words):
+            wanted = term.words if term.is_exact else (stem(term.words[0]),)
+            for span in _places(wanted, folded if term.is_exact else stems, words):
                 lines[bisect_right(breaks, span[0])][span] = term
         for _, found in sorted(lines.items()):
             if (count := len(set(found.values()))) > most:
@@ -41,11 +44,10 @@ def quote(query: Query, fields: Iterable[Field]) -> Quotation | None:
     return _quotation(*best) if best else None
 
 
-def _places(term: Term, words: list[Word]) -> Iterator[Span]:
-    wanted = list(term.words if term.is_exact else map(stem, term.words))
-    forms = [word.folded if term.is_exact else stem(word.folded) for word in words]
-    for at, form in enumerate(forms):
-        if form == wanted[0] and forms[at : at + len(wanted)] == wanted:
+def _places(wanted: tuple[str, ...], forms: list[str], words: list[Word]) -> Iterator[Span]:
+    """`forms` has a form of each of `words`."""
+    for at in [at for at, form in enumerate(forms) if form == wanted[0]]:
+        if tuple(forms[at : at + len(wanted)]) == wanted:
             yield words[at].start, words[at + len(wanted) - 1].end
 
 
