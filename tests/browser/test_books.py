@@ -78,3 +78,10 @@ def test_a_chapbook_prints_with_true_page_numbers_and_whole_stanzas(site, new_ta
     marks = [mark for page in pages for mark in set(re.findall(r"mark\w+", page))]
     assert {mark for mark in marks if marks.count(mark) > 1} == {"mark8x1x"}
     assert any("mark8x0x" in page and "mark8x1x" in page for page in pages)
+
+    tab.add_init_script("Promise.allSettled = () => new Promise(() => {})")
+    tab.reload()
+    tab.evaluate("document.fonts.ready")
+    tab.pdf(path=tmp_path / "early.pdf", prefer_css_page_size=True)
+    command = ["pdftotext", "-layout", tmp_path / "early.pdf", "-"]
+    assert subprocess.check_output(command, text=True) == printed

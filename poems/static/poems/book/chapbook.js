@@ -11,6 +11,7 @@ const entries = [...document.querySelectorAll(".contents a")].map((link) => {
 });
 
 function numberContents() {
+  for (const each of book.querySelectorAll(".overlong")) each.classList.remove("overlong");
   root.classList.add("measuring");
   const page = book.getBoundingClientRect();
   // What no page can hold may as well start where it is.
@@ -21,6 +22,8 @@ function numberContents() {
   root.classList.remove("measuring");
 }
 
+// A program that prints as soon as the file has loaded does not wait for what follows.
+window.addEventListener("beforeprint", numberContents);
 await Promise.all([...document.fonts].map((font) => font.load()));
 await Promise.allSettled([...document.images].map((image) => image.decode()));
 numberContents();
