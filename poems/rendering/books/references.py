@@ -77,6 +77,8 @@ def mend_links(book: Book, chapters: list[Chapter], address: Callable[[Chapter],
                 link.set("href", inner.get(target, target))
             elif found := _outer(book, target):
                 link.set("href", _STRAY.sub(_quoted, iri_to_uri(found)))
+            elif whole := inner.get(iri_to_uri(target.partition("#")[0])):
+                link.set("href", whole)
             else:
                 link.drop_tag()
 

@@ -173,3 +173,11 @@ def test_readers_get_an_issue_only_where_every_poet_allows_it(site, client, log_
     assert "“Kettle”, which readers may not download" in editor.get(admin).text
     assert "Keptword" in editor.get(f"{admin}?format=html").text
     assert log_in("Nobody").get(f"{admin}?format=html").status_code == 302
+
+
+def test_a_link_to_a_place_in_a_poem_of_the_book_leads_to_the_poem(site, tmp_path):
+    poem = make_poem("salt", "Salt")
+    other = make_poem("tide", "Tide", note=f"See [the salt]({poem.url}#line-1).")
+    issue = publish(make_issue([poem, other]))
+    call_command("export_book", issue.url, "-o", str(tmp_path / "book.html"))
+    assert f'href="#poem-{poem.pk}">the salt</a>' in (tmp_path / "book.html").read_text()
