@@ -54,7 +54,7 @@ class Address(NamedTuple):
         )
 
     def file(self, media_type: str = "text/html", attachment: str = "") -> str:
-        """All the files of one path are in one folder, so a relative link suits any of them.
+        """All the pages of one path are in one folder, so a relative link suits any of them.
 
         `static_site.js` names the page for a query in the same way.
         """
@@ -63,7 +63,7 @@ class Address(NamedTuple):
         if attachment:
             # Its name tells one format from another, but not one recipe's table from another's.
             recipe = dict(parse_qsl(self.query)).get("recipe", "")
-            prefix = f"{sha256(recipe.encode()).hexdigest()[:6]}-" if recipe else ""
+            prefix = f"{sha256(recipe.encode()).hexdigest()[:6]}/" if recipe else ""
             return self.path[1:] + prefix + attachment.encode()[-240:].decode(errors="ignore")
         name = self.query.replace("=", "-").replace("&", "_") or "index"
         if not _PLAIN_QUERY.fullmatch(name):

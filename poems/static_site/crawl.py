@@ -194,7 +194,7 @@ class Crawl:
         onward = self._redirects.get(Address.parse(inner)[0].path.rstrip("/"), "")
         if "://" in onward:
             return onward
-        self._dead_links.setdefault(urlsplit(inner).path, holder.address.path)
+        self._dead_links.setdefault(unquote(urlsplit(inner).path), holder.address.path)
         return None
 
     def _search(self) -> Iterator[File]:

@@ -17,7 +17,7 @@ from poems.loom.models import WalkIndexPage, WalkPage
 from poems.models import ProofLink, Withdrawal
 from poems.serving.poem import ServedPoem
 from poems.static_site import crawl
-from poems.static_site.addresses import ExportError, site_url
+from poems.static_site.addresses import Address, ExportError, site_url
 from poems.static_site.links import change_links
 from tests.magazine import block, make_essay, make_issue, make_picture, make_recording, publish
 from tests.pages import MENUS, cite, edit, give_table, give_words_so_far, make_poem, set_site
@@ -257,3 +257,19 @@ def test_the_admins_zip_is_the_commands_folder(site, log_in, tmp_path):
     unpacked = files_in(tmp_path)
     assert "0 written" in export(tmp_path)
     assert files_in(tmp_path) == unpacked
+
+
+def test_each_recipes_table_is_saved_under_its_own_name():
+    one, other = (
+        Address("/thaw/stalls/", f"format=csv&recipe={recipe}").file("text/csv", "thaw-words.csv")
+        for recipe in "ab"
+    )
+    assert one != other
+    assert {one.rpartition("/")[2], other.rpartition("/")[2]} == {"thaw-words.csv"}
+
+
+def test_a_dead_link_is_named_in_its_own_letters(site):
+    make_poem("salt", "Salt", note="See [the sea](/poems/%D0%BC%D0%BE%D1%80%D0%B5/).")
+    exported = crawl.Crawl(URL, Mock())
+    list(exported.files())
+    assert "/poems/море/ (on /poems/salt/)" in exported.remarks[0]
