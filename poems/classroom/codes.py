@@ -11,6 +11,10 @@ def new_code() -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
 
 
+def is_code(text: str) -> bool:
+    return len(text) == LENGTH and set(text) <= set(ALPHABET)
+
+
 def read_code(typed: str) -> str:
     """A code may be typed in either case, with any spaces or dashes."""
     return "".join(filter(str.isalnum, typed[:40])).upper()

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import segno
 from django.http import HttpRequest
-from django.urls import reverse
 
+from poems.classroom.addresses import entrance
 from poems.classroom.models import Exercise
 
 
@@ -14,7 +14,7 @@ def invitation(request: HttpRequest, exercise: Exercise) -> dict[str, str]:
     return {
         "link": link,
         "qr": _qr_code(link),
-        "address": request.get_host() + reverse("student:enter").rstrip("/"),
+        "address": request.get_host() + entrance(request).rstrip("/"),
         "code": exercise.spaced_code,
     }
 
