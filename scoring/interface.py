@@ -1,6 +1,6 @@
 """What `scoring.load` returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from operator import index
@@ -39,6 +39,8 @@ class LoadedModels:
         frame: str | None,
         on_download: OnDownload,
     ) -> None:
+        if not isinstance(frame, str | None):
+            raise TextError(f"The frame must be a string or None, not {type(frame).__name__}.")
         self._masked_model, self._on_download = masked_model, on_download
         self._models = load_models(
             model, draft_model, device, dtype, on_download, NO_MODEL, revision, frame
@@ -53,21 +55,24 @@ class LoadedModels:
         pieces = (piece for section in mapper.sections() for piece in section.pieces)
         return Words.of(text, pieces, mapper.recipe)
 
-    def weigh(self, text: str, start: int, end: int, alternatives: Sequence[str]) -> Weighings:
+    def weigh(self, text: str, start: int, end: int, alternatives: Iterable[str]) -> Weighings:
         """Score the whole text with each alternative in place of `text[start:end]`.
 
         The words that stand there come first. A longer phrase pays for its length.
         """
         _check(text, MAX_CHARACTERS)
         start, end = index(start), index(end)  # A data frame gives NumPy's integers.
-        if not 0 <= start < end <= len(text):
+        if end <= start:
+            raise TextError(f"The place {start}–{end} is empty. Its end must follow its start.")
+        if start < 0 or end > len(text):
             raise TextError(f"The place is {start}–{end}, but the text runs from 0 to {len(text)}.")
-        if isinstance(alternatives, str) or not 0 < len(alternatives) < MAX_READINGS:
+        alternatives = [] if isinstance(alternatives, str) else list(alternatives)
+        if not 0 < len(alternatives) < MAX_READINGS:
             raise TextError(f'Give a list of 1 to {MAX_READINGS - 1:,} alternatives, as ["rain"].')
         for each in alternatives:
             _check(each, MAX_TRIED_LENGTH, "alternative")
         weighing = Weighing(Request(text, guess_language(text)), self._models, start, end)
-        rows = finish(weighing.weigh(list(alternatives), MemoryStore()))
+        rows = finish(weighing.weigh(alternatives, MemoryStore()))
         return Weighings.of(rows, weighing.recipe)
 
     def remix(

@@ -142,11 +142,12 @@ class Remix(dict[str, Any]):
 
 def _option(text: str, origin: str, share: float) -> str:
     bar = f"linear-gradient(90deg,#dfe9ec {share:.1%},transparent 0)"
+    said = f"{share:.1%}" if share >= 0.001 else "&lt;0.1%"
     word = f"<b>{escape(text)}</b>" if origin == PUBLISHED else escape(text)
     return (
         f'<div style="display:flex;gap:.5em;align-items:baseline;background:{bar};padding:0 .3em">'
         f'<bdi>{word}</bdi><span style="{_ASIDE};font-size:10px;flex:1;white-space:nowrap">'
-        f'{_ORIGINS[origin]}</span><span style="{_ASIDE}">{share:.1%}</span></div>'
+        f'{_ORIGINS[origin]}</span><span style="{_ASIDE}">{said}</span></div>'
     )
 
 

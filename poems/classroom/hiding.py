@@ -77,8 +77,9 @@ def _repeat(gap: Gap) -> SafeString:
 
 
 def _occurrences(text: str, gaps: Sequence[Gap]) -> Iterator[tuple[int, int, Gap]]:
-    """Where the gaps' words stand in `text`: alone, as a possessive, or in a compound."""
-    wanted = {key_of(_stem(gap.word)): gap for gap in reversed(gaps)}
+    """Where the gaps' words stand in `text`: alone, as a possessive, in a compound or with an s."""
+    words = {key_of(_stem(gap.word)): gap for gap in reversed(gaps)}
+    wanted = {form: gap for key, gap in words.items() for form in _other_number(key)} | words
     for word in find_words(text) if wanted else ():
         stem = _stem(word.text)
         whole = wanted.get(key_of(stem))
@@ -88,6 +89,12 @@ def _occurrences(text: str, gaps: Sequence[Gap]) -> Iterator[tuple[int, int, Gap
         for part in _PART.finditer(stem):
             if gap := whole or wanted.get(key_of(part[0])):
                 yield word.start + part.start(), word.start + part.end(), gap
+
+
+def _other_number(key: str) -> list[str]:
+    """“Roses” gives “rose” away, and “rose” “roses”. “Is” and “as” are no plurals."""
+    forms = [f"{key}s", key.removesuffix("s")]
+    return forms if len(forms[-1]) > 2 else []
 
 
 def _stem(word: str) -> str:

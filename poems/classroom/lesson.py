@@ -10,6 +10,7 @@ from poems.classroom.models import Exercise, Review, Student
 from poems.classroom.wishes import Wishes
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
+from poems.searching.words import sort_key
 from scoring.authorship import PERSON
 from scoring.document import MODEL, PUBLISHED, Option
 
@@ -119,7 +120,7 @@ class Lesson:
         others = [offer for offer in gap.offered if self.may_offer(gap, offer)]
         own: Offer = {"text": gap.word, "origin": PUBLISHED}
         words = [*others, own] if others and not self.exercise.is_reading else others
-        return sorted(words, key=lambda offer: key_of(offer["text"]))
+        return sorted(words, key=lambda offer: sort_key(offer["text"]))
 
     def origin_in_words(self, gap: Gap, origin: str) -> str:
         """A published word that a model wrote is not called the poet's."""

@@ -82,10 +82,10 @@ class Tally:
         }
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for guess, count in Counter(guesses).items():
-            text = cased_like(gap.word, guess)
+            text = guess if lesson.exercise.is_reading else cased_like(gap.word, guess)
             spellings[key_of(text)][text] += count
         for key, counts in sorted(spellings.items()):
-            usual = max(sorted(counts), key=counts.__getitem__)
+            usual = max(sorted(sorted(counts), key=len), key=counts.__getitem__)
             text = self.review.merges.get(key, usual)
             row = rows.setdefault(key_of(text), Row(key_of(text), text))
             row.count += counts.total()

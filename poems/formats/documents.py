@@ -20,6 +20,7 @@ TEXT, MARKDOWN, HTML = (".txt", ".text", ""), (".md", ".markdown"), (".html", ".
 WORD, EPUB = ".docx", ".epub"
 
 _LINE_ENDS = (b"\n", b"\r", b"\x0b", b"\x0c", "\u2028".encode(), "\u2029".encode(), b"\xc2\x85")
+_NAMING_FIELDS = regex.compile(r"---\r?\n(?:\w+:.*\n)*?(?:title|author): ")
 _RETURN = regex.compile(r"\r\n?")
 
 
@@ -48,13 +49,16 @@ def read_document(name: str, data: bytes, unpacker: Unpacker) -> Manuscript:
     if suffix == EPUB:
         return read_epub(unpacker.open(data))
     text = text_of(name, data)
-    if suffix not in (*MARKDOWN, *HTML):
+    # In plain text a rule is common, so only one with a title or an author under it opens fields.
+    is_plain = suffix not in (*MARKDOWN, *HTML)
+    if is_plain and not _NAMING_FIELDS.match(text):
         return read_plain_text(text)
-    fields, body = split_front_matter(text)
+    fields, body = split_front_matter(normalise(text) if is_plain else text)
+    read = read_plain_text if is_plain else read_html if suffix in HTML else read_markdown
     if fields is None:
-        return read_html(body) if suffix in HTML else read_markdown(body)
+        return read(text if is_plain else body)
     body, templates = without_templates(body_of(fields, body))
-    manuscript = read_html(body) if suffix in HTML else read_markdown(body)
+    manuscript = read(body)
     manuscript.title = " ".join(fields.first("title").split())
     manuscript.poet, manuscript.about = credits_of(fields)
     manuscript.left_out += [*templates, *fields.unused()]

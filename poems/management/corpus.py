@@ -1,5 +1,6 @@
 """What the commands that run a model over files have in common."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
@@ -62,6 +63,8 @@ class CorpusCommand(PlainCommand):
             for number, path in enumerate(self.files, 1):
                 self._heading = f"{number} of {len(self.files)}, {path}: " if self.is_many else ""
                 try:
+                    if os.fsencode(path).decode(errors="replace") != str(path):
+                        raise FormatError("Its name is not in UTF-8. Rename it.")
                     methods[self.work_on(path)] = None
                 except (FormatError, scoring.TextError) as error:
                     if not self.is_many:
@@ -144,6 +147,6 @@ class CorpusCommand(PlainCommand):
             kinds = ", ".join(filter(None, self.suffixes))
             if not texts:
                 raise CommandError(f"{path} holds no file that ends in {kinds}.")
-            if others := len(found) - len(texts):
-                self.tell(f"{path}: passed over {others} that do not end in {kinds}.")
+            if others := sorted({suffix_of(each.name) for each in found} - {*self.suffixes}):
+                self.tell(f"{path}: files that end in {', '.join(others)} are passed over.")
             yield from texts

@@ -200,6 +200,8 @@ def test_menus_in_a_cloze_study_and_a_close_reading(desk, new_tab):
     phone.get_by_label("What is gained?").fill("Room")
     press(phone, "Hand in")
     expect(phone.locator("#handed-in")).to_be_visible()
+    phone.get_by_role("radio", name="kettle").check()
+    expect(phone.get_by_label("In place of “kettle”")).to_have_value("")
     assert_accessible(phone)
     desk.get_by_role("link", name="Read the hand-ins").click()
     expect(desk.locator(".hand-in .chosen")).to_have_text("sea")

@@ -80,7 +80,7 @@ def test_words_make_a_data_frame_and_draw_as_text(models):
 
 def test_weighing_scores_whole_texts(models):
     start = pandas.DataFrame(models.words(TEXT)).set_index("text").start["rain"]
-    rows = models.weigh(TEXT, start, start + 4, ["snow", "wood smoke", "rain"])
+    rows = models.weigh(TEXT, start, start + 4, iter(["snow", "wood smoke", "rain"]))
     assert [row["text"] for row in rows] == ["rain", "snow", "wood smoke"]
     expected = [plain_score(rows.recipe, TEXT.replace("rain", row["text"])) for row in rows]
     assert [row["score"] for row in rows] == pytest.approx(expected, abs=0.005)
@@ -113,6 +113,8 @@ def test_with_an_empty_frame_the_first_word_stays_as_it_is(load):
         (lambda models: models.words(float("nan")), "string, not float"),
         (lambda models: models.words("a\0"), "control character"),
         (lambda models: models.weigh("rain", 2, 9, ["snow"]), "runs from 0 to 4"),
+        (lambda models: models.weigh("rain", 2, 2, ["snow"]), "is empty"),
+        (lambda models: scoring.load(frame=5), "string or None"),
         (lambda models: models.weigh("rain", 0, 4, "snow"), "a list"),
         (lambda models: models.remix("rain", budget="huge"), "quick, standard"),
     ],

@@ -9,7 +9,7 @@ from poems.classroom.models import Exercise
 from poems.models.fields import VerseFormField, validate_verse
 from poems.serving.poem import ServedPoem
 
-_BETWEEN_WORDS = regex.compile("[,،、，]")
+_BETWEEN_WORDS = regex.compile("[;；,،、，]")
 
 
 def _radios(label: str, *choices: tuple[str, str]) -> forms.ChoiceField:

@@ -1,5 +1,8 @@
 import pytest
 
+from poems.formats.archives import Unpacker
+from poems.formats.documents import read_document
+from poems.formats.paragraphs import as_verse
 from tests.book_files import epub
 from tests.poems.formats.reading import intake_of, left_out, outline, poems_in, problem_with
 
@@ -236,3 +239,11 @@ def test_a_part_with_only_an_epigraph_is_no_poem():
 def test_a_signed_poem_in_italics_is_still_a_poem():
     found = poems_in("a.html", f"<h1>Ebb</h1>{MOTTO}<h1>Ash</h1><p>one<br>two</p>")
     assert [each.title for each in found] == ["Ebb", "Ash"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_text_file_may_have_front_matter(end):
+    text = "---\ntitle: Hill\nauthor: The Poet\n---\nthe road\n  winds up".replace("\n", end)
+    manuscript = read_document("hill.txt", text.encode(), Unpacker())
+    assert (manuscript.title, manuscript.poet) == ("Hill", "The Poet")
+    assert as_verse(manuscript.paragraphs).strip("\n") == "the road\n  winds up"

@@ -74,6 +74,11 @@ def test_a_folder_is_mapped_past_a_bad_file_and_a_stopped_run_goes_on(
     assert (folder / "method.txt").read_text().count("Nothing preceded each text") == 1
 
 
+def test_a_file_whose_name_is_not_utf_8_is_named(folder):
+    with pytest.raises(CommandError, match="not in UTF-8"):
+        command("stall_map", folder / "caf\udce9.txt")
+
+
 def test_many_poems_are_scored_as_each_is_alone(folder, tiny):
     files = [folder / "a.txt", folder / "more" / "a.txt"]
     options = "--model", tiny.folder(), "--draft-model", "none", "--positions", 1, "--json"

@@ -97,6 +97,8 @@ def test_links_show_only_where_there_is_something_to_see(runner, client):
 
     for path in ("", "stalls/", "variorum/"):
         page = html.fromstring(client.get(scored.url + path).text)
+        for method in page.find_class("for-a-paper"):
+            method.drop_tree()
         said = " ".join(page.xpath("//body//*[not(self::script)]/text() | //@title"))
         assert not regex.findall(r"(?i)\b(?:nats?|draft|target)\b", said), path
 

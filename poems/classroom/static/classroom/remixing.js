@@ -2,11 +2,30 @@
 
 import { element, find } from "../poems/elements.js";
 
+/** @type {Map<string, string>} */
+const typedAt = new Map();
+let chosen = "";
+
+/**
+ * Give the box what was last typed for the place that has been chosen.
+ * @param {string} place
+ * @returns {string} What the box then holds.
+ */
+export function moveTo(place) {
+  const word = find("#word", HTMLInputElement);
+  if (chosen && chosen !== place) {
+    typedAt.set(chosen, word.value);
+    word.value = typedAt.get(place) ?? "";
+  }
+  return word.value;
+}
+
 export function showRemix() {
   document.querySelector(".choice > .chosen")?.remove();
   const place = document.querySelector("[name=place]:checked");
   const label = place?.closest("label");
   if (!(place instanceof HTMLInputElement && label)) return;
+  chosen = place.value;
   const published = label.textContent ?? "";
   const word = find("#word", HTMLInputElement).value.trim();
   find("#replaced").replaceChildren("“", element("bdi", {}, published), "”");

@@ -3,7 +3,7 @@
 import { element, find } from "../poems/elements.js";
 import { Outbox } from "./outbox.js";
 import { redraw } from "./redraw.js";
-import { showRemix, watchRemix } from "./remixing.js";
+import { moveTo, showRemix, watchRemix } from "./remixing.js";
 
 const SAVE_AFTER = 700;
 const LOOK_EVERY = 4000;
@@ -127,15 +127,19 @@ function restoreUnsent() {
   showRemix();
 }
 
+/** The two go together, so that a word never lands in a place that it was not meant for. */
+function putRemix() {
+  for (const field of sheet.querySelectorAll("input")) {
+    if ((field.checked && field.name === "place") || field.name === "word") outbox.put(field.name, field.value);
+  }
+}
+
 sheet.addEventListener("input", ({ target }) => {
   const { name, value } = /** @type {HTMLInputElement} */ (target);
-  outbox.put(name, value);
-  if (["place", "word"].includes(name)) {
-    // The two go together, so that a word never lands in a place that it was not meant for.
-    for (const field of sheet.querySelectorAll("input")) {
-      if (field.checked || field.name === "word") outbox.put(field.name, field.value);
-    }
-  }
+  // A stray tap on the poem changes no answer until a word is typed for the new place.
+  if (name === "place" && !moveTo(value)) return;
+  if (["place", "word"].includes(name)) putRemix();
+  else outbox.put(name, value);
   if (!find("#saving").classList.contains("trouble")) say("Saving…");
   syncWithin(SAVE_AFTER);
 });
@@ -145,6 +149,7 @@ sheet.addEventListener("submit", (event) => {
   const isEnter = event.submitter?.id === "enter";
   const button = isEnter ? sheet.querySelector("#pass") : event.submitter;
   if (button instanceof HTMLButtonElement) {
+    putRemix();
     outbox.put(button.name, button.value);
     wantsFocus = true;
     syncWithin(0);
