@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from django.forms import Script
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import include, path, reverse
 from wagtail import hooks
@@ -65,6 +66,11 @@ def admin_urls() -> list[Any]:
 @hooks.register("register_admin_viewset", order=1)  # After Wagtail's own, which the first replaces.
 def page_viewsets() -> list[Any]:
     return [AnyPageViewSet(), PoemViewSet(), CollectionViewSet()]
+
+
+@hooks.register("insert_editor_js")
+def autosave_script() -> str:
+    return str(Script("poems/admin/autosave.js", type="module"))
 
 
 @hooks.register("before_serve_page")

@@ -17,7 +17,6 @@ from tests.processes import PASSWORD
 def start(tab, what, title):
     tab.get_by_role("link", name="Dashboard").click()
     tab.get_by_role("link", name=what, exact=True).click()
-    tab.wait_for_function("window.isWatched")
     tab.locator("#id_title").press_sequentially(title)
 
 
@@ -54,8 +53,6 @@ def test_an_editor_puts_out_an_issue(site, new_tab, live_server):
     User.objects.create_superuser("admin", password=PASSWORD)
     make_poet("The Poet")
     tab = new_tab(width=1400)
-    # Wagtail autosaves only what is typed after a form's first two seconds.
-    tab.add_init_script("addEventListener('w-unsaved:watch-edits', () => window.isWatched = true)")
     log_in(tab, live_server.url)
 
     start(tab, "New poem", "Hum")

@@ -83,3 +83,23 @@ def test_the_preview_wraps_as_the_site_does_and_has_a_working_remix_mode(edit_pa
     preview.locator("#poem-text .underlined").first.click()
     preview.locator('[data-option="1"]').click()
     expect(preview.locator("#poem-text .chosen")).to_have_text("sleeps")
+
+
+def test_what_is_typed_as_the_form_opens_or_during_an_autosave_is_saved(edit_page):
+    page, saves = make_poem("low water"), []
+    tab, area = edit_page(page)
+
+    def type_during_the_first(route):
+        reply = route.fetch()
+        saves.append(reply)
+        if len(saves) == 1:
+            area.fill("low water at dusk")
+        route.fulfill(response=reply)
+
+    tab.route(tab.url, type_during_the_first)
+    with tab.expect_event("requestfinished", lambda _: len(saves) == 2):
+        area.fill("low water at")
+    page.refresh_from_db()
+    assert page.get_latest_revision_as_object().published_text == "low water at dusk"
+    tab.wait_for_timeout(2000)
+    assert len(saves) == 2, "An autosave must not set off the next."
