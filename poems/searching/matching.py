@@ -7,13 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from poems.searching.words import split, stem
+from poems.searching.words import EDGE, split, stem, with_compounds
 
 MAX_CHARACTERS = 200
 MAX_TERMS = 30
-
-EDGE = "|"
-"""Stands between two fields, so that no phrase runs from one into the next."""
 
 QUOTED = regex.compile(r'["“”„«»]([^"“”„«»]*)["“”«»]')
 
@@ -40,13 +37,14 @@ class Searchable:
 
     @property
     def words(self) -> list[str]:
-        return _joined([*self.titles, *self.names, *(each.text for each in self.fields)])
+        bylines = (f"by {name}" for name in self.names if name)
+        return _joined([*self.titles, *bylines, *(each.text for each in self.fields)])
 
 
 def _joined(texts: Iterable[str]) -> list[str]:
     words = [EDGE]
     for text in filter(None, texts):
-        words += [*(word.folded for word in split(text)), EDGE]
+        words += [*(word.folded for word in with_compounds(text)), EDGE]
     return words
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from poems.searching.matching import Field, Query, Term
-from poems.searching.words import Word, split, stem
+from poems.searching.words import Word, stem, with_compounds
 
 LENGTH = 160
 """A longer line is cut down to about so many characters."""
@@ -27,7 +27,7 @@ def quote(query: Query, fields: Iterable[Field]) -> Quotation | None:
     """The first place that has the whole phrase, or else the first line with the most terms."""
     best, most = None, 0
     for field in fields:
-        words = split(field.text)
+        words = with_compounds(field.text)
         folded = [word.folded for word in words]
         if phrase := next(_places(query.phrase.words, folded, words), None):
             return _quotation(field, words, [phrase])

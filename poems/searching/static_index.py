@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from poems.searching import matching, quoting, words
-from poems.searching.matching import EDGE, Searchable
+from poems.searching.matching import Searchable
+from poems.searching.words import EDGE
 
 _PLACES_A_FILE = 20_000
 

@@ -6,9 +6,15 @@ keep to what JavaScript's also have. A change to them needs a migration that emp
 
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
+
+EDGE = "|"
+"""Stands between two fields, so that no phrase runs from one into the next."""
+
+_HYPHENS = ("-", "\u2010", "\u2011")
 
 
 def _scripts(names: str) -> str:
@@ -87,6 +93,16 @@ def split(text: str) -> list[Word]:
     ]
 
 
+def with_compounds(text: str) -> list[Word]:
+    """Its words, and after them each hyphened pair as one: "tomorrow" for "to-morrow"."""
+    words = split(text)
+    for one, other in list(pairwise(words)):
+        if text[one.end : other.start] in _HYPHENS:
+            joined = Word(one.start, other.end, one.folded + other.folded, is_unspaced=False)
+            words += [joined._replace(folded=EDGE), joined]
+    return words
+
+
 @lru_cache(maxsize=20_000)
 def fold(word: str) -> str:
     """One word without its case, accents, vowel points or apostrophes."""
@@ -111,6 +127,7 @@ def rules() -> dict[str, object]:
     """These tables as JSON, for the search of a static site."""
     return {
         "word": _WORD.pattern,
+        "hyphens": _HYPHENS,
         "folding": [(pattern.pattern, replacement) for pattern, replacement in _FOLDING],
         "letters": {chr(code): letters for code, letters in _LETTERS.items()},
         "longestStemmed": _LONGEST_STEMMED,

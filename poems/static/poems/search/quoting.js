@@ -15,7 +15,7 @@ export function quote(language, terms, fields) {
   const distinct = [...new Map(terms.map((term) => [JSON.stringify(term), term])).values()];
   let [best, most] = [/** @type {ReturnType<typeof quotation> | null} */ (null), 0];
   for (const field of fields) {
-    const words = language.split(field[0]);
+    const words = language.withCompounds(field[0]);
     const [phrase] = placesOf(language, phraseOf(terms), words);
     if (phrase) return quotation(language, field, words, [phrase]);
     /** By where the line starts. @type {Map<number, Map<string, {span: number[], term: Term}>>} */
@@ -53,7 +53,7 @@ function quotation({ rules: { length, lead } }, field, words, marks) {
   const lineEnd = `${text}\n`.indexOf("\n", marks.reduce((last, [, end]) => Math.max(last, end), 0));
   let [start, end] = [lineStart, lineEnd];
   if (end - start > length && first - start > lead) start = words.find((word) => word.start >= first - lead)?.start ?? first;
-  if (end - start > length) end = Math.max(firstEnd, words.findLast((word) => word.end <= start + length)?.end ?? 0);
+  if (end - start > length) end = words.reduce((last, word) => (word.end <= start + length ? Math.max(last, word.end) : last), firstEnd);
   /** Every other piece is marked. */
   const pieces = [];
   let at = start;

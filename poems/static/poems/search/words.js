@@ -1,7 +1,7 @@
 // Splitting, folding and stemming, by the tables of `poems/searching/words.py`. The index brings them.
 
 /**
- * @typedef {{word: string, folding: string[][], letters: Record<string, string>, stemming: string[][],
+ * @typedef {{word: string, hyphens: string[], folding: string[][], letters: Record<string, string>, stemming: string[][],
  *   irregular: Record<string, string>, longestStemmed: number, quoted: string, mostCharacters: number,
  *   mostTerms: number, length: number, lead: number}} Rules
  * @typedef {{start: number, end: number, folded: string, isUnspaced: boolean}} Word
@@ -28,6 +28,16 @@ export class Words {
     return [...text.matchAll(this.pattern)]
       .map(({ 0: word, 1: character, index }) => ({ start: index, end: index + word.length, folded: this.fold(word), isUnspaced: Boolean(character) }))
       .filter(({ folded }) => folded);
+  }
+
+  /** @param {string} text */
+  withCompounds(text) {
+    const words = this.split(text);
+    const compounds = words.slice(1).flatMap((other, at) => {
+      const joined = { ...words[at], end: other.end, folded: words[at].folded + other.folded };
+      return this.rules.hyphens.includes(text.slice(words[at].end, other.start)) ? [{ ...joined, folded: "" }, joined] : [];
+    });
+    return [...words, ...compounds];
   }
 
   /** @param {string} word */
