@@ -178,6 +178,10 @@ def test_menus_in_a_cloze_study_and_a_close_reading(desk, new_tab):
     desk.get_by_label("Your words beside “cools”").fill("hums")
     press(desk, "Set the exercise")
     phone = joined(new_tab, desk.locator("#link").text_content(), "Wren")
+    asked = []
+    phone.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    press(phone, "Read on")
+    assert "without a guess" in asked[0]
     phone.get_by_label("Gap 1").select_option("hums")
     expect(phone.locator("#poem")).not_to_contain_text("beside")
     press(phone, "Read on")

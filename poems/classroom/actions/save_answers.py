@@ -61,6 +61,9 @@ class _Answering:
                 refused[name] = str(error)
                 if name == PLACE:  # The word was meant for that place, and no other.
                     sent = {key: text for key, text in sent.items() if key != WORD}
+        if self._student.has_handed_in and (missing := self._missing()):
+            self._student.has_handed_in = False
+            refused[HAND_IN] = f"{missing}, and then hand in."
         return refused
 
     def _take(self, name: str, typed: str) -> None:
@@ -69,7 +72,7 @@ class _Answering:
             if (gap := lesson.gap(typed)) and gap == lesson.stop_for(student):
                 student.passed = gap.number
         elif name == HAND_IN:
-            self._hand_in()
+            student.has_handed_in = True
         elif name in lesson.questions:
             student.answers[name] = cleaned(typed, MAX_ANSWER)
         elif (text := one_line(typed, MAX_GUESS)) != student.answers.get(name, ""):
@@ -98,11 +101,12 @@ class _Answering:
         if gap and lesson.review(gap).is_locked:
             raise ClassroomError(f"The class has looked at “{gap.word}” already. Choose another.")
 
-    def _hand_in(self) -> None:
+    def _missing(self) -> str:
+        """What keeps a close reading from being handed in, or from staying so."""
         lesson, answers = self._lesson, self._student.answers
-        if lesson.exercise.is_reading:
-            if not lesson.guesses_in(answers):
-                raise ClassroomError("Choose a word and put another in its place first.")
-            if not (answers.get("lost") and answers.get("gained")):
-                raise ClassroomError("Say what is lost and what is gained first.")
-        self._student.has_handed_in = True
+        if not lesson.exercise.is_reading:
+            return ""
+        if not lesson.guesses_in(answers):
+            return "Choose a word and put another in its place"
+        is_said = answers.get("lost") and answers.get("gained")
+        return "" if is_said else "Say what is lost and what is gained"

@@ -1,6 +1,7 @@
 """The classroom beside a page whose slug is `class`."""
 
 from django.test import Client
+from wagtail.contrib.redirects.models import Redirect
 from wagtail.models import PageViewRestriction, Site
 
 from poems.models import AboutPage
@@ -26,3 +27,9 @@ def test_pages_at_and_under_class_open_and_students_still_join(teacher, poem):
     pages[1].unpublish()
     assert "Join your class" in Client().get("/class/").text
     assert teacher.get().context["invitation"]["address"] == "testserver/class"
+
+
+def test_an_old_address_under_class_still_redirects(poem):
+    Redirect.add_redirect("/class/kettle/", poem)
+    assert Client().get("/class/kettle/")["Location"] == poem.url
+    assert "Join your class" in Client().get("/class/").text

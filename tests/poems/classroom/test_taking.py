@@ -199,6 +199,9 @@ def test_a_close_reading_is_handed_in_with_its_remix(teacher, poem):
     )
     assert "what is lost" in pupil.save({"word": "sleet", "hand-in": "1"})["hand-in"]
     assert pupil.save({"lost": "Softness", "gained": "Cold", "hand-in": "1"}) == {}
+    assert "put another in its place" in pupil.save({"word": ""})["hand-in"]
+    assert "not handed in" in teacher.get("hand-ins/").text
+    assert pupil.save({"word": "sleet", "hand-in": "1"}) == {}
     assert re.search(r'class="word italic chosen"[^>]*>sleet<', teacher.get("hand-ins/").text)
     (row,) = rows_in(teacher.get("hand-ins.csv").content)
     assert list(row.values()) == [

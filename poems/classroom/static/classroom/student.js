@@ -149,6 +149,8 @@ sheet.addEventListener("submit", (event) => {
   const isEnter = event.submitter?.id === "enter";
   const button = isEnter ? sheet.querySelector("#pass") : event.submitter;
   if (button instanceof HTMLButtonElement) {
+    const isBlank = button.name === "pass" && new FormData(sheet).get(`gap-${button.value}`)?.toString().trim() === "";
+    if (isBlank && !confirm("Read on without a guess? You cannot come back to this gap.")) return;
     putRemix();
     outbox.put(button.name, button.value);
     wantsFocus = true;
