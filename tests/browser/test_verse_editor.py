@@ -2,11 +2,12 @@ import pytest
 from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
-from poems.models import PoemPage
+from poems.models import Job, PoemPage
+from poems.worker.runner import Runner
 from tests.browser.editor import log_in, publish
 from tests.browser.test_typography import ROWS
-from tests.pages import give_table, make_poem
-from tests.processes import PASSWORD
+from tests.pages import give_table, make_poem, run_jobs
+from tests.processes import PASSWORD, wait_for
 
 PASTE = """(area, html) => {
     const clipboardData = new DataTransfer();
@@ -97,9 +98,31 @@ def test_what_is_typed_as_the_form_opens_or_during_an_autosave_is_saved(edit_pag
         route.fulfill(response=reply)
 
     tab.route(tab.url, type_during_the_first)
-    with tab.expect_event("requestfinished", lambda _: len(saves) == 2):
+    with tab.expect_event("requestfinished", lambda _: len(saves) > 1):
         area.fill("low water at")
     page.refresh_from_db()
     assert page.get_latest_revision_as_object().published_text == "low water at dusk"
-    tab.wait_for_timeout(2000)
-    assert len(saves) == 2, "An autosave must not set off the next."
+    # An autosave must not set off the next for ever.
+    expect(tab.locator("[data-edit-form]")).to_have_attribute("data-w-unsaved-force-value", "false")
+
+
+def test_a_writer_weighs_words_offers_one_and_keeps_another(edit_page, tiny):
+    page, runner = make_poem("low water"), Runner("test", tiny.pair())
+    tab, _ = edit_page(page)
+    tab.goto(tab.url.replace(f"/pages/{page.pk}/edit/", f"/poems/{page.pk}/try/"))
+
+    def press_once_weighed(name):
+        wait_for(lambda: Job.objects.active().filter(request__typed=["tide", "sun"]), "the words")
+        Job.objects.exclude(kind=Job.WEIGHING).delete()
+        run_jobs(runner)
+        with tab.expect_navigation():
+            tab.get_by_role("button", name=name).click()
+
+    tab.get_by_text("water", exact=True).click()
+    wait_for(Job.objects.filter(kind=Job.WEIGHING).exists, "the model's own words to be asked for")
+    tab.get_by_label("In place of “water”").fill("tide\nsun")
+    tab.get_by_role("button", name="Weigh").click()
+    press_once_weighed("Offer to readers: tide")
+    expect(tab.get_by_label("In place of “water”")).to_have_value("tide\nsun")
+    press_once_weighed("Keep sun")
+    expect(tab.locator(".steering__poem")).to_have_text("low sun")

@@ -100,3 +100,16 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   weigh();
 });
+
+// An offer reloads the page, and the writer may have more to offer from the same list.
+const kept = `trying ${location.pathname} ${new FormData(form).get("checksum")}`;
+find("#weighed").addEventListener("submit", ({ submitter }) => {
+  if (submitter?.getAttribute("name") === "offer") sessionStorage.setItem(kept, JSON.stringify([first, last, tried.value]));
+});
+const before = sessionStorage.getItem(kept);
+if (before) {
+  sessionStorage.removeItem(kept);
+  [first, last, tried.value] = JSON.parse(before);
+  words[first].checked = true;
+  choose(first, last);
+}
