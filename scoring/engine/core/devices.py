@@ -6,7 +6,6 @@ import time
 from functools import cache
 from typing import Any
 
-import joblib
 import psutil
 import torch
 
@@ -38,7 +37,8 @@ def find_device(name: str | None = None) -> torch.device:
     absent_card = device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count()
     if not present.get(device.type) or absent_card:
         raise ModelError(
-            f"This machine has no “{name}” device. Unset REMIXCMS_DEVICE to use the best."
+            f"This machine has no “{name}” device. To use the best, name none, in REMIXCMS_DEVICE "
+            "or as an argument."
         )
     return device
 
@@ -47,11 +47,6 @@ def find_dtype(name: str) -> torch.dtype:
     if name not in DTYPES:
         raise ModelError(f"“{name}” is not a dtype for scoring. Use one of {', '.join(DTYPES)}.")
     return DTYPES[name]
-
-
-def limit_threads() -> None:
-    """torch counts the machine's cores, of which a container may be allowed only a few."""
-    torch.set_num_threads(min(torch.get_num_threads(), joblib.cpu_count()))
 
 
 def first_line(error: BaseException) -> str:

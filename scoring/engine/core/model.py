@@ -18,7 +18,6 @@ from scoring.engine.core.devices import (
     find_device,
     find_dtype,
     first_line,
-    limit_threads,
     release_memory,
     splitting_pays,
     trouble_with,
@@ -29,6 +28,7 @@ from scoring.engine.core.placement import Placement, on_cpu, place
 from scoring.engine.core.room import is_out_of_memory
 from scoring.engine.core.scorer import Scorer, Trunk
 from scoring.engine.core.self_check import build_scorer
+from scoring.engine.core.threads import limit_threads
 from scoring.engine.core.work import finish
 from scoring.errors import DeviceError, ModelError
 from scoring.recipe import digest
@@ -198,7 +198,7 @@ def _explaining_failure(name: str, kind: str, device: torch.device, dtype: str) 
         if is_out_of_memory(error):
             raise DeviceError(
                 f"The model “{name}” does not fit in the memory of the {device.type} device in "
-                f"{dtype}. Set REMIXCMS_MODEL to a smaller one."
+                f"{dtype}. Name a smaller one, in REMIXCMS_MODEL or as an argument."
             ) from error
         if isinstance(error, torch.AcceleratorError) or trouble_with(device):
             raise DeviceError(

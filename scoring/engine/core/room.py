@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import torch
 
+from scoring.engine.core.threads import FREE_CORES
 from scoring.engine.core.work import Work
 from scoring.errors import DeviceError
 
@@ -43,7 +44,7 @@ class Room:
             yield max(0, cost(stop) - announced)
             announced = max(cost(stop), announced)
             try:
-                with torch.inference_mode():
+                with torch.inference_mode(), FREE_CORES.kept_to():
                     step(start, stop)
             except (RuntimeError, MemoryError) as error:
                 self._shrink(error)

@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
 
 from scoring.default_models import LARGE_TARGET, NO_MODEL, SMALL_TARGET
-from scoring.engine.core import devices, model, placement
+from scoring.engine.core import model, placement, threads
+from scoring.engine.core.room import Room
+from scoring.engine.core.work import finish
 from scoring.errors import DeviceError
 from tests.corpus import ROOT
 
@@ -74,14 +77,32 @@ def test_a_model_that_the_gpu_cannot_take_runs_on_the_cpu(gpu, tiny, monkeypatch
         model.load_models(tiny.folder(), NO_MODEL, "cuda", masked=NO_MODEL)
 
 
-def test_threads_keep_to_a_containers_quota(monkeypatch):
+@pytest.fixture
+def eight_threads():
     before = torch.get_num_threads()
     torch.set_num_threads(8)
-    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
-    devices.limit_threads()
-    limited = torch.get_num_threads()
+    yield
     torch.set_num_threads(before)
-    assert limited == 3
+
+
+def test_threads_keep_to_a_containers_quota(monkeypatch, eight_threads):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
+    threads.limit_threads()
+    assert torch.get_num_threads() == 3
+
+
+def test_a_pass_leaves_other_programs_the_cores_that_they_use(monkeypatch, eight_threads):
+    clock = SimpleNamespace(now=0.0, unclaimed=0.0)
+    monkeypatch.setattr(threads, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(threads, "_unclaimed_seconds", lambda: clock.unclaimed)
+    monkeypatch.setattr("scoring.engine.core.room.FREE_CORES", threads.FreeCores())
+    taken, room = [], Room(16, torch.device("cpu"))
+    for seconds, free in [(0.1, 1), (1.9, 6.3), (0.1, 8), (10, 0.9), (1, 16)]:
+        clock.now += seconds
+        clock.unclaimed += seconds * free
+        finish(room.in_steps(1, lambda *_: taken.append(torch.get_num_threads())))
+        assert torch.get_num_threads() == 8
+    assert taken == [8, 6, 6, 4, 8]
 
 
 @pytest.mark.parametrize(("given", "policy"), [({}, "passive"), ({"OMP_WAIT_POLICY": "x"}, "x")])
