@@ -15,18 +15,24 @@ def method_of_map(recipe: dict[str, Any]) -> str:
         framing += f" The draft model’s frame was {_quoted(draft['frame'])}."
     if not target["frame"]:
         framing += " Its first word therefore has no figures, and is left out of every mean."
+    drafting = acceptance = ""
+    if _model(draft) != _model(target):
+        drafting = f" and the draft model {_model(draft)}"
+        acceptance = (
+            " Where the models share a tokenizer, a token’s acceptance is the sum over the "
+            "vocabulary of the smaller of their two probabilities; a word’s is the product over "
+            "its tokens, and a text’s is the mean over all its tokens."
+        )
     return (
-        f"Surprisal was computed with RemixCMS under the target model {_model(target)} and the "
-        f"draft model {_model(draft)}, in {target['dtype']}. {framing} A text longer than "
+        f"Surprisal was computed with RemixCMS under the target model {_model(target)}{drafting}, "
+        f"in {target['dtype']}. {framing} A text longer than "
         f"{recipe['window_tokens']:,} tokens was read in windows of that size, each beginning with "
         f"up to {recipe['overlap_tokens']:,} tokens of the one before. All figures are in nats. A "
         "word’s surprisal is that of its tokens and of a word boundary following them, less that "
         "of the boundary before it (Pimentel and Meister 2024; Oh and Schuler 2024); its token "
         "surprisal is the plain sum over its tokens under the target model. Rank and entropy are "
         "those of the target model’s prediction at the word’s first token. A stall is a word of "
-        f"{STALL:g} nats or more. Where the models share a tokenizer, a token’s acceptance is the "
-        "sum over the vocabulary of the smaller of their two probabilities; a word’s is the "
-        "product over its tokens, and a text’s is the mean over all its tokens."
+        f"{STALL:g} nats or more.{acceptance}"
     )
 
 

@@ -67,15 +67,7 @@ class Words(list[Word]):
 
     def _repr_html_(self) -> str:
         drawn = sorted(self, key=itemgetter("start"))[:_MOST_DRAWN]
-        marks = [
-            (
-                word["start"],
-                word["end"],
-                f"background:{_SHADES[step_of(TARGET, word['surprisal'])]};border-radius:3px",
-                "no figures" if word["surprisal"] is None else f"{word['surprisal']:.1f} nats",
-            )
-            for word in drawn
-        ]
+        marks = [(word["start"], word["end"], *_shaded(word["surprisal"])) for word in drawn]
         is_cut = len(drawn) < len(self)
         edges = [f"{edge:g}" for edge in STEPS[TARGET]]
         steps = [f"under {edges[0]}", *map("{}–{}".format, edges, edges[1:]), f"over {edges[-1]}"]
@@ -84,6 +76,8 @@ class Words(list[Word]):
             for shade, name in zip(_SHADES, steps, strict=True)
         )
         said = f"Surprisal in nats under {self.recipe[TARGET]['model']}. Surprisal is not merit."
+        if any(word["surprisal"] is None for word in drawn):
+            said += " The outlined word has no figures, because nothing precedes it."
         if is_cut:
             said += f" These are the first {_MOST_DRAWN:,} of {len(self):,} words."
         text = self.text[: drawn[-1]["end"]] if is_cut else self.text
@@ -138,6 +132,14 @@ class Remix(dict[str, Any]):
             f"likelihood under {self.recipe['model']} within that menu, with every other word "
             "unchanged. It is not merit.",
         )
+
+
+def _shaded(surprisal: float | None) -> tuple[str, str]:
+    """A word's style and title."""
+    if surprisal is None:
+        return "outline:1px dashed #6a6255;border-radius:3px", "no figures"
+    shade = _SHADES[step_of(TARGET, surprisal)]
+    return f"background:{shade};border-radius:3px", f"{surprisal:.1f} nats"
 
 
 def _option(text: str, origin: str, share: float) -> str:

@@ -27,7 +27,8 @@ def with_public_maps(poems: Any, site: SiteSettings) -> list[int]:
     """Their ids. Approval is left to `released`, which needs each poem's text."""
     rows = poems.filter(stall_map_is_public=True).prefetch_related(None)
     rows = rows.values_list("pk", "date", "first_published_at", *WISHES, named=True)
-    allowed = [row for row in rows if row[2] and not bar_to_models(row, site.model_use)]
+    published = (row for row in rows if row.first_published_at)
+    allowed = [row for row in published if not bar_to_models(row, site.model_use)]
     return [row.pk for row in sorted(allowed, key=_publication)]
 
 

@@ -75,6 +75,7 @@ def test_words_make_a_data_frame_and_draw_as_text(models):
         each in (corpus.ROOT / "poems/static/poems/scale.css").read_text() for each in _SHADES
     )
     assert words.recipe["target"]["revision"][:12] in words.method
+    assert words.recipe["draft"]["revision"][:12] in words.method
     assert "reply to “Write a poem.”" in words.method
 
 
@@ -101,7 +102,10 @@ def test_with_an_empty_frame_the_first_word_stays_as_it_is(load):
     models = load(frame="")
     (table,) = models.remix("Cold rain falls")["passages"]
     assert [menu["start"] for menu in table["menus"]] == [5, 10]
-    assert models.words("the")[0]["surprisal"] is None
+    words = models.words("the")
+    assert words[0]["surprisal"] is None
+    assert "outlined word has no figures" in words._repr_html_()
+    assert "draft model" not in words.method
     with pytest.raises(scoring.TextError, match="first word"):
         models.weigh("Cold rain", 0, 4, ["Warm"])
 

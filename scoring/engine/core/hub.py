@@ -116,7 +116,8 @@ def _download(name: str, revision: str | None, on_download: OnDownload) -> Path:
     except (RepositoryNotFoundError, HFValidationError) as error:
         raise ModelError(
             f"There is no model “{name}”, as a folder or on huggingface.co. "
-            "Check REMIXCMS_MODEL, REMIXCMS_DRAFT_MODEL and REMIXCMS_MASKED_MODEL."
+            "Check its spelling, in the argument or the REMIXCMS_MODEL, REMIXCMS_DRAFT_MODEL or "
+            "REMIXCMS_MASKED_MODEL that names it."
         ) from error
     except Exception as error:  # The client raises its own, its transport's and the disk's errors.
         cause = (
@@ -125,8 +126,7 @@ def _download(name: str, revision: str | None, on_download: OnDownload) -> Path:
         at = f" at revision “{revision}”" if revision else ""
         raise ModelError(
             f"The model “{name}”{at} could not be downloaded ({str(cause).splitlines()[0]}). Check "
-            "its name, the connection and the free disk space, or set REMIXCMS_MODEL to a folder "
-            "that holds the model."
+            "its name, the connection and the free disk space, or name a folder that holds it."
         ) from error
 
 

@@ -40,7 +40,8 @@ def place(target: str | None, device: str | None, dtype: str) -> Placement:
     if trouble := trouble_with(found):
         reason = f"The {found} device cannot be used with torch {torch.__version__} ({trouble})."
         if device:
-            raise DeviceError(f"{reason} Unset REMIXCMS_DEVICE to use the CPU.")
+            advice = "To use the CPU, name no device, in REMIXCMS_DEVICE or as an argument."
+            raise DeviceError(f"{reason} {advice}")
         return on_cpu(target, reason)
     if target:
         return Placement(target, found)

@@ -128,7 +128,7 @@ def test_a_model_that_cannot_be_loaded_fails_the_job_and_the_poem_stays(
     page = make_poem(POEM, budget="quick")
     run_jobs(Runner("broken"))
     assert page.jobs.get().state == "failed"
-    assert "Check REMIXCMS_MODEL" in page.jobs.get().error
+    assert "REMIXCMS_MODEL" in page.jobs.get().error
     html = client.get(page.url).text
     assert "silent house" in html
     assert "not available" in html
