@@ -104,16 +104,6 @@ def tables_in(backup):
         return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
 
 
-LESSON = """
-from django.core.management import call_command
-from poems.classroom.models import Exercise
-call_command("create_exercise", "house", "--gap", "door")
-exercise = Exercise.objects.latest("id")
-exercise.students.create(nickname="Quince", token="1", answers={"gap-1": "quince"})
-exercise.reviews.create(number=1, hidden=["quince"])
-"""
-
-
 def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     """Run on PostgreSQL, this is the move from SQLite to it."""
     source, backup, again = (
@@ -123,7 +113,8 @@ def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     )
     (source.home / "media" / "images").mkdir(parents=True)
     (source.home / "media" / "images" / "leaf.jpg").write_text("1")
-    succeeds(source, "shell", "-c", LESSON)  # Its command migrates the database.
+    succeeds(source, "migrate")
+    assert "quince" in str(rows_of(source)["classroom_review"])
     with closing(sqlite3.connect(source.home / "db.sqlite3", isolation_level=None)) as writer:
         writer.executescript("BEGIN IMMEDIATE; DELETE FROM poems_readerselection;")
         assert "Saved remixes: 2." in succeeds(source, "backup", backup)

@@ -60,7 +60,23 @@ def fill(folder):
         f"/admin/pages/{page.pk}/edit/": ["A later draft"],
     }
     (client := Client(HTTP_HOST="localhost")).force_login(user)
-    return shown | add_studies(client, user, runner) | add_magazine(user, runner)
+    shown |= add_studies(client, user, runner) | add_magazine(user, runner)
+    return shown | add_lesson(user)
+
+
+def add_lesson(user):
+    """Its answers will have expired, so only the list is sure to show anything of it."""
+    from poems.classroom.actions.join import join, new_token
+    from poems.classroom.actions.save_answers import save_answers
+    from poems.classroom.actions.set_exercise import set_exercise
+    from poems.models import PoemPage
+    from poems.serving.poem import ServedPoem
+
+    page = PoemPage.objects.get(title="House")
+    exercise = set_exercise(ServedPoem(page), user, [page.text.index("door")])
+    save_answers(join(exercise, "Quince", new_token()), {"gap-1": "quince"}, 1)
+    exercise.reviews.update_or_create(number=1, defaults={"hidden": ["quince"]})
+    return {"/admin/classroom/": ["House"]}
 
 
 def add_magazine(user, runner):
