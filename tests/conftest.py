@@ -5,10 +5,12 @@ import shutil
 import pytest
 from django.contrib.auth.models import Group, Permission, User
 from django.core.cache import cache, caches
+from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from tests import corpus
+from tests.database import migrated_in
 from tests.processes import Installation
 
 settings.register_profile(
@@ -35,17 +37,17 @@ def pytest_runtest_makereport(item):
 
 def pytest_collection_modifyitems(config, items):
     """A run on PostgreSQL repeats only the tests that use its server, and needs no browser."""
-    if not os.environ.get("REMIXCMS_TEST_DATABASE_URL"):
-        return
 
-    def uses_server(item):
+    def belongs(item):
+        if mark := item.get_closest_marker("only_on"):
+            return mark.args == (connection.vendor,)
         has_database = {"db", "transactional_db"} & set(item.fixturenames)
         is_restore = item.path.parent.name == "releases" and "backup" in item.name
         wanted = has_database or is_restore or item.get_closest_marker("django_db")
-        return wanted and "browser" not in item.fixturenames
+        return connection.vendor == "sqlite" or (wanted and "browser" not in item.fixturenames)
 
-    config.hook.pytest_deselected(items=[item for item in items if not uses_server(item)])
-    items[:] = filter(uses_server, items)
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
 
 
 @pytest.fixture(scope="session")
@@ -75,6 +77,20 @@ def tiny(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def migrated(pytestconfig):
+    return migrated_in(pytestconfig.cache.mkdir("databases"))
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(request, django_db_modify_db_settings):
+    """On SQLite, Django is handed a database that has its tables already."""
+    if connection.vendor != "sqlite":
+        return False
+    shutil.copy(request.getfixturevalue("migrated"), connection.settings_dict["TEST"]["NAME"])
+    return True
+
+
+@pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
     """The site's first pages are made once, and not again in every test that can roll back."""
     from tests.pages import make_site
@@ -101,9 +117,10 @@ def runner(site, tiny):
 
 
 @pytest.fixture(scope="session")
-def prepared_home(tmp_path_factory):
-    """A data folder that a first command has set up, to be copied: migrating takes a while."""
-    home = tmp_path_factory.mktemp("prepared") / "home"
+def prepared_home(tmp_path_factory, migrated):
+    """A data folder that a first command has set up, to be copied."""
+    home = tmp_path_factory.mktemp("prepared")
+    shutil.copy(migrated, home / "db.sqlite3")
     assert Installation(home).run("check_precision").returncode == 0
     return home
 

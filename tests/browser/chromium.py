@@ -1,7 +1,13 @@
 import os
 import shutil
 
+# The shell has no window to draw, and takes half the processor time.
+PROGRAM = (
+    os.environ.get("REMIXCMS_TEST_CHROMIUM")
+    or shutil.which("chromium-headless-shell")
+    or shutil.which("chromium")
+)
+
 
 def launch(playwright):
-    program = os.environ.get("REMIXCMS_TEST_CHROMIUM") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=program)
+    return playwright.chromium.launch(executable_path=PROGRAM)

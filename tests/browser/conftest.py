@@ -1,11 +1,13 @@
-import os
-import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
+from django.contrib.contenttypes.models import ContentType
 from django.core.cache import caches
+from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.chromium import launch
+from tests.browser.chromium import PROGRAM, launch
 from tests.browser.reader import Reader
 from tests.pages import give_table, make_poem, make_site
 
@@ -14,7 +16,7 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    if not (shutil.which("chromium") or os.environ.get("REMIXCMS_TEST_CHROMIUM")):
+    if not PROGRAM:
         pytest.skip("no chromium on PATH, and REMIXCMS_TEST_CHROMIUM is not set")
     # Playwright runs an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
@@ -44,10 +46,24 @@ def new_tab(browser):
     assert problems == []
 
 
+@pytest.fixture(scope="package")
+def first_site():
+    """A copy of the database, once a test has made the site's first pages in it."""
+    with closing(sqlite3.connect(":memory:")) as copy:
+        yield copy
+
+
 @pytest.fixture
-def site(browser, transactional_db):
+def site(browser, transactional_db, first_site):
     for cache in caches.all():
         cache.clear()
+    connection.ensure_connection()
+    if first_site.execute("SELECT 1 FROM sqlite_master").fetchone():
+        first_site.backup(connection.connection)
+        ContentType.objects.clear_cache()
+    else:
+        make_site()
+        connection.connection.backup(first_site)
     return make_site()
 
 

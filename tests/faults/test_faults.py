@@ -52,7 +52,7 @@ def table_of(client):
             reply = client.get(f"{page.url}remix/")
             return reply.status_code == 200 and reply.json()
 
-        document = wait_for(served, f"a table for {page}")
+        document = wait_for(served, f"a table for {page}", pause=0.4)
         (table,) = document["passages"]
         assert document["text"] == page.text
         assert None not in table["scores"]
@@ -70,7 +70,14 @@ def assert_as_undisturbed(table, page, tiny):
     assert table["scores"] == pytest.approx(expected["scores"], abs=0.0011)
 
 
-@pytest.mark.parametrize("press", ["embedded", "redis"], indirect=True)
+@pytest.mark.parametrize(
+    "press",
+    [
+        pytest.param("embedded", marks=pytest.mark.only_on("sqlite")),
+        pytest.param("redis", marks=pytest.mark.only_on("postgresql")),
+    ],
+    indirect=True,
+)
 def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death(
     press, table_of, tiny
 ):
@@ -117,6 +124,7 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
     assert len(stored_readings()) == readings_in(table_of(page))
 
 
+@pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize("press", ["embedded"], indirect=True)
 def test_the_queue_outlives_a_poem_that_kills_its_worker_a_damaged_model_and_a_dead_gpu(
     press, table_of, tiny, tmp_path
@@ -148,6 +156,7 @@ def test_the_queue_outlives_a_poem_that_kills_its_worker_a_damaged_model_and_a_d
     assert "runs on the CPU" in worker.output
 
 
+@pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize("press", ["redis"], indirect=True)
 def test_saves_and_jobs_outlive_a_redis_that_hangs_dies_and_comes_back_empty(press, table_of):
     worker = press.start_worker()
@@ -169,6 +178,7 @@ def test_saves_and_jobs_outlive_a_redis_that_hangs_dies_and_comes_back_empty(pre
     table_of(while_down)
 
 
+@pytest.mark.only_on("postgresql")
 @pytest.mark.parametrize("press", ["redis"], indirect=True)
 def test_a_second_worker_scores_part_of_the_firsts_table(press, table_of, tiny):
     workers = [press.start_worker(name) for name in ("first", "second")]

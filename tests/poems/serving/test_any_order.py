@@ -164,7 +164,13 @@ VERBS = """save publish schedule let_time_pass revert copy alias convert_alias r
     save_remix save_remix""".split()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(seed, marks=pytest.mark.only_on(vendor))
+        for seed, vendor in enumerate(2 * ["sqlite", "postgresql"])
+    ],
+)
 def test_no_order_of_events_shows_what_is_refused_vetoed_or_unapproved(log_in, monkeypatch, seed):
     monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 10**6)
     magazine, history = Magazine(seed, log_in("Editors"), log_in("Moderators")), []
