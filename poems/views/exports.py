@@ -1,7 +1,6 @@
 """Files of a poem, a cited version, a saved remix or a collection."""
 
 from collections.abc import Callable
-from itertools import starmap
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.text import slugify
@@ -65,7 +64,8 @@ def export_words(
         raise Http404("No poem here has a stall map that may be downloaded.")
     if len(ids) > MOST_POEMS and not is_static(request):
         return refusal(f"A table of more than {MOST_POEMS} poems is exported by the editors.")
-    tabled = starmap(Tabled.of, maps_of(ids, site, request.GET.get("recipe", "")))
+    maps = maps_of(ids, site, request.GET.get("recipe", ""))
+    tabled = (Tabled.of(*each, request) for each in maps)
     name = page.slug if page else slugify(site.name, allow_unicode=True) or "site"
     return _too_often(request, len(ids) // 10 + 1) or table_response(tabled, name)
 

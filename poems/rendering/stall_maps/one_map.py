@@ -61,7 +61,7 @@ def map_response(
         if not downloads:
             raise Http404("This poem may not be downloaded.")
         if page := mapped.page:
-            return table_response([Tabled.of(page, stall_map)], page.slug)
+            return table_response([Tabled.of(page, stall_map, request)], page.slug)
         tabled = Tabled(mapped.title, text, stall_map.pieces(), stall_map.recipe)
         return table_response([tabled], slugify(mapped.title, allow_unicode=True) or "text")
 

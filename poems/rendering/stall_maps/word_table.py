@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from poems.formats.spreadsheet import more_csv, write_csv
@@ -32,9 +32,11 @@ class Tabled(NamedTuple):
     """A poem's address, or a file's path."""
 
     @classmethod
-    def of(cls, page: PoemPage, stall_map: StallMap) -> "Tabled":
+    def of(
+        cls, page: PoemPage, stall_map: StallMap, request: HttpRequest | None = None
+    ) -> "Tabled":
         published = f"{page.first_published_at:%Y-%m-%d}" if page.first_published_at else ""
-        about = page.attribution, page.date or published, page.url or ""
+        about = page.attribution, page.date or published, page.get_full_url(request) or ""
         return cls(page.title, page.mapped_text, stall_map.pieces(), stall_map.recipe, *about)
 
 

@@ -109,7 +109,7 @@ def test_a_poems_figures_follow_from_its_download(mapped, client):
     assert [rows[0][name] for name in ("poem", "date", "source", "revision")] == [
         "'=Kettle",
         "1899",
-        page.url,
+        page.full_url,
         page.stall_map.recipe["target"]["revision"],
     ]
     words = [float(row["target_surprisal"]) for row in rows if row["kind"] == "word"]

@@ -20,8 +20,18 @@ from poems.static_site import crawl
 from poems.static_site.addresses import Address, ExportError, site_url
 from poems.static_site.links import change_links
 from tests.magazine import block, make_essay, make_issue, make_picture, make_recording, publish
-from tests.pages import MENUS, cite, edit, give_table, give_words_so_far, make_poem, set_site
+from tests.pages import (
+    MENUS,
+    cite,
+    edit,
+    give_table,
+    give_words_so_far,
+    make_poem,
+    run_jobs,
+    set_site,
+)
 from tests.poems.loom.trees import forked
+from tests.poems.management.test_corpus import rows_of
 from tests.static_site import URL, all_words, broken_links, export, files_in, links_of
 
 ADMIN = "/admin/poems/export/"
@@ -112,6 +122,15 @@ def test_a_page_is_the_live_sites_with_every_address_at_the_new_url(site, client
         assert "localhost" not in text, name
     assert f'href="{url}/feed/index.xml" rel="self"' in files["feed/index.xml"].decode()
     assert files[f"recordings/{page.pk}/{page.recording_id}.wav"] == page.recording.file.read()
+
+
+def test_a_table_of_words_names_its_poems_at_the_new_url(runner, tmp_path):
+    page = make_poem("low water", stall_map_is_public=True)
+    run_jobs(runner)
+    export(tmp_path)
+    tables = [table for name, table in files_in(tmp_path).items() if name.endswith("words.csv")]
+    assert len(tables) >= 2
+    assert {row["source"] for table in tables for row in rows_of(table)} == {URL + page.url}
 
 
 def test_a_poem_that_is_being_scored_waits_for_nothing(site, tmp_path):
