@@ -56,8 +56,8 @@ def targets():
     from scoring.stall_map.word_ends import find_segments
     from scoring.text import normalise, validate
     from tests.editions import TEXT, edition_of
+    from tests.poems.formats.tei_files import WITNESSES, tei
     from tests.poems.formats.test_tei_export import whole
-    from tests.poems.formats.test_tei_import import WITNESSES, tei
 
     def verse(act):
         return lambda text: validate(normalise(text)) or act(normalise(text))

@@ -16,7 +16,7 @@ from poems.models import (
 from tests.book_files import post, wordpress_export
 from tests.pages import edit
 from tests.poems.formats.reading import png, zipped
-from tests.poems.formats.test_tei_import import WITNESSES, tei
+from tests.poems.formats.tei_files import WITNESSES, tei
 
 IMPORT = "/admin/poems/import/"
 BOOK = "# Ash\ngrey\nbark\n\nYew\n\ndark\n\n# Elm\ntall\n\n# Oak\nbroad"

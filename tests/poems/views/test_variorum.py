@@ -23,7 +23,7 @@ from tests.pages import cite, edit, give_table, make_collection, make_poem, make
 from tests.poems.admin.test_admin import submit
 from tests.poems.admin.test_import import Preview
 from tests.poems.admin.test_steering import act, served
-from tests.poems.formats.test_tei_import import WITNESSES, tei
+from tests.poems.formats.tei_files import WITNESSES, tei
 
 MENUS = {"cools": ["waits", "hums"], "walking": ["falling"]}
 
