@@ -17,9 +17,8 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 
 from poems.models import Job, Worker
 from poems.serving.limits import forget_expired
-from poems.worker.claims import requeue_lost_jobs, sign_off, sign_on
+from poems.worker.claims import sign_off, sign_on
 from poems.worker.runner import DeviceLostError, Runner
-from poems.worker.slices import work_for
 from poems.worker.waking import TASK, wake_worker
 
 logger = logging.getLogger(__name__)
@@ -37,12 +36,8 @@ _stopping = threading.Event()
 @shared_task(name=TASK, bind=True)
 def work(task: Task) -> None:
     """Run slices for a while. If work is left, send a new message to go on with it."""
-    worker = task.request.hostname
-    runner = _runner(worker)
     try:
-        runner.release_stranded()
-        requeue_lost_jobs(worker)
-        if work_for(TASK_SECONDS, iter(runner.run_slice, False)):
+        if _runner(task.request.hostname).run_for(TASK_SECONDS):
             # Any worker may get a message, so there is one for each, this one included.
             for _ in range(max(1, Worker.objects.running().count())):
                 wake_worker()

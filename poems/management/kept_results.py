@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
+from poems.rendering.whole_files import write_whole
 from scoring.recipe import digest
 
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -28,9 +28,6 @@ class KeptResults:
         """The result as JSON gives it back, whether it was kept or is made now."""
         path = self._folder / f"{digest(key)}.json"
         if not path.exists():
-            result = make()
-            with NamedTemporaryFile("w", dir=self._folder, delete=False) as draft:
-                draft.write(json.dumps(result))
-            Path(draft.name).replace(path)
+            write_whole(path, json.dumps(make()).encode())
         path.touch()
         return json.loads(path.read_bytes())

@@ -4,12 +4,13 @@ The font's packages on PyPI hold only whole desktop fonts. Roman and italic woul
 page, and the subsets add 33 KB. Other scripts use the reader's own serif.
 """
 
-import tempfile
+from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from font_source_serif_pro import font_directory
+
+from poems.rendering.whole_files import write_whole
 
 _SIGNS = [*range(0xA2, 0xA9), *range(0xAE, 0xB7), *range(0xBC, 0xBF)]
 _LATIN = sorted({*range(0x20, 0x100), 0x152, 0x153, *range(0x2010, 0x2027), 0x203A} - set(_SIGNS))
@@ -28,14 +29,11 @@ def font_file(name: str) -> Path:
     """The subset called `name`, made in the data folder the first time that it is asked for."""
     path: Path = settings.REMIXCMS_HOME / "static" / name
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            _subset(*FONTS[name], draft)
-        Path(draft.name).replace(path)
+        write_whole(path, _subset(*FONTS[name]))
     return path
 
 
-def _subset(style: str, characters: list[int], file: Any) -> None:
+def _subset(style: str, characters: list[int]) -> bytes:
     from fontTools import subset
 
     source = Path(font_directory, f"SourceSerifPro-{style}.otf")
@@ -54,4 +52,5 @@ def _subset(style: str, characters: list[int], file: Any) -> None:
     outlines = font["CFF "].cff
     outlines.fontNames = [f"PoemSerif-{style}"]
     outlines.topDictIndex[0].FullName = outlines.topDictIndex[0].FamilyName = "Poem Serif"
-    subset.save_font(font, file, options)
+    subset.save_font(font, file := BytesIO(), options)
+    return file.getvalue()

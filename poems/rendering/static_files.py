@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import tinycss2
@@ -13,6 +12,7 @@ from django.core.files.storage import FileSystemStorage
 from poems.hosting import is_guest
 from poems.rendering.fonts import FONTS, font_file
 from poems.rendering.offline import STATIC
+from poems.rendering.whole_files import write_whole
 
 _HOSTED = "poems/hosted.css"
 # `:where` adds no weight, so the rules rank among the other sheets' as they do in `site.css`.
@@ -44,10 +44,7 @@ def _made(name: str) -> Path:
     source = (STATIC / "site.css").read_text(encoding="utf-8")
     styles = ("".join(_confined(tinycss2.parse_stylesheet(source, True, True))) + _WRAPPER).encode()
     if not path.exists() or path.read_bytes() != styles:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            draft.write(styles)
-        Path(draft.name).replace(path)
+        write_whole(path, styles)
     return path
 
 

@@ -13,8 +13,15 @@ from django.db.models import F
 from django.utils.module_loading import import_string
 
 from poems.models import Job, Worker
-from poems.worker.claims import claim_job, requeue_after_device_fault, sign_on, update_claimed
+from poems.worker.claims import (
+    claim_job,
+    requeue_after_device_fault,
+    requeue_lost_jobs,
+    sign_on,
+    update_claimed,
+)
 from poems.worker.loading import load_models
+from poems.worker.slices import work_for
 from scoring.errors import ScoringError
 
 if TYPE_CHECKING:
@@ -56,9 +63,15 @@ class Runner:
         self._preparation = ""
         self._resting_until = 0.0
 
+    def run_for(self, seconds: float) -> bool:
+        """Take back lost jobs, and run slices for about `seconds`. True if work may be left."""
+        self._release_stranded()
+        requeue_lost_jobs(self._name)
+        return bool(work_for(seconds, iter(self.run_slice, False)))
+
     def run_slice(self, seconds: float = SLICE_SECONDS) -> bool:
         """Work on the most urgent job for about `seconds`. False if no job is due."""
-        self.release_stranded()
+        self._release_stranded()
         job = claim_job(self._name) if time.monotonic() >= self._resting_until else None
         if job is None:
             return False
@@ -80,7 +93,7 @@ class Runner:
             self._fail(job, f"The work broke off ({cause}). See the worker's log.")
         return True
 
-    def release_stranded(self) -> None:
+    def _release_stranded(self) -> None:
         """Queue again the job that was in hand when the database failed."""
         if self._stranded:
             update_claimed(self._stranded, state=Job.State.QUEUED, preparation="")

@@ -9,10 +9,9 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 
 from poems.management.base import SiteCommand
 from poems.serving.limits import forget_expired
-from poems.worker.claims import requeue_lost_jobs, sign_off, sign_on
+from poems.worker.claims import sign_off, sign_on
 from poems.worker.loading import discard_partial_downloads
 from poems.worker.runner import DeviceLostError, Runner
-from poems.worker.slices import work_for
 
 _ROUND_SECONDS = 10
 _REST_SECONDS = 1
@@ -43,10 +42,8 @@ class Command(SiteCommand):
         try:
             close_old_connections()
             sign_on(name)
-            runner.release_stranded()
-            requeue_lost_jobs(name)
             forget_expired()
-            if work_for(_ROUND_SECONDS, iter(runner.run_slice, False)):
+            if runner.run_for(_ROUND_SECONDS):
                 return
         except (OperationalError, InterfaceError) as error:
             self.tell(f"The database cannot be used ({error}). The work waits until it can.")
