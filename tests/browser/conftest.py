@@ -5,13 +5,23 @@ import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.core.cache import caches
 from django.db import connection
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.browser.chromium import PROGRAM, launch
 from tests.browser.reader import Reader
 from tests.pages import give_table, make_poem, make_site
 
 expect.set_options(timeout=15_000)
+
+
+def then_loaded(act):
+    """Playwright goes on as soon as a new page begins to arrive, before its scripts have run."""
+
+    def patient(locator, *arguments, **options):
+        act(locator, *arguments, **options)
+        locator.page.wait_for_load_state()
+
+    return patient
 
 
 @pytest.fixture(scope="package")
@@ -21,6 +31,8 @@ def browser():
     # Playwright runs an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        for name in ("click", "press"):
+            patch.setattr(Locator, name, then_loaded(getattr(Locator, name)))
         yield launch(playwright)
 
 

@@ -1,5 +1,7 @@
 """What a reader does on a poem's page, and the figures that a table implies."""
 
+from contextlib import contextmanager
+
 import numpy as np
 
 from poems.rendering.wording import percent
@@ -58,3 +60,16 @@ def implied(document, selection, menu, temperature=1):
     return [
         percent(share) for share in menu_shares(scores_of(document), selection, menu, temperature)
     ]
+
+
+@contextmanager
+def before_scripts(tab, address):
+    """Open a page as on a slow connection: its scripts arrive only as the block ends."""
+    held = []
+    tab.route("**/*.js*", lambda route: held.append(route))
+    tab.goto(address, wait_until="commit")
+    yield
+    for route in held:
+        route.continue_()
+    tab.unroute("**/*.js*")
+    tab.wait_for_load_state()

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scoring.engine.core.model import Models
+from tests.browser.reader import before_scripts
 from tests.browser.test_accessibility import needs_axe, problems
 from tests.pages import make_collection, make_poem
 from tests.poems.views.test_stall_maps import mapped
@@ -61,6 +62,13 @@ def test_a_writer_reads_the_map_and_its_rejected_words_by_keyboard(visit, poem):
         writer(".piece:focus").evaluate("piece => piece.closest('.row').firstChild.textContent")
         == "2"
     )
+
+
+def test_a_measure_chosen_before_the_script_came_is_the_panels_too(new_tab, poem, live_server):
+    tab = new_tab()
+    with before_scripts(tab, f"{live_server.url}{poem.url}stalls/"):
+        tab.locator(".measures").get_by_label("Large model").check()
+    expect(tab.locator("#models").get_by_label("Large model")).to_be_checked()
 
 
 def test_a_click_shows_either_models_expectations_and_the_table_has_every_piece(visit, poem):

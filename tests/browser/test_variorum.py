@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from poems.models import Witness
 from tests.browser.editor import log_in, publish
+from tests.browser.reader import before_scripts
 from tests.browser.test_accessibility import needs_axe, problems
 from tests.editions import DRAFT, PROOF, TEXT
 from tests.pages import give_table, make_poem
@@ -34,6 +35,13 @@ def test_a_scholar_filters_by_keyboard_and_downloads_what_is_shown(visit, poem):
         scholar.tab.get_by_role("link", name="TEI").click()
     xml = download.value.path().read_text()
     assert [word in xml for word in ("sleet", "running", "falling")] == [True, False, False]
+
+
+def test_a_filter_ticked_before_the_script_came_is_applied(new_tab, poem, live_server):
+    tab = new_tab()
+    with before_scripts(tab, f"{live_server.url}{poem.url}variorum/"):
+        tab.get_by_label("B", exact=True).uncheck()
+    expect(tab.locator("thead .siglum")).to_have_text(["A", "C"])
 
 
 def test_a_scholar_cites_a_long_poem_and_an_address_finds_its_line(visit):

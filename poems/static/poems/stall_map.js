@@ -97,9 +97,12 @@ map.addEventListener("click", ({ target }) => {
 });
 onClick("#close", close);
 find(".map-spread").addEventListener("keydown", ({ key }) => key === "Escape" && close());
-find(".measures").addEventListener("change", ({ target }) => {
-  const model = target instanceof HTMLInputElement && document.querySelector(`#models [value="${target.value}"]`);
+
+function followMeasure() {
+  const model = document.querySelector(`#models [value="${find(".measures :checked", HTMLInputElement).value}"]`);
   if (!(model instanceof HTMLInputElement)) return;
   model.checked = true;
   model.dispatchEvent(new Event("input", { bubbles: true }));
-});
+}
+find(".measures").addEventListener("change", followMeasure);
+followMeasure(); // The measures work without this script, so one may have been chosen before it came.

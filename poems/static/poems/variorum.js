@@ -39,5 +39,7 @@ if (form instanceof HTMLFormElement) {
       if (error.name !== "AbortError") form.submit();
     }),
   );
-  if (still?.tickFromAddress(form)) refresh(form);
+  // A box may have been ticked before this script came, or by the browser on going back.
+  const isTicked = [...form.querySelectorAll("input")].some((box) => box.checked !== box.defaultChecked);
+  if (still?.tickFromAddress(form) || isTicked) refresh(form);
 }
