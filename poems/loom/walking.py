@@ -52,9 +52,7 @@ class Walk:
 
     @property
     def models(self) -> list[str]:
-        named = (
-            span.get("model", "a language model") for span in self.spans if span["by"] == MODEL
-        )
+        named = (span.get("model", "an unnamed one") for span in self.spans if span["by"] == MODEL)
         return list(dict.fromkeys(named))
 
     @property

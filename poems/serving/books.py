@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.text import get_text_list
+from wagtail.models import Page
 
 from poems.formats.imported import FormatError
 from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
+from poems.models.public import only_public
 from poems.searching.words import sort_key
 from poems.serving.pieces import Sections, people_of, sections_of
 
@@ -94,6 +96,8 @@ class Book:
     def remarks(self) -> list[str]:
         """What an editor should know before giving the book to anyone."""
         said = []
+        if not only_public(Page.objects).filter(pk=self.page.pk).exists():
+            said.append(f"“{self.page.title}” is private on the site, but the book holds it.")
         entries = self.collection.entries.all() if self.collection else []
         if (absent := len({each.poem_id for each in entries}) - len(self.pieces)) > 0:
             said.append(f"Left out, as unpublished or private: {absent} of its pieces.")

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import regex
-from django.conf import settings
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -15,6 +14,7 @@ from poems.models import Generation, Job
 from poems.searching.static_index import index_files
 from poems.serving.content_policy import policy
 from poems.serving.old_addresses import QUERY_NAMES
+from poems.serving.own_addresses import live_urls, without_host
 from poems.static_site.addresses import Address, absolute_link, relative_link
 from poems.static_site.asking import StaticRequest, ask, theme_files
 from poems.static_site.links import change_links
@@ -68,7 +68,7 @@ class Crawl:
         self._generation = _generation()
         self._public = PublicSite()
         self._redirects = dict(self._public.redirects())
-        self._live_urls = {self._public.site.root_url, settings.REMIXCMS_URL} - {""}
+        self._live_urls = live_urls()
         # A link to a page can be written long before the page is.
         self._names: dict[Address, str | None] = {
             Address(path): Address(path).file() for path in self._public.pages
@@ -189,7 +189,7 @@ class Crawl:
                     return absolute_link(self._url, name) + rest
                 return relative_link(holder.name, name) + rest
         inner = self._within(link, holder.address)
-        if inner is None or "://" in link:  # Something else may be served at that host.
+        if inner is None or ("://" in link and without_host(link) == link):
             return link
         onward = self._redirects.get(Address.parse(inner)[0].path.rstrip("/"), "")
         if "://" in onward:

@@ -10,13 +10,14 @@ import regex
 from django.urls import Resolver404, resolve
 from django.utils.encoding import iri_to_uri
 from wagtail.images.models import Image, SourceImageIOError
-from wagtail.models import Page, Site
+from wagtail.models import Page
 
 from poems.models.public import only_public
 from poems.rendering.books.chapters import Chapter
 from poems.rendering.cards.content import Card
 from poems.rendering.cards.drawing import COVER_SIZE, draw_cover
 from poems.serving.books import Book
+from poems.serving.own_addresses import pages_at, without_host
 
 _ELSEWHERE = regex.compile(r"https?://[^\s/?#]|mailto:.|tel:.", regex.IGNORECASE)
 _PUBLIC_ROUTES = ("cited_version", "feed", "saved_remix", "search", "tag")
@@ -72,7 +73,7 @@ def mend_links(book: Book, chapters: list[Chapter], address: Callable[[Chapter],
     for chapter in chapters:
         anchors = {f"#{name}" for name in chapter.element.xpath(".//@id")}
         for link in chapter.element.findall(".//a"):
-            target = link.get("href", "").strip()
+            target = without_host(link.get("href", "").strip())
             if target in inner or target in anchors:
                 link.set("href", inner.get(target, target))
             elif found := _outer(book, target):
@@ -100,7 +101,4 @@ def _is_public(path: str) -> bool:
     with suppress(Resolver404):
         if resolve(path).url_name in _PUBLIC_ROUTES:
             return True
-    home = Site.objects.get(is_default_site=True).root_page.url_path
-    holder = path.removesuffix("/").rpartition("/")[0]
-    paths = [home + path[1:], *([f"{home}{holder[1:]}/"] if holder.count("/") > 1 else [])]
-    return bool(only_public(Page.objects).filter(url_path__in=paths).exists())
+    return bool(only_public(Page.objects).filter(url_path__in=pages_at(path)).exists())

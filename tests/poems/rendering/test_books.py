@@ -146,6 +146,8 @@ def test_a_book_holds_the_published_text_and_nothing_else(site, tmp_path):
         )
         assert [each for each in absent if each in words] == []
     assert "unpublished or private: 1" in said
+    assert "is private on the site" not in said
+    assert "“Hiddentitle” is private on the site" in book(private.url, path)
     with pytest.raises(CommandError, match="is not published"):
         book(draft.slug, path)
     with pytest.raises(CommandError, match="no public poem or essay"):
@@ -181,3 +183,13 @@ def test_a_link_to_a_place_in_a_poem_of_the_book_leads_to_the_poem(site, tmp_pat
     issue = publish(make_issue([poem, other]))
     call_command("export_book", issue.url, "-o", str(tmp_path / "book.html"))
     assert f'href="#poem-{poem.pk}">the salt</a>' in (tmp_path / "book.html").read_text()
+
+
+def test_a_link_pasted_with_the_sites_host_is_one_of_the_sites(site, tmp_path):
+    poem, draft = make_poem("salt", "Salt"), make_poem("x", "Unborn", live=False)
+    note = f"[in]({poem.full_url}) [draft]({draft.full_url}) [shop](http://localhost/shop/)"
+    issue = publish(make_issue([poem, make_poem("tide", "Tide", note=note)]))
+    book(issue.url, path := tmp_path / "book.html")
+    assert f'href="#poem-{poem.pk}"' in path.read_text().partition('class="note"')[2]
+    assert "unborn" not in words_in(path)
+    assert 'href="http://localhost/shop/"' in path.read_text()

@@ -292,3 +292,13 @@ def test_a_dead_link_is_named_in_its_own_letters(site):
     exported = crawl.Crawl(URL, Mock())
     list(exported.files())
     assert "/poems/море/ (on /poems/salt/)" in exported.remarks[0]
+
+
+def test_a_link_pasted_with_the_live_host_leads_to_nothing_private(site, tmp_path):
+    draft = make_poem("x", "Unborn", live=False)
+    proof = ProofLink.objects.create(page=draft)
+    links = (draft.url, f"{draft.url}variorum/", f"/proof/{proof.token}/", "/shop/")
+    make_poem("salt", "Salt", note=" ".join(f"[See](http://localhost{each})" for each in links))
+    assert "/poems/unborn/ (on /poems/salt/)" in export(tmp_path)
+    kept = links_of((tmp_path / "poems/salt/index.html").read_bytes())
+    assert [each for each in kept if "localhost" in each] == ["http://localhost/shop/"]
