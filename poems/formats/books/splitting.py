@@ -138,8 +138,12 @@ def _straighten(paragraphs: list[Paragraph]) -> None:
 def _put_title_on_top(manuscript: Manuscript) -> None:
     """Front matter gave the title, which a heading may repeat."""
     first = next((each for each in manuscript.paragraphs if not each.is_empty), None)
-    if first and first.is_styled and folded(words(first)) == folded(manuscript.title):
-        manuscript.paragraphs.remove(first)
+    if first:
+        # Plain text starts a page at its top, and a line that stands alone there is its heading.
+        is_typed = first.new_page and len(first.lines) == 1 and len(manuscript.paragraphs) > 1
+        first.new_page = False
+        if (first.is_styled or is_typed) and folded(words(first)) == folded(manuscript.title):
+            manuscript.paragraphs.remove(first)
     manuscript.paragraphs.insert(0, Paragraph([manuscript.title.replace("*", "\\*")], heading=0))
 
 

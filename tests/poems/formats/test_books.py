@@ -1,6 +1,7 @@
 import pytest
 
 from poems.formats.archives import Unpacker
+from poems.formats.books.splitting import find_poems
 from poems.formats.documents import read_document
 from poems.formats.paragraphs import as_verse
 from tests.book_files import epub
@@ -247,3 +248,21 @@ def test_a_text_file_may_have_front_matter(end):
     manuscript = read_document("hill.txt", text.encode(), Unpacker())
     assert (manuscript.title, manuscript.poet) == ("Hill", "The Poet")
     assert as_verse(manuscript.paragraphs).strip("\n") == "the road\n  winds up"
+
+
+@pytest.mark.parametrize("split", [True, False])
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("the tide\ngoes out", "the tide\ngoes out"),
+        ("\n\nSalt\n\nthe tide goes out", "Salt\n\nthe tide goes out"),
+        ("LOW WATER\n\nthe tide\ngoes out", "the tide\ngoes out"),
+        ("Low water\nand a gull", "Low water\nand a gull"),
+        ("Low water", "Low water"),
+    ],
+)
+def test_front_matter_gives_a_text_files_poem_its_title(body, text, split):
+    typed = f"---\ntitle: Low Water\n---\n{body}\n"
+    found = find_poems(read_document("a.txt", typed.encode(), Unpacker()), split)
+    assert [(each.title, each.text) for each in found.poems] == [("Low Water", text)]
+    assert found.left_out == []
