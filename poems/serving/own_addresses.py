@@ -1,6 +1,5 @@
-"""Knowing a link to this site that was pasted with its host."""
+"""Knowing the site's own addresses, even in a link that was pasted with its host."""
 
-from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
@@ -17,7 +16,9 @@ def without_host(link: str) -> str:
 
     Any other link stays as it is, since something else may be served at the same host.
     """
-    for url in live_urls() if "://" in link else ():
+    if "://" not in link:
+        return link
+    for url in live_urls():
         inner = link.removeprefix(url) or "/"
         if link.startswith(url) and inner.startswith("/") and _is_own(inner):
             return inner
@@ -31,9 +32,16 @@ def pages_at(path: str) -> list[str]:
     return [home + path[1:], *([f"{home}{holder[1:]}/"] if holder.count("/") > 1 else [])]
 
 
+def route_name(path: str, urlconf: str | None = None) -> str | None:
+    """An empty string if there is no such route, and None if it has no name."""
+    try:
+        return resolve(path, urlconf).url_name
+    except Resolver404:
+        return ""
+
+
 def _is_own(link: str) -> bool:
     path = unquote(urlsplit("/" + link.lstrip("/")).path).rstrip("/") + "/"
-    with suppress(Resolver404):
-        if resolve(path).url_name != "wagtail_serve":
-            return True
+    if route_name(path) not in ("", "wagtail_serve"):
+        return True
     return bool(Page.objects.filter(url_path__in=pages_at(path)).exists())

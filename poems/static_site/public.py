@@ -7,13 +7,14 @@ from urllib.parse import unquote
 
 from django.conf import settings
 from django.db.models import prefetch_related_objects
-from django.urls import Resolver404, resolve, reverse
+from django.urls import reverse
 from wagtail.contrib.redirects.models import Redirect
 from wagtail.models import Page, Site
 
 from poems.hosting import is_guest
 from poems.models import CitedVersion, PoemPage, ReaderSelection
 from poems.models.public import only_public
+from poems.serving.own_addresses import route_name
 from poems.static_site.addresses import Address, ExportError
 
 PAGE_ROUTES = ("variorum/", "stalls/", "embed/")
@@ -66,9 +67,9 @@ class PublicSite:
             return False
         if path.startswith(settings.STATIC_URL) or self.page_at(path):
             return True
-        if _route_name(path) == "wagtaildocs_serve":
+        if route_name(path) == "wagtaildocs_serve":
             return True
-        return _route_name(path, "poems.urls") not in ("", *_NEEDING_A_SERVER)
+        return route_name(path, "poems.urls") not in ("", *_NEEDING_A_SERVER)
 
     def redirects(self) -> Iterator[tuple[str, str]]:
         """Each old address with where it leads. One to a page that is not public is left out."""
@@ -91,12 +92,4 @@ def _load(pk: int) -> Any:
 
 
 def _is_page(path: str) -> bool:
-    return Address(path).is_storable and _route_name(path) == "wagtail_serve"
-
-
-def _route_name(path: str, urlconf: str | None = None) -> str | None:
-    """An empty string if there is no such route, and None if it has no name."""
-    try:
-        return resolve(path, urlconf).url_name
-    except Resolver404:
-        return ""
+    return Address(path).is_storable and route_name(path) == "wagtail_serve"

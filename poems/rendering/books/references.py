@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import regex
-from django.urls import Resolver404, resolve
+from django.urls import resolve
 from django.utils.encoding import iri_to_uri
 from wagtail.images.models import Image, SourceImageIOError
 from wagtail.models import Page
@@ -17,7 +17,7 @@ from poems.rendering.books.chapters import Chapter
 from poems.rendering.cards.content import Card
 from poems.rendering.cards.drawing import COVER_SIZE, draw_cover
 from poems.serving.books import Book
-from poems.serving.own_addresses import pages_at, without_host
+from poems.serving.own_addresses import pages_at, route_name, without_host
 
 _ELSEWHERE = regex.compile(r"https?://[^\s/?#]|mailto:.|tel:.", regex.IGNORECASE)
 _PUBLIC_ROUTES = ("cited_version", "feed", "saved_remix", "search", "tag")
@@ -98,7 +98,6 @@ def _outer(book: Book, target: str) -> str:
 
 def _is_public(path: str) -> bool:
     """Whether it is a public page, one of its routes, or one of the site's own public addresses."""
-    with suppress(Resolver404):
-        if resolve(path).url_name in _PUBLIC_ROUTES:
-            return True
+    if route_name(path) in _PUBLIC_ROUTES:
+        return True
     return bool(only_public(Page.objects).filter(url_path__in=pages_at(path)).exists())
