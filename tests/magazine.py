@@ -5,6 +5,7 @@ import wave
 from datetime import date
 
 from django.core.files.base import ContentFile
+from PIL import ExifTags, PngImagePlugin
 from PIL import Image as Pillow
 from wagtail.documents.models import Document
 from wagtail.images.models import Image
@@ -18,6 +19,26 @@ from poems.models import (
     EssayIndexPage,
     EssayPage,
 )
+
+SECRET = "Quince Cottage"
+
+
+def saved(picture, ending, **options):
+    picture.save(file := io.BytesIO(), Pillow.registered_extensions()[f".{ending}"], **options)
+    return file.getvalue()
+
+
+def photograph(ending="jpg", size=(120, 80)):
+    """Taken sideways: upright, it is red above and blue below."""
+    picture = Pillow.new("RGB", size, "blue")
+    picture.paste("red", (0, 0, size[0] // 2, size[1]))
+    exif, text = Pillow.Exif(), PngImagePlugin.PngInfo()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.Artist] = SECRET
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSMapDatum] = SECRET
+    text.add_text("Location", SECRET)
+    notes = {"exif": exif.tobytes(), "xmp": f"<x>{SECRET}</x>".encode(), "comment": SECRET}
+    return saved(picture, ending, pnginfo=text, **notes)
 
 
 def png(width=900, height=600):

@@ -1,12 +1,12 @@
 """Keep a variorum as it now stands, under a lasting address."""
 
-from contextlib import suppress
-from io import BytesIO
+from collections.abc import Collection
 
-from wagtail.images.models import Filter, Image, SourceImageIOError
+from wagtail.images.models import Image
 
 from poems.models import CitedImage, CitedVersion, ModelProposal, PoemPage
 from poems.models.citations import IMAGE_SIZES
+from poems.rendering.pictures import new_jpeg, without_metadata
 from poems.serving.editions import content_of, version_token
 
 
@@ -18,21 +18,32 @@ def cite_version(page: PoemPage, proposal: ModelProposal | None) -> CitedVersion
     return CitedVersion.objects.get_or_create(token=token, defaults=fields)[0]
 
 
+def cited_images(ids: Collection[int]) -> set[tuple[str, int]]:
+    """Each version's token with each of these images that it shows and has no copy of."""
+    listed = CitedVersion.objects.values_list("token", "content__about__witnesses")
+    shown = {
+        (token, each["image_id"])
+        for token, witnesses in listed.iterator(20)
+        for each in witnesses
+        if each["image_id"] in ids
+    }
+    return shown - set(CitedImage.objects.values_list("version", "image_id"))
+
+
 def keep_cited_image(image: Image) -> None:
     """Give each version that shows this image its own copy, before the image is lost."""
-    listed = CitedVersion.objects.values_list("token", "content__about__witnesses")
-    tokens = [
-        token
-        for token, witnesses in listed.iterator(20)
-        if any(each["image_id"] == image.pk for each in witnesses)
-    ]
-    for size, spec in IMAGE_SIZES.items() if tokens else ():
-        with suppress(SourceImageIOError, FileNotFoundError):
-            # A stored rendition would refer to the row that is being deleted.
-            Filter(f"{spec}|format-jpeg").run(image, output := BytesIO())
-            jpeg = output.getvalue()
+    cited = cited_images([image.pk])
+    for size, spec in IMAGE_SIZES.items():
+        if cited and (jpeg := new_jpeg(image, spec)):
             copies = [
-                CitedImage(version_id=token, image_id=image.pk, size=size, jpeg=jpeg)
-                for token in tokens
+                CitedImage(version_id=t, image_id=pk, size=size, jpeg=jpeg) for t, pk in cited
             ]
             CitedImage.objects.bulk_create(copies, batch_size=10, ignore_conflicts=True)
+
+
+def kept_jpeg(copy: CitedImage) -> bytes | None:
+    """One that an earlier release kept may hold metadata, and is then made again."""
+    jpeg = without_metadata(bytes(copy.jpeg))
+    if jpeg and jpeg != bytes(copy.jpeg):
+        CitedImage.objects.filter(pk=copy.pk).update(jpeg=jpeg)
+    return jpeg

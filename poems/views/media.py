@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 from wagtail.documents.models import Document
-from wagtail.images.models import Image, SourceImageIOError
+from wagtail.images.models import Image
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.responders import StaticFile
 
 from poems.models.media import recording_type
+from poems.rendering.pictures import copy_of
 from poems.serving import content_policy
 from poems.serving.media import SITE, WIDTHS, require_picture, require_recording
 
@@ -27,26 +28,22 @@ def picture(request: HttpRequest, holder: str, image_id: str, width: str) -> Htt
     if int(width) not in WIDTHS:
         raise Http404("There is no picture of that width.")
     require_picture(request, holder, int(image_id))
-    image = get_object_or_404(Image, pk=image_id)
-    return rendition_response(request, image, f"max-{width}x{_TALLEST}", "webp")
+    copy = copy_of(get_object_or_404(Image, pk=image_id), f"max-{int(width)}x{_TALLEST}", "webp")
+    return picture_response(request, copy, "webp")
 
 
 @require_safe
 def icon(request: HttpRequest, image_id: str, side: str) -> HttpResponseBase:
     require_picture(request, SITE, int(image_id))
     image = get_object_or_404(Image, pk=image_id)
-    return rendition_response(request, image, f"fill-{side}x{side}", "png")
+    return picture_response(request, copy_of(image, f"fill-{side}x{side}", "png"), "png")
 
 
-def rendition_response(
-    request: HttpRequest, image: Image, size: str, kind: str
-) -> HttpResponseBase:
-    try:
-        file = image.get_rendition(f"{size}|format-{kind}").file.open("rb")
-    except (SourceImageIOError, FileNotFoundError) as error:
-        raise Http404("The image's file is missing.") from error
+def picture_response(request: HttpRequest, copy: bytes | None, kind: str) -> HttpResponse:
+    if copy is None:
+        raise Http404("The image's file is missing or damaged.")
     leave_uncompressed(request)
-    return FileResponse(file, content_type=f"image/{kind}", headers=_HEADERS)
+    return HttpResponse(copy, f"image/{kind}", headers=_HEADERS)
 
 
 @require_safe

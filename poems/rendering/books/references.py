@@ -1,7 +1,6 @@
 """A book's pictures, which are taken into it, and its links, which lead within it or to a site."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -9,13 +8,14 @@ from urllib.parse import unquote
 import regex
 from django.urls import resolve
 from django.utils.encoding import iri_to_uri
-from wagtail.images.models import Image, SourceImageIOError
+from wagtail.images.models import Image
 from wagtail.models import Page
 
 from poems.models.public import only_public
 from poems.rendering.books.chapters import Chapter
 from poems.rendering.cards.content import Card
 from poems.rendering.cards.drawing import COVER_SIZE, draw_cover
+from poems.rendering.pictures import copy_of, opened
 from poems.serving.books import Book
 from poems.serving.own_addresses import pages_at, route_name, without_host
 
@@ -59,11 +59,8 @@ def take_in_pictures(chapters: list[Chapter], address: Callable[[Picture], str])
 
 
 def _picture(image: Image, name: str) -> Picture | None:
-    with suppress(SourceImageIOError, FileNotFoundError):
-        rendition = image.get_rendition("max-1400x2000|format-jpeg")
-        with rendition.file.open("rb") as file:
-            return Picture(f"{name}.jpg", file.read(), rendition.width, rendition.height)
-    return None
+    jpeg = copy_of(image, "max-1400x2000", "jpeg")
+    return Picture(f"{name}.jpg", jpeg, *opened(jpeg).size) if jpeg else None
 
 
 def mend_links(book: Book, chapters: list[Chapter], address: Callable[[Chapter], str]) -> None:

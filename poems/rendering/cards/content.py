@@ -14,7 +14,7 @@ from poems.rendering.verse import is_prose_poem
 from scoring.authorship import PERSON
 
 WIDTH, HEIGHT = 1200, 630
-_DESIGN = 1
+_DESIGN = 2
 """Raised when cards are drawn differently, since data folders and other sites keep old ones."""
 _OPENING = 1200
 """More characters than a card can hold."""

@@ -1,17 +1,16 @@
 """A card as a picture: its blocks of text down the middle, beside the page's picture if any."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import dropwhile, takewhile
 from typing import Any
 
 from PIL import Image, ImageDraw
-from wagtail.images.models import SourceImageIOError
 
 from poems.rendering.cards.content import HEIGHT, WIDTH, Card, Line, Run
 from poems.rendering.cards.setting import Piece, Row, Type, can_set, label
+from poems.rendering.pictures import copy_of, opened
 from poems.rendering.verse import columns, direction_of
 
 _BAND, _MARGIN, _TOP, _BOTTOM, _FOOT = 14, 72, 52, 540, 588
@@ -55,9 +54,8 @@ def draw(card: Card) -> tuple[bytes, str]:
     foot = _prose(card.site_name, measure, [(28, 1), (22, 1)], "accent", is_italic=True)
     _write(pen, foot, shades, left + measure / 2, _FOOT - foot.type.size)
 
-    file, kind = BytesIO(), "jpeg" if left > _MARGIN else "png"
-    canvas.save(file, kind, quality=90, subsampling=0)
-    return file.getvalue(), f"image/{kind}"
+    kind = "jpeg" if left > _MARGIN else "png"
+    return _saved(canvas, kind), f"image/{kind}"
 
 
 def draw_cover(card: Card) -> bytes:
@@ -80,23 +78,21 @@ def draw_cover(card: Card) -> bytes:
         top += block.height
     foot = _prose(card.site_name, measure, [(48, 1), (36, 2)], "paper", is_italic=True)
     _write(pen, foot, shades, width / 2, height - 200)
-    file = BytesIO()
-    canvas.save(file, "jpeg", quality=90, subsampling=0)
+    return _saved(canvas, "jpeg")
+
+
+def _saved(canvas: Image.Image, kind: str) -> bytes:
+    canvas.save(file := BytesIO(), kind, quality=90, subsampling=0)
     return file.getvalue()
 
 
 def _place_picture(canvas: Image.Image, card: Card) -> int:
     """The picture goes whole at the left, larger if it is the poem. Return its right edge."""
-    if card.picture:
-        with (
-            suppress(SourceImageIOError, FileNotFoundError),
-            card.picture.get_rendition("max-800x800|format-png").file.open("rb") as file,
-        ):
-            room = (340 if card.verse else 600, HEIGHT - _BAND - 2 * 48)
-            picture = Image.open(file).convert("RGBA")
-            picture.thumbnail(room, Image.Resampling.LANCZOS)
-            canvas.paste(picture, (_MARGIN, (HEIGHT + _BAND - picture.height) // 2), picture)
-            return _MARGIN + picture.width - 16
+    size = f"max-{340 if card.verse else 600}x{HEIGHT - _BAND - 2 * 48}"
+    if copy := card.picture and copy_of(card.picture, size, "png"):
+        picture = opened(copy).convert("RGBA")
+        canvas.paste(picture, (_MARGIN, (HEIGHT + _BAND - picture.height) // 2), picture)
+        return _MARGIN + picture.width - 16
     return 0
 
 
