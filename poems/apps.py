@@ -10,8 +10,11 @@ class PoemsConfig(AppConfig):
 
     def ready(self) -> None:
         from poems import checks, signals  # noqa: F401
+        from poems.rendering.pictures import make_wagtails_copies_too
         from poems.views.routes import attach_routes
 
         if is_guest():
             fill_in_settings(settings)
+        else:
+            make_wagtails_copies_too()
         attach_routes()

@@ -15,12 +15,13 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from wagtail.images.models import Image
 
-from poems.actions.cite_version import cite_version
+from poems.actions.cite_version import cite_version, kept_jpeg
 from poems.formats.exports import EXPORTS, scored_document
 from poems.formats.imported import FormatError
 from poems.models import CitedVersion, PoemPage
 from poems.models.citations import IMAGE_SIZES
 from poems.rendering.exports import narrowed_by, refusal
+from poems.rendering.pictures import copy_of
 from poems.rendering.variorum import extant_in, pages_of, side_by_side
 from poems.serving.cache import cached
 from poems.serving.editions import cited_edition, content_of, page_edition, version_token
@@ -30,7 +31,7 @@ from poems.serving.static_copy import is_static
 from poems.variorum.apparatus import apparatus_of, layers_in
 from poems.variorum.edition import ACCIDENTALS, LAYERS, WORD_MENUS, Edition
 from poems.variorum.key import described, key_to, provenance
-from poems.views.media import rendition_response
+from poems.views.media import picture_response
 from scoring.document import MODEL, WITNESS
 
 _WIDTHS = {"small": 400, "large": 2400}
@@ -98,12 +99,11 @@ def witness_image(request: HttpRequest, token: str, image_id: str, size: str) ->
     """Served here, and not from the media folder, so that it shares the poem's privacy."""
     version = open_version(request, token)
     if copy := version.images.filter(image_id=int(image_id), size=size).first():
-        headers = {"Cache-Control": "private, max-age=3600"}
-        return HttpResponse(bytes(copy.jpeg), "image/jpeg", headers=headers)
+        return picture_response(request, kept_jpeg(copy), "jpeg")
     witnesses = version.content["about"]["witnesses"]
     ids = [each["image_id"] for each in witnesses if str(each["image_id"]) == image_id]
     image = get_object_or_404(Image, pk__in=ids)
-    return rendition_response(request, image, IMAGE_SIZES[size], "jpeg")
+    return picture_response(request, copy_of(image, IMAGE_SIZES[size], "jpeg"), "jpeg")
 
 
 def open_version(request: HttpRequest, token: str) -> CitedVersion:
