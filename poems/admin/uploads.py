@@ -1,16 +1,14 @@
 """Checking an uploaded picture or document. Wagtail checks its size and its name's ending."""
 
-from io import BytesIO
 from typing import Any
 
 import filetype
 from django.core.exceptions import ValidationError
-from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
-from PIL import Image, ImageOps
+from django.core.files.uploadedfile import UploadedFile
 from wagtail.documents.forms import BaseDocumentForm
-from wagtail.images.fields import WagtailImageField
 from wagtail.images.forms import BaseImageForm
 
+from poems.actions.check_picture import PictureField
 from poems.models.media import recording_type
 
 
@@ -25,21 +23,6 @@ class DocumentForm(BaseDocumentForm):
         return file
 
 
-class PictureField(WagtailImageField):
-    def to_python(self, data: Any) -> Any:
-        try:
-            file = super().to_python(data)  # This decodes the whole picture.
-        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-            raise ValidationError(
-                f"“{data.name}” is damaged or cut short. Save or download it again."
-            ) from error
-        if file and file.content_type == "image/png":
-            if (picture := Image.open(file)).mode == "I;16":
-                return SimpleUploadedFile(file.name, _in_eight_bits(picture), file.content_type)
-            file.seek(0)
-        return file
-
-
 class ImageForm(BaseImageForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -47,10 +30,3 @@ class ImageForm(BaseImageForm):
             self.fields["file"] = PictureField(
                 label=plain.label, required=plain.required, widget=plain.widget
             )
-
-
-def _in_eight_bits(scan: Image.Image) -> bytes:
-    """Pillow clips a 16-bit grey PNG when it converts it, so that nearly all of it turns white."""
-    upright, file = ImageOps.exif_transpose(scan), BytesIO()
-    upright.point(lambda grey: grey / 256).convert("L").save(file, "PNG")
-    return file.getvalue()

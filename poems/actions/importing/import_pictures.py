@@ -8,11 +8,11 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
-from wagtail.images.fields import WagtailImageField
 from wagtail.images.models import Image
 from wagtail.permissions import policy_registry
 from wagtail.utils.file import hash_filelike
 
+from poems.actions.check_picture import PictureField
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError
 
 PictureFinder = Callable[[str], tuple[str, bytes] | None]
@@ -49,7 +49,7 @@ class PictureImporter:
         image = Image(
             title=name[:MAX_NAME_LENGTH],
             description=description[:MAX_NAME_LENGTH],
-            file=WagtailImageField().clean(SimpleUploadedFile(name, data)),
+            file=PictureField().clean(SimpleUploadedFile(name, data)),
             file_hash=digest,
             file_size=len(data),
             uploaded_by_user=self.user,

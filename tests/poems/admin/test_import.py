@@ -14,6 +14,7 @@ from poems.models import (
     SiteSettings,
 )
 from tests.book_files import post, wordpress_export
+from tests.magazine import photograph
 from tests.pages import edit
 from tests.poems.formats.reading import png, zipped
 from tests.poems.formats.tei_files import WITNESSES, tei
@@ -219,6 +220,14 @@ def test_a_files_words_stay_text_in_the_preview(moderator):
     text = Preview(moderator, {"a.xml": export}).page.text
     assert "&lt;script&gt;x()" in text
     assert not any(each in text for each in ("<script>x", "onerror", "<i>Essays"))
+
+
+def test_a_picture_that_is_cut_short_is_named_and_the_import_goes_on(moderator):
+    export = wordpress_export(post(1, "On Mud", 'It is deep.<img src="/cut.jpg">', "Essays"))
+    uploads = zipped({"uploads/cut.jpg": photograph()[:-60]})
+    said = Preview(moderator, {"a.xml": export, "uploads.zip": uploads}).finish()
+    assert "The picture /cut.jpg was left out. “cut.jpg” is damaged or cut short" in said
+    assert (EssayPage.objects.get().title, Image.objects.count()) == ("On Mud", 0)
 
 
 def test_a_wordpress_site_comes_with_its_pictures_dates_tags_and_addresses(moderator, client):
