@@ -10,7 +10,7 @@ XML = "{http://www.w3.org/XML/1998/namespace}"
 
 Element = etree._Element
 
-_NOT_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_A_NAME = regex.compile(r"[^A-Za-z0-9_.\-Α-ΡΣ-Ωα-ω]")
 # Only these are indented. In any other element, white space could be taken for text.
 _INDENTED = frozenset(
@@ -32,7 +32,7 @@ def add(parent: Element, tag: str, text: str = "", /, **attributes: object) -> E
     for name, value in attributes.items():
         if value not in (None, ""):
             qualified = XML + name if name in ("id", "lang", "space") else name.rstrip("_")
-            made.set(qualified, _NOT_XML.sub(" ", str(value)))
+            made.set(qualified, NOT_XML.sub(" ", str(value)))
     add_text(made, text)
     return made
 
@@ -40,7 +40,7 @@ def add(parent: Element, tag: str, text: str = "", /, **attributes: object) -> E
 def add_text(parent: Element, text: str) -> None:
     if not text:
         return
-    text = _NOT_XML.sub(" ", text)
+    text = NOT_XML.sub(" ", text)
     last = next(parent.iterchildren(reversed=True), None)
     if last is None:
         parent.text = (parent.text or "") + text

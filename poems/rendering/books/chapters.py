@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import regex
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from lxml import html
 
+from poems.formats.tei.building import NOT_XML
 from poems.models import PoemPage
 from poems.rendering.offline import STATIC
 from poems.rendering.wording import disclosure
@@ -17,8 +17,6 @@ from poems.variorum.edition import NOTE, Edition
 from poems.variorum.lines import published_lines
 from poems.variorum.offers import placed_annotations
 from scoring.authorship import MODEL
-
-_NOT_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass
@@ -39,7 +37,7 @@ def book_asset(name: str) -> str:
 
 def render(template: str, context: dict[str, Any]) -> str:
     """XML cannot hold the control characters that a pasted title may bring."""
-    return _NOT_XML.sub(" ", render_to_string(f"poems/book/{template}", context))
+    return NOT_XML.sub(" ", render_to_string(f"poems/book/{template}", context))
 
 
 def chapters_of(book: Book, is_for_readers: bool) -> list[Chapter]:
