@@ -8,10 +8,25 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from wagtail.admin.ui.tables import Column, TitleColumn
+from wagtail.admin.views.mixins import SpreadsheetExportMixin
 from wagtail.admin.views.reports import ReportView
 
 from poems.admin.access import edits_pages
 from poems.formats.spreadsheet import as_text
+from poems.formats.tei.building import NOT_XML
+
+
+def _cell(view: Any, field: str, value: Any, export_format: str) -> Any:
+    """Wagtail would leave a formula in CSV, and fail on a control character in XLSX."""
+    if prepare := view.get_preprocess_function(field, value, export_format):
+        value = prepare(value)
+    if export_format == view.FORMAT_CSV:
+        return as_text(value)
+    return NOT_XML.sub(" ", value) if isinstance(value, str) else value
+
+
+def mend_wagtails_spreadsheets() -> None:
+    SpreadsheetExportMixin.preprocess_field_value = _cell
 
 
 class PoemReport(ReportView):
@@ -20,6 +35,7 @@ class PoemReport(ReportView):
     headings: ClassVar[dict[str, str]]
     results_template_name = "wagtailadmin/generic/listing_results.html"
     header_icon = "list-ul"
+    preprocess_field_value = _cell
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not edits_pages(request.user):
@@ -48,11 +64,6 @@ class PoemReport(ReportView):
 
     def decorate_paginated_queryset(self, object_list: Any) -> Any:
         return self.rows_of(object_list) if self.is_export else object_list
-
-    def preprocess_field_value(self, field: str, value: Any, export_format: str) -> Any:
-        """Wagtail keeps a formula as text in XLSX, but not in CSV."""
-        value = as_text(value) if export_format == self.FORMAT_CSV else value
-        return super().preprocess_field_value(field, value, export_format)
 
     def stream_csv(self, queryset: Any) -> Iterator[bytes]:
         yield codecs.BOM_UTF8  # Without it, Excel reads the file as Windows-1252.

@@ -144,6 +144,17 @@ def test_reports_keep_readers_and_model_apart_and_formulas_as_text(log_in):
     ]
 
 
+@pytest.mark.parametrize(
+    "report", ["poems/reports/scoring", "reports/site-history", "reports/aging-pages"]
+)
+def test_a_spreadsheet_holds_a_title_with_a_control_character(site, admin_client, report):
+    make_poem(title="=Ke\x08tt\uffffle", slug="kettle")
+    content = admin_client.get(f"/admin/{report}/?export=xlsx").getvalue()
+    sheet = openpyxl.load_workbook(io.BytesIO(content)).active
+    assert "=Ke tt le" in [cell.value for row in sheet for cell in row]
+    assert b"'=Ke" in admin_client.get(f"/admin/{report}/?export=csv").getvalue()
+
+
 @pytest.mark.parametrize("who", ["visitor", "no group", "elsewhere"])
 def test_nothing_is_shown_or_done_without_the_right_to_edit_the_poem(log_in, client, who):
     page = make_poem(title="Secret")
