@@ -20,6 +20,8 @@ from poems.admin.dashboard import DeskPanel
 from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
 from poems.admin.issues import CollectionViewSet, list_pieces_together
+from poems.admin.media_rights import guard_media_in_use
+from poems.admin.report_base import mend_wagtails_spreadsheets
 from poems.admin.rescore import RescoreBulkAction
 from poems.admin.site_export import may_export_site
 from poems.hosting import is_guest
@@ -33,8 +35,10 @@ from poems.views.poem import private_embed
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
 hooks.register("construct_page_chooser_queryset", list_pieces_together)
+guard_media_in_use()
 if not is_guest():
     name_the_sites_time_zone()
+    mend_wagtails_spreadsheets()
 
 
 class GuardedMenuItem(MenuItem):
