@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.template.loader import render_to_string
@@ -22,8 +22,11 @@ from poems.models import (
     PoetIndexPage,
     SiteSettings,
 )
+from poems.rendering.pictures import delete_other_copies
 
 _SET_UP_LOCK = 7_365_649
+RESTORING = "remixcms_restoring"
+"""A table that is there from the start of a restore until the backup's rows are committed."""
 
 
 @contextmanager
@@ -37,14 +40,21 @@ def setting_up() -> Iterator[None]:
         yield
 
 
+def refuse_half_restored_site() -> None:
+    if RESTORING in connection.introspection.table_names():
+        raise CommandError("A restore into this database did not finish. Run it again.")
+
+
 def set_up_site(say: Callable[[str], object]) -> None:
     with setting_up():
+        refuse_half_restored_site()
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             say("Preparing the database…")
             call_command("migrate", interactive=False, verbosity=0)
         create_pages()
         complete_index(say)
+        delete_other_copies()
 
 
 @transaction.atomic
