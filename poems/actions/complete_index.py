@@ -1,20 +1,38 @@
-"""Index the pages that have no entry, as after an upgrade or a restore."""
+"""Index whatever has no entry, for readers and for the admin, as after an upgrade or a restore."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from wagtail.models import get_page_models
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import IntegerField
+from django.db.models.functions import Cast
+from wagtail.models import Page
+from wagtail.search.backends import get_search_backend
+from wagtail.search.index import get_indexed_models
+from wagtail.search.models import IndexEntry
 
 from poems.models.search_index import BATCH, Searched, index_pages
 
 
 def complete_index(say: Callable[[str], object]) -> None:
     """Each batch is committed, so a run that is stopped goes on at the next start."""
-    kinds: list[Any] = [model for model in get_page_models() if issubclass(model, Searched)]
-    for kind in kinds:
-        missing = kind.objects.filter(search_entry=None).order_by("pk")
-        ids = list(missing.values_list("pk", flat=True))
-        for start in range(0, len(ids), BATCH):
-            say(f"Indexing {kind._meta.verbose_name_plural} for search: {start:,} of {len(ids):,}…")
-            batch = missing.filter(pk__in=ids[start : start + BATCH])
-            index_pages(batch.prefetch_related(*kind.search_related))
+    for kind in get_indexed_models():
+        if issubclass(kind, Searched):
+            pages = kind.objects.filter(search_entry=None).prefetch_related(*kind.search_related)
+            _add(pages, index_pages, "search", say)
+        if kind is not Page:  # Only the tree's root is of no other kind.
+            entries = IndexEntry.objects.filter(
+                content_type=ContentType.objects.get_for_model(kind)
+            )
+            indexed = entries.values_list(Cast("object_id", IntegerField()))
+            missing = kind.get_indexed_objects().exclude(pk__in=indexed)
+            _add(missing, partial(get_search_backend().add_bulk, kind), "the admin", say)
+
+
+def _add(missing: Any, index: Callable[[Any], object], use: str, say: Callable[[str], Any]) -> None:
+    ids = sorted(missing.values_list("pk", flat=True))
+    name = missing.model._meta.verbose_name_plural
+    for start in range(0, len(ids), BATCH):
+        say(f"Indexing {name} for {use}: {start:,} of {len(ids):,}…")
+        index(missing.filter(pk__in=ids[start : start + BATCH]).order_by("pk"))

@@ -10,22 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.contenttypes.models import ContentType
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from poems.actions.complete_index import complete_index
+from poems.actions.set_up_site import RESTORING
 from poems.models import Job
-from remixcms.backups.tables import (
-    FORMAT,
-    MANIFEST,
-    TABLES,
-    BackupError,
-    folders,
-    from_json,
-    models_at,
-)
+from remixcms.backups.tables import FORMAT, MANIFEST, TABLES, folders, from_json, models_at
 
 _IN_USE = ("auth_user", "poems_poempage", "loom_loom", "classroom_exercise")
 _INDEXES = ("wagtailsearch_indexentry", "poems_searchentry", "poems_posting")
@@ -44,18 +37,17 @@ def restore_backup(path: Path, say: Callable[[str], object]) -> None:
                 _restore_folder(archive, prefix, folder)
             _restore_tables(archive, manifest, kinds)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
-        raise BackupError(f"{path} is not a whole backup of a RemixCMS site ({error}).") from error
+        raise CommandError(f"{path} is not a whole backup of a RemixCMS site ({error}).") from error
     ContentType.objects.clear_cache()
     call_command("migrate", interactive=False, verbosity=0)
     Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.QUEUED)
     complete_index(say)
-    call_command("wagtail_update_index", verbosity=0)  # The admin's.
 
 
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
     if not isinstance(manifest, dict) or manifest["format"] != FORMAT:
-        raise BackupError("The backup is in a format of a later release. Upgrade first.")
+        raise CommandError("The backup is in a format of a later release. Upgrade first.")
     if damaged := archive.testzip():
         raise ValueError(f"{damaged} is damaged")
     return manifest
@@ -66,7 +58,7 @@ def _refuse_a_site_in_use() -> None:
         for table in set(_IN_USE) & set(connection.introspection.table_names()):
             cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
             if cursor.fetchone():
-                raise BackupError(
+                raise CommandError(
                     f"There is a site here already, and it is left alone. {_ELSEWHERE}"
                 )
 
@@ -77,7 +69,7 @@ def _migrate_to(migrations: list[Any]) -> list[Any]:
     # A library may have squashed some migrations since the backup was made.
     folded = {old for each in loader.replacements.values() for old in each.replaces}
     if unknown := set(migrations) - loader.graph.nodes.keys() - folded:
-        raise BackupError(
+        raise CommandError(
             f"The backup is from a later release ({'.'.join(min(unknown))}). Upgrade first."
         )
     known = [each for each in migrations if each in loader.graph.nodes]
@@ -85,7 +77,7 @@ def _migrate_to(migrations: list[Any]) -> list[Any]:
         name for name, each in loader.replacements.items() if set(each.replaces) <= set(migrations)
     ]
     if (loader.applied_migrations.keys() & loader.graph.nodes.keys()) - set(known):
-        raise BackupError(
+        raise CommandError(
             f"This database is set up for a later release than the backup. {_ELSEWHERE}"
         )
     needed = dict.fromkeys(step for each in known for step in loader.graph.forwards_plan(each))
@@ -94,6 +86,8 @@ def _migrate_to(migrations: list[Any]) -> list[Any]:
         for each in needed
         if each not in loader.applied_migrations
     ]
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE TABLE IF NOT EXISTS {RESTORING} (id integer)")
     executor.migrate(known, plan=plan)
     return models_at(known)
 
@@ -114,6 +108,7 @@ def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any], kinds: l
     """Both databases check foreign keys at the commit, so the order of tables does not matter."""
     quoted = connection.ops.quote_name
     with connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE {RESTORING}")
         for index in set(_INDEXES) & set(connection.introspection.table_names()):
             cursor.execute(f"DELETE FROM {index}")
         for model in kinds:

@@ -38,10 +38,6 @@ _WRITTEN_AS_TEXT = (
 Migration = tuple[str, str]
 
 
-class BackupError(Exception):
-    """Its message is for whoever ran the command."""
-
-
 def folders() -> dict[str, Path]:
     """The folders that a backup holds, by their names in it."""
     return {"media/": settings.MEDIA_ROOT, "theme/": settings.REMIXCMS_THEME}

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from poems.management.base import PlainCommand
-from remixcms.backups.tables import BackupError
 from remixcms.backups.write import write_backup
 
 
@@ -18,8 +17,6 @@ class Command(PlainCommand):
         path = options["file"]
         try:
             rows = write_backup(path)
-        except BackupError as error:
-            raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"{path} cannot be written ({error.strerror}).") from error
         poems, remixes = rows["poems.PoemPage"], rows["poems.ReaderSelection"]

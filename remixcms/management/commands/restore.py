@@ -8,7 +8,6 @@ from poems.actions.set_up_site import setting_up
 from poems.management.base import PlainCommand
 from poems.models import PoemPage
 from remixcms.backups.restore import restore_backup
-from remixcms.backups.tables import BackupError
 
 
 class Command(PlainCommand):
@@ -21,8 +20,6 @@ class Command(PlainCommand):
         try:
             with setting_up():
                 restore_backup(options["file"], self.tell)
-        except BackupError as error:
-            raise CommandError(error) from error
         except (DataError, IntegrityError) as error:
             raise CommandError(
                 f"The database refused the backup's rows, and took none: {error}"
