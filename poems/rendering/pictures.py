@@ -28,7 +28,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 _focal_point_key = Filter.get_cache_key
 # The allocator keeps freed memory for the thread that used it, unless it is one large block.
 _decoder = ThreadPoolExecutor(1)
-Pillow.core.set_block_size(2**29)
+Pillow.core.set_block_size(2**29)  # type: ignore[attr-defined]
 
 
 class _LeanWebP(WebPImageFile):
