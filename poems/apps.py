@@ -10,8 +10,12 @@ class PoemsConfig(AppConfig):
 
     def ready(self) -> None:
         from poems import checks, signals  # noqa: F401
+        from poems.actions.publish_scheduled import publish_collection
+        from poems.models import CollectionPage
         from poems.views.routes import attach_routes
 
         if is_guest():
             fill_in_settings(settings)
+        # Models import no view and no action.
         attach_routes()
+        CollectionPage.publish = publish_collection

@@ -5,13 +5,6 @@ from typing import Any
 
 from django.apps import apps
 
-JOB_KINDS = {
-    "scoring": "poems.worker.poem_scoring.ScoringJob",
-    "weighing": "poems.worker.weighing.WeighingJob",
-    "table-part": "poems.worker.sharing.PartJob",
-    "stall-map": "poems.worker.mapping.MappingJob",
-}
-
 _MEMORY = "django.core.cache.backends.locmem.LocMemCache"
 
 
@@ -52,8 +45,6 @@ def fill_in_settings(settings: Any) -> None:
         "REMIXCMS_MODEL_LANGUAGES": ["en"],
         "REMIXCMS_PROXIES": 0,
         "REMIXCMS_THEME": home / "theme",
-        "REMIXCMS_JOB_KINDS": JOB_KINDS,
-        "REMIXCMS_EMBEDDED_QUEUE": None,
     }
     for name, value in defaults.items():
         if not hasattr(settings, name):

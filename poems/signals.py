@@ -9,6 +9,7 @@ from django.db.models.signals import post_delete, post_save, pre_delete, pre_sav
 from django.dispatch import receiver
 from wagtail.documents.models import Document
 from wagtail.images.models import Image
+from wagtail.log_actions import get_active_log_context
 from wagtail.models import Page, PageViewRestriction, Site
 from wagtail.search.index import insert_or_update_object
 from wagtail.signals import page_published, page_slug_changed, post_page_move
@@ -16,13 +17,16 @@ from wagtail.signals import page_published, page_slug_changed, post_page_move
 from poems.actions.change_model_use import change_model_use
 from poems.actions.cite_version import keep_cited_image
 from poems.actions.keep_old_addresses import keep_old_addresses
-from poems.actions.publish_together import publish_companions
+from poems.actions.publish_together import bring_out, last_decision, publisher_of
+from poems.actions.publishing_plan import Publisher
 from poems.actions.record_consent import record_consent
 from poems.actions.request_scoring import drop_unwanted_jobs, request_scoring
 from poems.actions.withdraw_words import inherit_withdrawals
 from poems.hosting import is_guest
-from poems.models import PoemPage, PoetPage, SiteSettings
+from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings
+from poems.models.own_page import OwnPage
 from poems.models.search_index import index_pages
+from poems.models.stored import OffPage
 from poems.serving.cache import announce_change
 
 
@@ -98,8 +102,12 @@ def redirect_after_moving(instance: Page, url_path_before: str, **_: Any) -> Non
 
 
 @receiver(page_published)
-def publish_together(instance: Page, revision: Any, **_: Any) -> None:
-    publish_companions(instance, revision)
+def publish_together(instance: Any, revision: Any, **_: Any) -> None:
+    """An issue that was published by its plan has sent its pieces ahead."""
+    if isinstance(instance, OwnPage) and not instance.alias_of_id and instance.brings():
+        user, decision = get_active_log_context().user, last_decision(revision)
+        if not (decision and isinstance(instance, CollectionPage)):
+            bring_out(instance, Publisher(user) if user else publisher_of(decision))
 
 
 @receiver(pre_delete, sender=Image)
@@ -119,17 +127,9 @@ def outdate_pages(update_fields: Collection[str] | None = None, **_: Any) -> Non
         announce_change()
 
 
-_SHOWN = """Annotation Approval CitedVersion ClosedWord CollectionEntry Contributor ModelProposal
-    PoemTag PrecisionCheck SiteSettings StallMap Withdrawal Witness""".split()
-_pages = [model for model in apps.get_models() if issubclass(model, Page)]
-for _model in (
-    *_pages,
-    Document,
-    Image,
-    Site,
-    PageViewRestriction,
-    *(apps.get_model("poems", each) for each in _SHOWN),
-):
-    post_save.connect(outdate_pages, _model)
-    post_delete.connect(outdate_pages, _model)
+for _model in apps.get_models():
+    _is_own = _model.__module__.startswith("poems.") and not issubclass(_model, OffPage)
+    if _is_own or issubclass(_model, Page | Document | Image | Site | PageViewRestriction):
+        post_save.connect(outdate_pages, _model)
+        post_delete.connect(outdate_pages, _model)
 post_page_move.connect(outdate_pages)

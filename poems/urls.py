@@ -1,51 +1,58 @@
-from django.urls import path, re_path
+from functools import partial
+
 from django.views.generic import TemplateView
 from wagtail.contrib.sitemaps.views import sitemap
 
 from poems.hosting import is_guest
+from poems.serving.access import open_proof, open_selection, open_version
 from poems.serving.media import HOLDER_KEY
 from poems.views.cards import card_of_site
 from poems.views.colours import colours
-from poems.views.exports import export_selection, export_version, export_words
+from poems.views.exports import export_selection, export_version, export_words, one_file
 from poems.views.feed import PoemFeed
 from poems.views.media import icon, picture, recording
 from poems.views.proof import proof
+from poems.views.route import Cache, Route, Shows
+from poems.views.routes import FILE, IF_LINKED, NEVER, PAGE, PROPOSALS, PUBLISHED
 from poems.views.saved import saved_remix
 from poems.views.search import search
 from poems.views.sitemap import PublicSitemap
 from poems.views.tags import tagged
-from poems.views.variorum import cite, cited_version, witness_image
+from poems.views.variorum import cite, cited, witness_image
 
-_VERSION = r"^v/(?P<token>[0-9a-f]{20})/"
+_REMIX, _VERSION = r"^r/(?P<token>[0-9a-f]{16})/", r"^v/(?P<token>[0-9a-f]{20})/"
 _HOLDER, _ID = rf"(?P<holder>{HOLDER_KEY})", "[0-9]{1,9}"
+_CITE = rf"{_VERSION}cite/(?P<page_id>{_ID})/$"
+_WITNESS = rf"{_VERSION}image/(?P<image_id>{_ID})/(?P<size>small|large)/$"
+_PICTURE = rf"^pictures/{_HOLDER}/(?P<image_id>{_ID})-(?P<width>{_ID})\.webp$"
+_RECORDING = rf"^recordings/{_HOLDER}/(?P<document_id>{_ID})\.(?P<ending>\w+)$"
+_ICON = rf"^icons/(?P<image_id>{_ID})-(?P<side>64|180)\.png$"
+_PROOF = r"^proof/(?P<token>[0-9a-f]{32})/$"
+_export = partial(Route, shows=PROPOSALS, static=IF_LINKED, download=one_file)
 
-urlpatterns = [
-    path("feed/", PoemFeed(), name="feed"),
-    path("words.csv", export_words, name="site_words"),
-    re_path(r"^r/(?P<token>[0-9a-f]{16})/$", saved_remix, name="saved_remix"),
-    re_path(r"^r/(?P<token>[0-9a-f]{16})/(?:tei|export)/$", export_selection),
-    re_path(_VERSION + "$", cited_version, name="cited_version"),
-    re_path(_VERSION + rf"cite/(?P<page_id>{_ID})/$", cite, name="cite"),
-    re_path(_VERSION + "(?:tei|export)/$", export_version),
-    re_path(_VERSION + r"image/(?P<image_id>[0-9]{1,9})/(?P<size>small|large)/$", witness_image),
-    re_path(r"^tags/(?P<slug>[-\w]+)/$", tagged, name="tag"),
-    re_path(
-        rf"^pictures/{_HOLDER}/(?P<image_id>{_ID})-(?P<width>{_ID})\.webp$", picture, name="picture"
-    ),
-    re_path(
-        rf"^recordings/{_HOLDER}/(?P<document_id>{_ID})\.(?P<ending>\w+)$",
-        recording,
-        name="recording",
-    ),
-    re_path(rf"^icons/(?P<image_id>{_ID})-(?P<side>64|180)\.png$", icon, name="icon"),
-    re_path(r"^colours/(?P<key>[0-9a-f]{36})\.css$", colours, name="colours"),
-    path("card.png", card_of_site, name="site_card"),
-    re_path(r"^proof/(?P<token>[0-9a-f]{32})/$", proof, name="proof"),
+_routes = [
+    Route("feed", "feed/", PoemFeed().__call__, PUBLISHED, FILE),
+    Route("site_words", "words.csv", export_words, PUBLISHED, FILE),
+    Route("saved_remix", f"{_REMIX}$", saved_remix, PROPOSALS, PAGE),
+    _export("remix_export", f"{_REMIX}(?:tei|export)/$", export_selection, opens=open_selection),
+    Route("cited_version", f"{_VERSION}$", cited, PROPOSALS, PAGE, Cache.BY_QUERY, open_version),
+    _export("version_export", f"{_VERSION}(?:tei|export)/$", export_version, opens=open_version),
+    Route("cite", _CITE, cite, PUBLISHED, NEVER),
+    Route("witness_image", _WITNESS, witness_image, PUBLISHED, IF_LINKED),
+    Route("tag", r"^tags/(?P<slug>[-\w]+)/$", tagged, PUBLISHED, IF_LINKED),
+    Route("picture", _PICTURE, picture, PUBLISHED, IF_LINKED),
+    Route("recording", _RECORDING, recording, PUBLISHED, IF_LINKED),
+    Route("icon", _ICON, icon, PUBLISHED, IF_LINKED),
+    Route("colours", r"^colours/(?P<key>[0-9a-f]{36})\.css$", colours, PUBLISHED, IF_LINKED),
+    Route("site_card", "card.png", card_of_site, PUBLISHED, IF_LINKED),
+    Route("proof", _PROOF, proof, Shows.DRAFT, NEVER, Cache.NOWHERE, open_proof),
 ]
 if not is_guest():  # A host has its own.
     robots = TemplateView.as_view(template_name="robots.txt", content_type="text/plain")
-    urlpatterns += [
-        path("search/", search, name="search"),
-        path("sitemap.xml", sitemap, {"sitemaps": {"pages": PublicSitemap}}, name="sitemap"),
-        path("robots.txt", robots),
+    _sitemap = partial(sitemap, sitemaps={"pages": PublicSitemap})
+    _routes += [
+        Route("search", "search/", search, PUBLISHED, PAGE),
+        Route("sitemap", "sitemap.xml", _sitemap, PUBLISHED, FILE),
+        Route("robots", "robots.txt", robots, PUBLISHED, FILE),
     ]
+urlpatterns = [route.of_site() for route in _routes]

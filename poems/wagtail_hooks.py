@@ -12,27 +12,41 @@ from wagtail.log_actions import LogFormatter
 
 from poems.actions.publish_scheduled import NOT_AS_SCHEDULED
 from poems.actions.steer import STEERED
-from poems.admin.access import edits_pages
 from poems.admin.account import name_the_sites_time_zone
-from poems.admin.autosave import AnyPageViewSet
 from poems.admin.comparison import VerseComparison
 from poems.admin.dashboard import DeskPanel
 from poems.admin.edit_page import PoemViewSet
 from poems.admin.import_page import may_import
-from poems.admin.issues import CollectionViewSet, list_pieces_together
+from poems.admin.issues import (
+    CollectionViewSet,
+    check_before_bulk_publishing,
+    list_pieces_together,
+    publish_by_plan,
+)
 from poems.admin.rescore import RescoreBulkAction
+from poems.admin.saving import AnyPageViewSet
 from poems.admin.site_export import may_export_site
 from poems.hosting import is_guest
 from poems.models import CollectionPage, PoemPage, PoetPage
 from poems.models.consent import models_are_on
 from poems.models.fields import VerseField
 from poems.models.media import recording_type
-from poems.serving.poem import is_open_to
+from poems.models.own_page import PLANNED, OwnPage
+from poems.serving.access import (
+    edits_pages,
+    has_expired,
+    is_open_to,
+    may_choose,
+    may_edit,
+    nameable,
+)
 from poems.views.poem import private_embed
 
 register_comparison_class(VerseField, comparison_class=VerseComparison)
 hooks.register("register_bulk_action", RescoreBulkAction)
 hooks.register("construct_page_chooser_queryset", list_pieces_together)
+hooks.register("before_publish_page", publish_by_plan, order=1000)  # After a host's own.
+hooks.register("before_bulk_action", check_before_bulk_publishing)
 if not is_guest():
     name_the_sites_time_zone()
 
@@ -74,9 +88,16 @@ def autosave_script() -> str:
 
 
 @hooks.register("before_serve_page")
-def explain_private_embed(page: Any, request: Any, *_: Any) -> HttpResponse | None:
+def guard_page(page: Any, request: Any, *_: Any) -> HttpResponse | None:
+    if isinstance(page, OwnPage) and has_expired(page):
+        raise Http404("This page has expired.")
     is_embed = isinstance(page, PoemPage) and request.routable_resolver_match.url_name == "embed"
     return private_embed(request) if is_embed and not is_open_to(request, page) else None
+
+
+@hooks.register("construct_page_chooser_queryset", order=1000)
+def hide_others_drafts(pages: Any, request: Any) -> Any:
+    return pages if is_guest() else nameable(request.user, pages)
 
 
 @hooks.register("before_serve_document")
@@ -84,7 +105,7 @@ def keep_recordings_to_editors(document: Any, request: Any) -> None:
     """Readers reach a recording only through a poem that has it. A host's others are its own."""
     if is_guest() and not PoemPage.objects.filter(recording_id=document.pk).exists():
         return
-    if recording_type(document.filename) and not request.user.has_perm("wagtailadmin.access_admin"):
+    if recording_type(document.filename) and not may_choose(request.user, document):
         raise Http404("This recording is not open to you.")
 
 
@@ -129,10 +150,14 @@ def page_items(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
             ("Export", "export", "download"),
             book,
         ],
-        CollectionPage: [("Export", "export", "download"), book],
+        CollectionPage: [
+            ("Publishing plan", "plan", "tasks"),
+            ("Export", "export", "download"),
+            book,
+        ],
         PoetPage: [book],
     }.get(page.specific_class, [])
-    if items and not page.alias_of_id and page.permissions_for_user(user).can_edit():
+    if items and not page.alias_of_id and may_edit(user, page):
         for label, name, icon in items:
             address = reverse(f"poems_admin:{name}", args=[page.pk])
             yield ListingItem(label, address, icon_name=icon, priority=5)
@@ -144,10 +169,6 @@ def log_actions(actions: Any) -> None:
         def format_message(self, log_entry: Any) -> str:
             return str(log_entry.data["said"])
 
-    @actions.register_action(STEERED)
-    class Steered(Said):
-        label = "Steer Remix Mode"
-
-    @actions.register_action(NOT_AS_SCHEDULED)
-    class NotAsScheduled(Said):
-        label = "Not published as scheduled"
+    labels = {STEERED: "Steer Remix Mode", PLANNED: "Plan", NOT_AS_SCHEDULED: "Not as planned"}
+    for action, label in labels.items():
+        actions.register_action(action)(type("Said", (Said,), {"label": label}))

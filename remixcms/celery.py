@@ -6,5 +6,5 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "remixcms.settings")
 
 app = Celery("remixcms")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["poems"])
+app.autodiscover_tasks(["remixcms"])
 app.set_default()

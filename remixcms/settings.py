@@ -9,7 +9,7 @@ from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
-from poems.hosting import JOB_KINDS, caches_in
+from poems.hosting import caches_in
 from remixcms.home import CHECKOUT, PACKAGE, open_home, secret_key
 from remixcms.mail_settings import mail_settings
 
@@ -27,12 +27,6 @@ REMIXCMS_MASKED_MODEL = _env("REMIXCMS_MASKED_MODEL") or None
 REMIXCMS_DEVICE = _env("REMIXCMS_DEVICE") or None
 REMIXCMS_DTYPE = _env("REMIXCMS_DTYPE", "float32")
 REMIXCMS_MODEL_LANGUAGES = _env("REMIXCMS_MODEL_LANGUAGES", "en").lower().replace(",", " ").split()
-# What runs each kind of job. The worker reaches other apps' by name, as imports run the other way.
-REMIXCMS_JOB_KINDS = {
-    **JOB_KINDS,
-    "loom": "poems.loom.actions.run_growth.GrowthJob",
-    "classroom": "poems.classroom.actions.run_weighing.GuessWeighingJob",
-}
 
 SECRET_KEY = _env("REMIXCMS_SECRET_KEY") or secret_key(REMIXCMS_HOME)
 DEBUG = _env("REMIXCMS_DEBUG") == "1"
@@ -184,10 +178,12 @@ MEDIA_URL = "/media/"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
 
-# Workflow notices and password resets go to the terminal until there is a mail server to use.
+# With no mail server, mail goes to the terminal. A public site's log must hold no link that resets
+# a password, so there none is sent.
+WAGTAIL_PASSWORD_RESET_ENABLED = bool(_env("EMAIL_URL") or not REMIXCMS_URL)
 vars().update(
     mail_settings(
-        _env("EMAIL_URL", "consolemail://"),
+        _env("EMAIL_URL", "dummymail://" if REMIXCMS_URL else "consolemail://"),
         _env("EMAIL_FROM", f"noreply@{urlsplit(REMIXCMS_URL).hostname or 'localhost'}"),
         _env("EMAIL_TIMEOUT", "10"),
     )

@@ -12,7 +12,7 @@ from remixcms.health import health
 handler400 = bad_request
 
 urlpatterns = [
-    path("health/", health),
+    path("health/", health, name="health"),
     path("admin/", include(admin_urls)),
     path("documents/", include(document_urls)),
     # The admin's thumbnails, which may be of a private poem's manuscript.
@@ -21,6 +21,7 @@ urlpatterns = [
         r"^media/(?P<path>(?:images|avatar_images)/[^/]+)$",
         require_admin_access(serve),
         {"document_root": settings.MEDIA_ROOT},
+        name="thumbnail",
     ),
     path("class/", include("poems.classroom.urls")),
     path("", include("poems.urls")),

@@ -10,6 +10,7 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from tests import corpus
+from tests.commits import commits  # noqa: F401
 from tests.database import migrated_in
 from tests.processes import Installation
 

@@ -62,7 +62,7 @@ def make_issue(pieces, title="Thaw", month=3, **fields):
     entries, name = [], ""
     for each in pieces:
         if not isinstance(each, str):
-            entries.append(CollectionEntry(poem=each, section=name, sort_order=len(entries)))
+            entries.append(CollectionEntry(piece=each, section=name, sort_order=len(entries)))
         name = each if isinstance(each, str) else ""
     issue = CollectionPage(
         title=title, is_issue=True, date=date(2027, month, 1), entries=entries, **fields

@@ -71,7 +71,7 @@ def make_poem(text=TEXT, title="Kettle", poet=None, live=True, **fields):
 
 
 def make_collection(title, poems):
-    entries = [CollectionEntry(poem=poem, sort_order=order) for order, poem in enumerate(poems)]
+    entries = [CollectionEntry(piece=poem, sort_order=order) for order, poem in enumerate(poems)]
     return publish_under(section(CollectionIndexPage), CollectionPage(title=title, entries=entries))
 
 

@@ -108,7 +108,7 @@ def _publish_issue(fields: dict[str, Any], cover: Image, pieces: dict[str, Page]
         for name in names
     ]
     entries = [
-        CollectionEntry(poem=piece, section=heading, sort_order=order)
+        CollectionEntry(piece=piece, section=heading, sort_order=order)
         for order, (piece, heading) in enumerate(listed)
     ]
     issue = CollectionPage(

@@ -1,15 +1,13 @@
 """Bring the queue into line with the site's choice of which poems a model may see."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from django.db import transaction
-from wagtail.models import Revision
 
 from poems.actions.request_scoring import drop_unwanted_jobs
 from poems.models import Job, ModelProposal, PoemPage, SiteSettings
 from poems.models.jobs import BULK_PRIORITY
-from poems.models.versions import latest_draft, version_from
+from poems.models.versions import versions_in_use
 from poems.worker.waking import wake_worker
 from scoring.recipe import Request
 
@@ -19,8 +17,8 @@ def change_model_use(site: SiteSettings) -> None:
     """Stored results stay, hidden, so that switching back on scores only what is new."""
     requests: dict[str, Request] = {}
     pages: dict[str, set[int]] = defaultdict(set)
-    for version in _versions():
-        version.site_settings = site
+    rows = PoemPage.objects.select_related("latest_revision").prefetch_related("witnesses")
+    for version in versions_in_use(rows.iterator(200)):
         if request := version.scoring_request:
             requests[request.key] = request
             pages[request.key].add(version.pk)
@@ -41,16 +39,3 @@ def change_model_use(site: SiteSettings) -> None:
     if site.model_use == SiteSettings.ModelUse.OFF:
         Job.objects.active().update(state=Job.State.CANCELLED, preparation="")
     wake_worker()
-
-
-def _versions() -> Iterator[PoemPage]:
-    """Each poem's live text, latest draft and scheduled revision."""
-    due = Revision.page_revisions.exclude(approved_go_live_at=None)
-    scheduled = {int(pk): content for pk, content in due.values_list("object_id", "content")}
-    rows = PoemPage.objects.select_related("latest_revision").prefetch_related("witnesses")
-    for page in rows.iterator(200):
-        yield latest_draft(page)
-        if page.live:
-            yield page
-        if page.pk in scheduled:
-            yield version_from(scheduled[page.pk], page)

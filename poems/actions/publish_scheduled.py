@@ -1,77 +1,122 @@
-"""Publish what is due, and tell the editors of whatever did not go out as they had scheduled it."""
+"""Publish what is due, and tell the editors of whatever did not go out as they had planned it.
+
+An issue always goes this way: publishing it schedules it for the present moment. Its pieces go
+first and the issue last, so readers never see it without them, and if the process is killed the
+issue is still due.
+"""
 
 import logging
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import InterfaceError, OperationalError, transaction
 from django.urls import reverse
 from django.utils import timezone
+from filelock import FileLock
+from wagtail.actions.publish_page_revision import PublishPageRevisionAction
 from wagtail.admin.mail import send_mail
 from wagtail.log_actions import log
 from wagtail.models import Page, Revision
 
-from poems.actions.publish_together import companions, publisher_of
-from poems.models import CollectionPage
+from poems.actions.publish_together import (
+    bring_out,
+    deleted_since,
+    last_decision,
+    naming,
+    publisher_of,
+    record_plan,
+)
+from poems.models.own_page import OwnPage
 
 logger = logging.getLogger(__name__)
 
 NOT_AS_SCHEDULED = "poems.not_as_scheduled"
 
 
+def publish_collection(
+    _page: Page, revision: Revision, skip_permission_checks: bool = False, **options: Any
+) -> None:
+    """A collection's `publish`, which the button, moderation and bulk actions all call."""
+    action, now = PublishPageRevisionAction(revision, **options), timezone.now()
+    action.check(skip_permission_checks)
+    if not _due().filter(pk=revision.pk).exists():
+        action.object.full_clean()
+        if not record_plan(revision, action.user) or (action.object.go_live_at or now) > now:
+            action.execute(skip_permission_checks=True)
+            return
+        Revision.objects.filter(pk=revision.pk).update(approved_go_live_at=now)
+    transaction.on_commit(partial(_publish_due, revision.pk, is_awaited=True))
+
+
 def publish_scheduled() -> None:
-    now = timezone.now()
-    for page in Page.objects.live().filter(expire_at__lt=now).order_by("expire_at").specific():
+    expired = Page.objects.live().filter(expire_at__lt=timezone.now())
+    for page in expired.order_by("expire_at").specific():
         page.unpublish(set_expired=True, log_action="wagtail.unpublish.scheduled")
-    due = Revision.page_revisions.filter(approved_go_live_at__lt=now)
-    for pk in due.order_by("approved_go_live_at").values_list("pk", flat=True):
-        with transaction.atomic():
-            # Every worker comes here, and the lock leaves a revision to the first.
-            revision = due.select_for_update(of=["self"]).filter(pk=pk).first()
-            if revision and (said := _publish(revision)):
-                _tell(revision, said)
+    due = _due().order_by("approved_go_live_at").values_list("pk", "content__is_issue")
+    for pk, _ in sorted(due, key=lambda each: bool(each[1])):  # A piece before its issue.
+        _publish_due(pk)
 
 
-def _publish(revision: Revision) -> str:
+def _due() -> Any:
+    return Revision.page_revisions.filter(approved_go_live_at__lte=timezone.now())
+
+
+def _publish_due(pk: int, is_awaited: bool = False) -> None:
+    """Every worker comes here. The locks leave a revision to the first."""
+    is_issue = _due().filter(pk=pk, content__is_issue=True).exists()
+    with FileLock(settings.REMIXCMS_HOME / "publishing.lock") if is_issue else nullcontext():
+        if not (revision := _due().filter(pk=pk).first()):
+            return
+        try:
+            said = _publish(revision, is_awaited)
+        except (OperationalError, InterfaceError):
+            raise  # It stays due, for when the database is back.
+        except Exception as error:
+            Revision.objects.filter(pk=pk).update(approved_go_live_at=None)
+            said = f"It could not be published, and is no longer scheduled. {_reason(error)}"
+    if said and (page := Page.objects.filter(pk=revision.object_id).first()):
+        log(page, NOT_AS_SCHEDULED, revision=revision, data={"said": said})
+        if not is_awaited:
+            _mail(page, publisher_of(last_decision(revision)).user or revision.user, said)
+
+
+def _publish(revision: Revision, is_awaited: bool) -> str:
     """Return what the editors should know, if anything."""
-    page = Page.objects.get(pk=revision.object_id)
-    remarks, slug = [], revision.content["slug"]
+    page, decision = Page.objects.get(pk=revision.object_id), last_decision(revision)
+    remarks, slug, publisher = [], revision.content["slug"], publisher_of(decision)
     if holder := page.get_siblings(inclusive=False).filter(slug=slug).first():
         revision.content["slug"] = page.slug
         remarks.append(
             f"It was published under its old slug, “{page.slug}”, because “{holder.title}” has "
             f"taken “{slug}”."
         )
-    try:
-        with transaction.atomic():
-            revision.publish(log_action="wagtail.publish.scheduled")
-    except (OperationalError, InterfaceError):
-        raise  # It stays scheduled, for when the database is back.
-    except Exception as error:
-        page.revisions.update(approved_go_live_at=None)
-        return f"It could not be published, and is no longer scheduled. {_reason(error)}"
-    if isinstance(published := page.specific, CollectionPage):
-        remarks += [
-            f"It went out without “{each.page.draft_title}”"
-            + (f", as {each.obstacle}." if each.obstacle else f". {each.fault}")
-            for each in companions(published, publisher_of(revision))
-            if not each.revision
-        ]
-    return " ".join(remarks)
+    (version := revision.as_object()).full_clean()
+    left = bring_out(version, publisher) if isinstance(version, OwnPage) else []
+    left += [f"“{title}”, as it was deleted." for title in deleted_since(decision)]
+    with transaction.atomic():
+        # Read again, since the page's row may have changed while its pieces went out.
+        if not (due := _due().select_for_update(of=["self"]).filter(pk=revision.pk).first()):
+            return ""
+        due.content["slug"] = version.slug
+        how = (
+            {"user": publisher.user} if is_awaited else {"log_action": "wagtail.publish.scheduled"}
+        )
+        PublishPageRevisionAction(due, **how).execute(skip_permission_checks=True)
+    return " ".join([*remarks, naming(left, "It went out without")]).strip()
 
 
 def _reason(error: Exception) -> str:
     if isinstance(error, ValidationError):
         return " ".join(error.messages)
     logger.error("A scheduled page could not be published.", exc_info=error)
-    return "The worker’s log has the cause."
+    return "The site’s log has the cause."
 
 
-def _tell(revision: Revision, said: str) -> None:
-    """In the page's history, which the dashboard reads, and by mail to whoever scheduled it."""
-    page = Page.objects.get(pk=revision.object_id)
-    log(page, NOT_AS_SCHEDULED, revision=revision, data={"said": said})
-    editor, site = publisher_of(revision).user or revision.user, page.get_site()
-    if editor and editor.is_active and editor.email and site:
+def _mail(page: Page, editor: Any, said: str) -> None:
+    if editor and editor.is_active and editor.email and (site := page.get_site()):
         subject = f"“{' '.join(page.draft_title.split())}” did not go out as scheduled"
         address = site.root_url + reverse("wagtailadmin_pages:edit", args=[page.pk])
         transaction.on_commit(

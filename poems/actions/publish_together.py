@@ -1,134 +1,115 @@
-"""An issue brings its new poems and essays out with it, and each of those brings its new poets.
+"""Record a publisher's decision, and carry out its plan."""
 
-Only pages that have never been published come along. A later draft of a published poem, and a poem
-that has been taken down, wait for someone to publish them on purpose.
-"""
-
+import time
 from collections.abc import Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
+from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from wagtail.log_actions import get_active_log_context
+from django.db import connection, transaction
+from django.template.defaultfilters import pluralize
+from wagtail.log_actions import log
 from wagtail.models import Page, PageLogEntry, Revision
 
-from poems.models import CollectionPage
+from poems.actions.publishing_plan import Fate, Publisher, Step, plan_for
+from poems.models.own_page import PLANNED
+from poems.worker.slices import work_for
 
+_MOST_NAMED = 10
+# A writer who waits for SQLite looks again every tenth of a second, and needs a pause to get in.
+_WORK_SECONDS, _PAUSE_SECONDS = 0.3, 0.11
 _is_under_way = ContextVar("is_under_way", default=False)
 
 
-@dataclass(frozen=True)
-class Publisher:
-    """On whose authority pages are published. A program that names no user may publish anything."""
+def require_finished(version: Any, publisher: Publisher) -> list[Step]:
+    """Return the plan, but refuse an issue that has an unfinished piece."""
+    plan = plan_for(version, publisher)
+    unfinished = [step for step in plan if step.fate is Fate.UNFINISHED][:_MOST_NAMED]
+    if unfinished and getattr(version, "is_issue", False):
+        raise ValidationError(
+            [
+                f"“{each.page.draft_title}” is not ready to publish. {each.why}"
+                for each in unfinished
+            ]
+        )
+    return plan
 
-    user: Any = None
-    scheduled_at: datetime | None = None
 
-    def revision_of(self, page: Page) -> Revision | None:
-        """The latest, except for changes since the scheduling by someone who may not publish."""
-        for revision in page.revisions.order_by("-created_at", "-id").iterator(10):
-            is_late = self.scheduled_at and revision.created_at > self.scheduled_at
-            if (
-                not (is_late and revision.user)
-                or page.permissions_for_user(revision.user).can_publish()
-            ):
-                return revision
+def record_plan(revision: Revision, user: Any) -> PageLogEntry | None:
+    """Put the plan in the page's history, unless all that it names is published already."""
+    version = revision.as_object()
+    steps = require_finished(version, Publisher(user))
+    plan = [step for step in steps if step.fate is not Fate.IS_OUT]
+    if not plan:
         return None
-
-    def obstacle(self, page: Page) -> str:
-        lock = page.get_lock()
-        if page.first_published_at:
-            return "it has been taken down"
-        if page.approved_schedule:
-            return "it is scheduled for a date of its own"
-        if self.user and not page.permissions_for_user(self.user).can_publish():
-            return "you may not publish it"
-        if lock and (self.user is None or lock.for_user(self.user)):
-            return "it is locked or awaits moderation"
-        return ""
+    pages = {step.page.pk: step.page.draft_title for step in plan if step.fate is Fate.GOES}
+    left = naming([str(step) for step in plan if step.fate is not Fate.GOES], "It leaves out")
+    going = f"{len(pages)} new page{pluralize(len(pages), ' goes,s go')} out with it."
+    data = {"pages": pages, "going": going, "left": left, "said": f"{going} {left}".strip()}
+    return log(version, PLANNED, user=user, revision=revision, data=data, uuid=uuid4())
 
 
-@dataclass(frozen=True)
-class Companion:
-    """A page that is not live, with the revision of it to publish or what prevents that."""
-
-    page: Page
-    revision: Revision | None = None
-    obstacle: str = ""
-    fault: str = ""
-    """What its draft lacks."""
+def last_decision(revision: Revision | None) -> PageLogEntry | None:
+    entries = PageLogEntry.objects.filter(revision=revision or 0).order_by("timestamp")
+    planned = entries.filter(action=PLANNED).last()
+    return planned or entries.filter(action="wagtail.publish.schedule").last()
 
 
-def companions(version: Any, publisher: Publisher, folder: Page | None = None) -> list[Companion]:
-    """In the order of publishing: each poet before their work, and the first poem last.
+def publisher_of(decision: PageLogEntry | None) -> Publisher:
+    if decision is None:
+        return Publisher()
+    user = get_user_model().objects.filter(pk=decision.user_id).first()
+    return Publisher(user, decision.timestamp, set(map(int, decision.data.get("pages", {}))))
 
-    A `version` that is not saved yet takes its privacy from `folder`.
-    """
-    seen: set[int] = set()
-    is_private_issue = isinstance(version, CollectionPage) and _is_private(
-        version if version.pk else folder
-    )
 
-    def under(parent: Any) -> Iterator[Companion]:
-        ids = [pk for pk in dict.fromkeys(_named_by(parent)) if pk not in seen]
-        seen.update(ids)
-        waiting = Page.objects.filter(pk__in=ids, live=False, alias_of=None).specific()
-        by_id = {page.pk: page for page in waiting}
-        for page in (by_id[pk] for pk in reversed(ids) if pk in by_id):
-            revision = publisher.revision_of(page)
-            if (obstacle := publisher.obstacle(page)) or revision is None:
-                yield Companion(
-                    page, obstacle=obstacle or "its draft was changed after the scheduling"
-                )
-            elif is_private_issue and parent is version and not _is_private(page):
-                yield Companion(page, obstacle="the issue is private and it would be public")
-            elif fault := _fault_of(draft := revision.as_object()):
-                yield Companion(page, fault=fault)
-            else:
-                yield from under(draft)
-                yield Companion(page, revision)
+def deleted_since(decision: PageLogEntry | None) -> list[str]:
+    planned = decision.data.get("pages", {}) if decision else {}
+    kept = Page.objects.only("pk").in_bulk(planned)
+    return [title for pk, title in planned.items() if int(pk) not in kept]
 
-    return list(under(version))
+
+def bring_out(version: Any, publisher: Publisher) -> list[str]:
+    """Publish each page of the plan in a transaction of its own. Return what was left out."""
+    if _is_under_way.get():
+        return []
+    plan, left = plan_for(version, publisher), []
+
+    def steps() -> Iterator[None]:
+        for step in plan:
+            done = _take(step, publisher) if step.revision else step
+            if done.fate in (Fate.STAYS, Fate.UNFINISHED):
+                left.append(str(done))
+            yield
+
+    token, work = _is_under_way.set(True), steps()
+    try:
+        while work_for(_WORK_SECONDS, work):
+            if connection.vendor == "sqlite" and not connection.in_atomic_block:
+                time.sleep(_PAUSE_SECONDS)
+    finally:
+        _is_under_way.reset(token)
+    return left
 
 
 @transaction.atomic
-def publish_companions(version: Any, revision: Revision | None) -> None:
-    """`version` has just been published, from `revision`."""
-    if _is_under_way.get() or version.alias_of_id:
-        return
-    publisher, token = publisher_of(revision), _is_under_way.set(True)
+def _take(step: Step, publisher: Publisher) -> Step:
+    """The page may have changed since the plan was made."""
+    page = Page.objects.select_for_update().filter(pk=step.page.pk).first()
+    if page is None or page.live:
+        return Step(step.page, Fate.IS_OUT)
+    page = page.specific
+    if (obstacle := publisher.obstacle(page)) or not (revision := publisher.revision_of(page)):
+        return Step(page, Fate.STAYS, obstacle)
     try:
-        for each in companions(version, publisher):
-            if each.revision:
-                each.revision.publish(user=publisher.user)
-    finally:
-        _is_under_way.reset(token)
-
-
-def publisher_of(revision: Revision | None) -> Publisher:
-    if user := get_active_log_context().user:
-        return Publisher(user)
-    entries = PageLogEntry.objects.filter(revision=revision or 0, action="wagtail.publish.schedule")
-    scheduling = entries.order_by("timestamp").last()
-    return Publisher(scheduling.user, scheduling.timestamp) if scheduling else Publisher()
-
-
-def _is_private(page: Page | None) -> bool:
-    return page is not None and bool(page.get_view_restrictions().exists())
-
-
-def _named_by(version: Any) -> list[int]:
-    if isinstance(version, CollectionPage):
-        return [entry.poem_id for entry in version.entries.all()] if version.is_issue else []
-    return [person.pk for person in getattr(version, "people", [])]
-
-
-def _fault_of(draft: Page) -> str:
-    try:
-        draft.full_clean()
+        with transaction.atomic():
+            revision.publish(user=publisher.user, skip_permission_checks=True)
     except ValidationError as error:
-        return " ".join(error.messages)
-    return ""
+        return Step(page, Fate.UNFINISHED, " ".join(error.messages))
+    return step
+
+
+def naming(left: list[str], opening: str) -> str:
+    more = [f"The plan names {len(left) - _MOST_NAMED} more."] if len(left) > _MOST_NAMED else []
+    return " ".join([*(f"{opening} {each}" for each in left[:_MOST_NAMED]), *more])

@@ -7,7 +7,6 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from wagtail.log_actions import log
 
-from poems.actions.request_map import drop_revision_maps
 from poems.actions.request_scoring import request_scoring
 from poems.actions.steer import STEERED
 from poems.models import PoemPage
@@ -36,8 +35,6 @@ def refuse(page: PoemPage, note: str, user: Any = None) -> None:
     """Keep every model from the poem and from all its copies, and hide what they proposed."""
     pages = [each for each in with_copies(page) if each.consent != Consent.REFUSED]
     _store(pages, Consent.REFUSED, note, user)
-    for each in pages:
-        drop_revision_maps(each)
 
 
 @transaction.atomic

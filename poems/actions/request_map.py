@@ -8,7 +8,6 @@ from django.db import transaction
 from poems.models import Job, ModelProposal, PoemPage, StallMap, TextMap
 from poems.models.consent import MODELS_ARE_OFF, models_are_on
 from poems.models.jobs import BULK_PRIORITY, STAGE_PRIORITY
-from poems.models.versions import version_from
 from poems.worker.waking import wake_worker
 from scoring.composed import Resolution
 from scoring.errors import TextError
@@ -21,31 +20,26 @@ MOST_WAITING = 20
 
 
 @transaction.atomic
-def request_map(text: str) -> None:
-    """With the worker's present models, even if other models have mapped the text."""
+def request_map(text: str, poem: PoemPage | None = None) -> None:
+    """With the worker's present models, even if other models have mapped the text.
+
+    The worker asks the `poem` that it is a revision of, or else each `TextMap` of the text.
+    """
     if not models_are_on():
         raise ValidationError(MODELS_ARE_OFF)
     priority = STAGE_PRIORITY[Job.Stage.READING] if len(text) <= SHORT_TEXT else BULK_PRIORITY
-    fields = {"kind": Job.MAPPING, "request": {"text": text}, "priority": priority}
     job, _ = Job.objects.get_or_create(
-        request_key=StallMap.job_key(checksum(text)), defaults=fields
+        request_key=StallMap.job_key(checksum(text)),
+        defaults={"kind": Job.MAPPING, "request": {}, "priority": priority},
     )
-    Job.objects.filter(pk=job.pk).restart(**fields)
+    poems = sorted({*job.request.get("poems", []), *([poem.pk] if poem else [])})
+    Job.objects.filter(pk=job.pk).update(request={"text": text, "poems": poems})
+    Job.objects.filter(pk=job.pk).restart(priority=priority)
     wake_worker()
 
 
-def drop_revision_maps(page: PoemPage) -> None:
-    """Stop mapping a poem's earlier texts. One that somebody pasted as their own goes on."""
-    waiting = Job.objects.filter(kind=Job.MAPPING, state__in=Job.ACTIVE)
-    if waiting.exists():
-        contents = page.revisions.values_list("content", flat=True)
-        texts = {checksum(version_from(content).mapped_text) for content in contents}
-        texts -= set(TextMap.objects.values_list("checksum", flat=True))
-        waiting.filter(request_key__in=map(StallMap.job_key, texts)).delete()
-
-
 @transaction.atomic
-def request_text_map(text: str, title: str, user: Any) -> TextMap:
+def request_text_map(text: str, title: str, user: Any, poem: PoemPage | None = None) -> TextMap:
     """Raises `ValidationError` for a text that cannot be mapped."""
     text = normalise(text)
     try:
@@ -64,11 +58,9 @@ def request_text_map(text: str, title: str, user: Any) -> TextMap:
             f"You have {MOST_WAITING} texts waiting. Let some finish, or delete them."
         )
     title = " ".join(title.split()) or _opening(text)
-    found = TextMap.objects.filter(owner=user, checksum=checksum(text), title=title[:255]).first()
+    fields = {"owner": user, "poem": poem, "checksum": checksum(text), "title": title[:255]}
     request_map(text)
-    return found or TextMap.objects.create(
-        owner=user, title=title[:255], text=text, checksum=checksum(text)
-    )
+    return TextMap.objects.filter(**fields).first() or TextMap.objects.create(text=text, **fields)
 
 
 def _opening(text: str) -> str:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from poems.models import Job, ModelProposal, PoemPage, SiteSettings
 from poems.models.jobs import BULK_PRIORITY
+from poems.models.versions import versions_in_use
 from poems.worker.waking import wake_worker
 from scoring.document import all_menus
 from scoring.masks import Mask
@@ -20,7 +21,8 @@ DRAFT_DELAY = timedelta(seconds=8)
 def request_scoring(page: PoemPage, draft: bool = False) -> None:
     """`page` is the version being saved: for a live page's draft, not what its row holds."""
     request = page.scoring_request
-    wanted = {each.key for each in (request, *_other_requests(page)) if each}
+    stored = versions_in_use(PoemPage.objects.select_related("latest_revision").filter(pk=page.pk))
+    wanted = {asked.key for each in (page, *stored) if (asked := each.scoring_request)}
     if superseded := list(page.jobs.exclude(request_key__in=wanted)):
         page.jobs.remove(*superseded)
         drop_unwanted_jobs()
@@ -63,13 +65,3 @@ def drop_unwanted_jobs() -> None:
 def _has_blocked_word(proposal: ModelProposal) -> bool:
     mask, menus = Mask(blocked=SiteSettings.load().blocked), all_menus(proposal.document)
     return any(mask.hides(menu, option) for menu in menus for option in menu["options"])
-
-
-def _other_requests(page: PoemPage) -> list[Request | None]:
-    """What the live text, the latest draft and any scheduled revision ask for."""
-    stored = PoemPage.objects.select_related("latest_revision").get(pk=page.pk)
-    revisions = [stored.latest_revision, *stored.revisions.exclude(approved_go_live_at=None)]
-    versions = [revision.as_object() for revision in revisions if revision]
-    if stored.live:
-        versions.append(stored)
-    return [version.scoring_request for version in versions]

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from wagtail.models import Page
 
 from poems.admin.base import AdminPage
 from poems.formats.imported import FormatError
 from poems.models import CollectionPage, PoemPage, PoetPage
 from poems.rendering.books.files import BOOK_FILES, book_response
+from poems.serving.access import editable_page
 from poems.serving.books import book_of, is_offered_as_book
 
 
@@ -20,10 +18,9 @@ class BookView(AdminPage):
     header_icon = "doc-full"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        pages = Page.objects.type(CollectionPage, PoetPage, PoemPage)
-        self.draft = page = get_object_or_404(pages, pk=kwargs["page_id"]).specific
-        if not page.permissions_for_user(request.user).can_edit():
-            raise PermissionDenied
+        self.draft = page = editable_page(
+            request, kwargs["page_id"], CollectionPage, PoetPage, PoemPage
+        )
         try:
             book = book_of(page, request)
         except FormatError as error:

@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 
 from django.db.models import Case, Count, TextField, Value, When
 
-from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.models import ModelProposal, PoemPage, ReaderSelection, SiteSettings
 from poems.models.consent import Consent
 from poems.models.search_index import ALPHABETICAL
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
+from poems.serving.access import editable_poems
 from poems.serving.masks import masks_of
 from scoring.arithmetic import weights_as_published
 from scoring.composed import unscored_document

@@ -10,14 +10,13 @@ from django.urls import reverse
 from django.utils import timezone
 from wagtail.admin.ui.components import Component
 from wagtail.models import Page, PageLogEntry
-from wagtail.permissions import page_permission_policy
 
 from poems.actions.publish_scheduled import NOT_AS_SCHEDULED
-from poems.actions.publish_together import Publisher, companions
-from poems.admin.access import editable_poems
+from poems.actions.publishing_plan import Fate, Publisher, plan_for
 from poems.admin.import_page import may_import
 from poems.admin.messages import moment
 from poems.admin.scoring_report import scoring_rows
+from poems.admin.site_export import may_export_site
 from poems.admin.state import Standing, poems_with_standing
 from poems.models import (
     CollectionIndexPage,
@@ -30,6 +29,8 @@ from poems.models import (
     PoemPage,
     SiteSettings,
 )
+from poems.serving.access import editable_pages, editable_poems
+from poems.static_site.withdrawn import withdrawn_since_export
 
 MOST_LISTED = 5
 
@@ -49,6 +50,8 @@ class DeskPanel(Component):
         first = [*active.filter(pk__in=running)[:MOST_LISTED], *active[:MOST_LISTED]]
         return {
             "starts": list(_starts(user)),
+            "csrf_token": parent_context.get("csrf_token"),
+            "export": may_export_site(user) and withdrawn_since_export(),
             "mishaps": _not_as_scheduled(user),
             "issue": _next_issue(user),
             "new_issue": _adding(user, CollectionIndexPage, CollectionPage),
@@ -64,10 +67,9 @@ class DeskPanel(Component):
 
 def _not_as_scheduled(user: Any) -> Any:
     """Each stays for a month, or until someone saves the page again."""
-    editable = page_permission_policy.instances_user_has_permission_for(user, "change")
     entries = PageLogEntry.objects.filter(
         action=NOT_AS_SCHEDULED,
-        page__in=editable.values("pk"),
+        page__in=editable_pages(user).values("pk"),
         timestamp__gt=timezone.now() - timedelta(days=30),
     )
     unanswered = entries.filter(timestamp__gt=F("page__latest_revision_created_at"))
@@ -101,10 +103,11 @@ def _next_issue(user: Any) -> dict[str, Any] | None:
     for page in coming.order_by(F("date").asc(nulls_last=True), "id"):
         if page.permissions_for_user(user).can_edit():
             draft, revision = page.get_latest_revision_as_object(), page.scheduled_revision
+            plan = plan_for(draft, Publisher())
             return {
                 "draft": draft,
                 "count": len(draft.entries.all()),
                 "scheduled": revision and moment(revision.approved_go_live_at),
-                "unfinished": [each for each in companions(draft, Publisher(user)) if each.fault],
+                "held": [step for step in plan if step.fate in (Fate.UNFINISHED, Fate.STAYS)],
             }
     return None

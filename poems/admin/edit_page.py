@@ -10,9 +10,9 @@ from wagtail.admin.viewsets.pages import PageViewSet
 
 from poems.actions.record_consent import lift_refusal
 from poems.actions.withdraw_words import with_withdrawals
-from poems.admin.autosave import EditView
 from poems.admin.messages import refusal_lifted, refusal_recorded
 from poems.admin.poem_list import COLUMNS, PoemFilters, PoemListView
+from poems.admin.saving import EditView
 from poems.admin.scoring_panel import ScoringSidePanel
 from poems.models import PoemPage
 from poems.models.consent import Bar, Consent, models_are_on

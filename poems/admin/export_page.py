@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from wagtail.models import Page
 
-from poems.admin.access import editable_poems
 from poems.admin.base import AdminPage
 from poems.formats.exports import EXPORTS, TEI
 from poems.models import CollectionPage, PoemPage
 from poems.rendering.exports import corpus_response, export_response
+from poems.serving.access import editable_page, editable_poems
 from poems.serving.editions import draft_edition
 from poems.variorum.edition import LAYERS, READER
 
@@ -22,10 +19,7 @@ class ExportView(AdminPage):
     header_icon = "download"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        pages = Page.objects.type(PoemPage, CollectionPage).filter(alias_of=None)
-        page = get_object_or_404(pages, pk=kwargs["page_id"]).specific
-        if not page.permissions_for_user(request.user).can_edit():
-            raise PermissionDenied
+        page = editable_page(request, kwargs["page_id"], PoemPage, CollectionPage)
         self.draft = draft = page.get_latest_revision_as_object()
         is_poem = isinstance(draft, PoemPage)
         if "format" not in request.GET:
@@ -34,7 +28,7 @@ class ExportView(AdminPage):
             return super().get(request, layers=layers, formats=formats, is_poem=is_poem)
         if is_poem:
             return export_response(request, draft_edition(draft), draft.slug)
-        ids = list(dict.fromkeys(entry.poem_id for entry in draft.entries.all()))
+        ids = list(dict.fromkeys(entry.piece_id for entry in draft.entries.all()))
         poems = editable_poems(request.user).in_bulk(ids)
         editions = [
             draft_edition(poems[pk].get_latest_revision_as_object()) for pk in ids if pk in poems

@@ -2,19 +2,35 @@
 
 from typing import Any
 
-from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import pluralize
+from django.shortcuts import redirect
+from django.urls import reverse
+from wagtail.admin import messages
 from wagtail.admin.views.pages.create import CreateView
+from wagtail.admin.views.pages.workflow import WorkflowActionView
 from wagtail.admin.viewsets.pages import PageViewSet
-from wagtail.models import Page
+from wagtail.models import Page, PageLogEntry
 
-from poems.actions.publish_together import Companion, Publisher, companions
-from poems.admin.autosave import EditView
+from poems.actions.publish_scheduled import NOT_AS_SCHEDULED
+from poems.actions.publish_together import (
+    deleted_since,
+    last_decision,
+    publisher_of,
+    record_plan,
+    require_finished,
+)
+from poems.actions.publishing_plan import Fate, Publisher, plan_for
+from poems.admin.base import AdminPage
+from poems.admin.messages import moment
+from poems.admin.saving import EditView
 from poems.models import CollectionPage, EssayPage, PoemPage
+from poems.models.own_page import PLANNED, OwnPage
+from poems.models.prose import ProsePage
+from poems.serving.access import editable_page
 
-_MOST_NAMED = 5
+_NOT_APPROVED = "The issue is not approved yet."
 
 
 def list_pieces_together(pages: Any, request: Any) -> Any:
@@ -29,53 +45,100 @@ def list_pieces_together(pages: Any, request: Any) -> Any:
     return pieces.order_by(F("first_published_at").desc(nulls_first=True), "path")
 
 
-class PublishesWhole:
-    """An issue with an unfinished poem is neither published nor scheduled."""
-
-    request: HttpRequest
-    action_name: str
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        view: Any = super()
-        if self.action_name != "publish":
-            return view.form_valid(form)  # type: ignore[no-any-return]
-        issue = form.save(commit=False)
-        waiting = companions(issue, Publisher(self.request.user), form.parent_page)
-        if unfinished := [each for each in waiting if each.fault]:
-            for each in unfinished[:_MOST_NAMED]:
-                form.add_error(
-                    None, f"“{each.page.draft_title}” is not ready to publish. {each.fault}"
-                )
-            return view.form_invalid(form)  # type: ignore[no-any-return]
-        response: HttpResponse = view.form_valid(form)
-        self._report(waiting, CollectionPage.objects.get(pk=issue.pk).approved_schedule)
-        return response
-
-    def _report(self, waiting: list[Companion], is_scheduled: bool) -> None:
-        if count := sum(1 for each in waiting if each.revision):
-            verb = "will be" if is_scheduled else pluralize(count, "was,were")
-            pages = f"{count} new page{pluralize(count)} of poems, essays and poets"
-            messages.success(self.request, f"{pages} {verb} published with the issue.")
-        if left := [each for each in waiting if each.obstacle]:
-            named = "; ".join(
-                f"“{each.page.draft_title}”, as {each.obstacle}" for each in left[:_MOST_NAMED]
-            )
-            more = f"; and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
-            messages.warning(self.request, f"Not published with the issue: {named}{more}.")
+def publish_by_plan(request: Any, page: Any) -> HttpResponse | None:
+    """Wagtail's edit view would publish an issue without asking the page, so this takes over."""
+    if not isinstance(page, OwnPage):
+        return None
+    revision, is_issue = page.get_latest_revision(), getattr(page, "is_issue", False)
+    try:
+        revision.publish(user=request.user) if is_issue else record_plan(revision, request.user)
+    except ValidationError as error:
+        return _not_ready(request, page.pk, error, "The draft is saved, but nothing is published.")
+    told = {each.action: each.data for each in PageLogEntry.objects.filter(revision=revision)}
+    plan = told.get(PLANNED, {})
+    going, left = plan["going"] if plan.get("pages") else "", plan.get("left")
+    buttons = [messages.button(reverse("poems_admin:plan", args=[page.pk]), "See the plan")]
+    stored = Page.objects.get(pk=page.pk)
+    if is_issue and (scheduled := stored.scheduled_revision):
+        when = moment(scheduled.approved_go_live_at)
+        messages.success(request, f"“{page.title}” is scheduled for {when}. {going}", buttons)
+    elif is_issue and stored.live_revision_id == revision.pk:
+        live = messages.button(stored.url, "View live")
+        messages.success(request, f"“{page.title}” is published. {going}", [live])
+    elif going and not is_issue:
+        messages.success(request, going)
+    if warning := told.get(NOT_AS_SCHEDULED, {}).get("said", left):
+        messages.warning(request, warning, buttons)
+    return redirect("wagtailadmin_explore", page.get_parent().pk) if is_issue else None
 
 
-class CollectionCreateView(PublishesWhole, CreateView):
+def check_before_bulk_publishing(request: Any, action: str, pages: Any, _: Any) -> Any:
+    for page in pages if action == "publish" else ():
+        if isinstance(page, Page) and page.specific_class is CollectionPage:
+            try:
+                require_finished(page.get_latest_revision_as_object(), Publisher(request.user))
+            except ValidationError as error:
+                return _not_ready(request, page.pk, error, "Nothing is published.")
+    return None
+
+
+def _not_ready(request: HttpRequest, page_id: int, error: ValidationError, said: str) -> Any:
+    plan = messages.button(reverse("poems_admin:plan", args=[page_id]), "See the plan")
+    messages.error(request, " ".join([said, *error.messages]), [plan])
+    return redirect("wagtailadmin_pages:edit", page_id)
+
+
+class CollectionCreateView(CreateView):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         self.page.is_issue = "issue" in request.GET
         response: HttpResponse = super().get(request, *args, **kwargs)
         return response
 
 
-class CollectionEditView(PublishesWhole, EditView):
-    pass
+class CollectionEditView(EditView):
+    def perform_workflow_action(self) -> Any:
+        try:
+            return super().perform_workflow_action()
+        except ValidationError as error:
+            return _not_ready(self.request, self.page.pk, error, _NOT_APPROVED)
+
+
+class CollectionWorkflowActionView(WorkflowActionView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().post(request, *args, **kwargs)
+        except ValidationError as error:
+            response = _not_ready(request, self.object.pk, error, _NOT_APPROVED)
+            if request.headers.get("X-Requested-With") != "XMLHttpRequest":
+                return response
+            return self.render_modal_json(request, {"step": "success", "redirect": response.url})
 
 
 class CollectionViewSet(PageViewSet):
     model = CollectionPage
     add_view_class = CollectionCreateView
     edit_view_class = CollectionEditView
+    workflow_action_view_class = CollectionWorkflowActionView
+
+
+class PlanView(AdminPage):
+    template_name = "poems/admin/plan.html"
+    page_title = "Publishing plan"
+    header_icon = "tasks"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        page = editable_page(request, kwargs["page_id"], CollectionPage, PoemPage, ProsePage)
+        scheduled = page.scheduled_revision
+        self.draft = scheduled.as_object() if scheduled else page.get_latest_revision_as_object()
+        decision = last_decision(scheduled)
+        # Someone who may not publish reads what will happen when another does.
+        user = request.user if page.permissions_for_user(request.user).can_publish() else None
+        plan = plan_for(self.draft, publisher_of(decision) if decision else Publisher(user))[::-1]
+        return super().get(
+            request,
+            draft=self.draft,
+            when=scheduled and moment(scheduled.approved_go_live_at),
+            deleted=deleted_since(decision),
+            fates={fate: [step for step in plan if step.fate is fate] for fate in Fate},
+            is_empty=not plan,
+        )

@@ -6,15 +6,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils.timezone import localtime
 from django.views.decorators.cache import never_cache
 
 from poems.actions.request_map import request_map
-from poems.admin.access import editable_poem
 from poems.models import Job, PoemPage, StallMap, Worker
-from poems.models.versions import version_from
+from poems.models.versions import bar_in_any_version, version_from
 from poems.rendering.stall_maps.comparison import Entry, compare
 from poems.rendering.stall_maps.one_map import Mapped, map_response
 from poems.rendering.wording import duration
+from poems.serving.access import editable_poem
 from poems.serving.poem import ServedPoem
 from scoring.stall_map.figures import DRAFT, step_of
 from scoring.text import checksum
@@ -47,7 +48,7 @@ def revision_maps(request: HttpRequest, page_id: int) -> HttpResponse:
     for revision in page.revisions.order_by("-created_at", "-id")[:_REVISIONS_LISTED]:
         version = version_from(revision.content)
         if version.text and all(version.text != each.page.text for each in versions.values()):
-            label = f"{revision.created_at:%d %B %Y, %H:%M:%S}".lstrip("0")
+            label = f"{localtime(revision.created_at):%d %B %Y, %H:%M:%S}".lstrip("0")
             versions[str(revision.pk)] = Entry(version, label, "")
     ids = list(versions)
     chosen = [
@@ -55,10 +56,10 @@ def revision_maps(request: HttpRequest, page_id: int) -> HttpResponse:
         for name, default in zip("ab", ids[1::-1], strict=False)
     ]
     # What the poet wishes now holds for the earlier texts too.
-    entries = [versions[pk] for pk in chosen] if draft.scoring_request else []
+    entries = [versions[pk] for pk in chosen] if not bar_in_any_version(page) else []
     if request.method == "POST":
         for entry in entries:
-            request_map(entry.page.mapped_text)
+            request_map(entry.page.mapped_text, page)
         return redirect(request.get_full_path())
     keys = [StallMap.job_key(checksum(entry.page.mapped_text)) for entry in entries]
     context = {
@@ -78,7 +79,7 @@ def waiting_page(
     return TemplateResponse(
         request,
         "poems/stalls/waiting.html",
-        {**context, "heading": title, "job": job, "said": state_of(job)},
+        {"heading": title, "job": job, "said": state_of(job), **context},
     )
 
 

@@ -9,10 +9,11 @@ from poems.actions import steer
 from poems.actions.approve_proposal import approve_proposal
 from poems.actions.record_consent import refuse
 from poems.actions.share_proof import revoke_proof, share_proof
-from poems.admin.access import is_locked, may_publish, may_show_again
+from poems.admin.access import is_locked, may_show_again
 from poems.admin.messages import moment, refusal_recorded
 from poems.admin.state import scoring_state
 from poems.models import PoemPage
+from poems.serving.access import may_publish
 from poems.serving.in_use import results_in_use
 from poems.serving.poem import ServedPoem
 from scoring.document import PROPOSED, Menu, all_menus
@@ -50,7 +51,7 @@ class Decision:
         if action == "refuse":
             refuse(self.page, request.POST.get("note", "").replace("\0", "").strip()[:255], user)
             return refusal_recorded(self.page)
-        if action in ("approve", "publish") and not may_publish(request, self.page):
+        if action in ("approve", "publish") and not may_publish(request.user, self.page):
             raise PermissionDenied
         if action == "lift" and not may_show_again(request, self.page):
             raise PermissionDenied

@@ -11,7 +11,7 @@ from django.utils.text import get_text_list
 from wagtail.admin import messages
 
 from poems.actions import steer
-from poems.admin.access import editable_poem, is_locked, may_publish, may_show_again
+from poems.admin.access import is_locked, may_show_again
 from poems.admin.base import AdminPage
 from poems.admin.menu_decisions import Decision
 from poems.admin.scoring_panel import STATUS_MEDIA, version_of
@@ -20,6 +20,7 @@ from poems.models import PoemPage, ProofLink
 from poems.models.steering import offsets
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
+from poems.serving.access import editable_poem, may_publish
 from poems.serving.in_use import results_in_use
 from poems.serving.poem import ServedPoem
 from scoring.anchors import locate_offers
@@ -91,7 +92,7 @@ class MenusView(AdminPage):
             "vetoes": sorted(mask.vetoes),
             "budgets": PoemPage.Budget.choices,
             "locked": is_locked(self.request, self.page),
-            "may_publish": may_publish(self.request, self.page),
+            "may_publish": may_publish(self.request.user, self.page),
             "may_show_again": may_show_again(self.request, self.page),
             "proof": link and self.request.build_absolute_uri(link.get_absolute_url()),
             "media": STATUS_MEDIA,

@@ -85,8 +85,8 @@ class PoemListView(ExplorableIndexView):
         pages = list(object_list)
         prefetch_related_objects(pages, "latest_revision", "witnesses", "contributors")
         issues = defaultdict(list)
-        entries = CollectionEntry.objects.filter(poem__in=[page.pk for page in pages])
-        for pk, title in entries.values_list("poem", "collection__draft_title").distinct():
+        entries = CollectionEntry.objects.filter(piece__in=[page.pk for page in pages])
+        for pk, title in entries.values_list("piece", "collection__draft_title").distinct():
             issues[pk].append(title)
         for page, row in zip(pages, scoring_rows(pages), strict=True):
             page.listed = {

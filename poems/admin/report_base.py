@@ -10,8 +10,8 @@ from django.urls import reverse
 from wagtail.admin.ui.tables import Column, TitleColumn
 from wagtail.admin.views.reports import ReportView
 
-from poems.admin.access import edits_pages
 from poems.formats.spreadsheet import as_text
+from poems.serving.access import edits_pages
 
 
 class PoemReport(ReportView):

@@ -6,6 +6,7 @@ from wagtail.models import Page
 
 from poems.actions.retry_scoring import retry_scoring
 from poems.models import PoemPage
+from poems.models.versions import versions_in_use
 
 
 class RescoreBulkAction(PageBulkAction):
@@ -25,8 +26,7 @@ class RescoreBulkAction(PageBulkAction):
     def execute_action(cls, objects: list[Page], **kwargs: Any) -> tuple[int, int]:
         queued = 0
         for page in (each.specific for each in objects):
-            versions = [page.get_latest_revision_as_object(), *([page] if page.live else [])]
-            queued += max(retry_scoring(version, bulk=True) for version in versions)
+            queued += max(retry_scoring(version, bulk=True) for version in versions_in_use([page]))
         return queued, 0
 
     def get_success_message(self, queued: int, _children: int) -> str:

@@ -8,10 +8,10 @@ from wagtail.admin.ui.side_panels import BaseSidePanel
 
 from poems.actions.cancel_scoring import cancel_scoring
 from poems.actions.retry_scoring import retry_scoring
-from poems.admin.access import editable_poem
 from poems.admin.map_pages import panel_map
 from poems.admin.state import ScoringState, scoring_state
 from poems.rendering.wording import origin_of
+from poems.serving.access import editable_poem
 from scoring.document import is_word_menu
 from scoring.recipe import digest
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, ClassVar
 
-from poems.admin.access import editable_poems
 from poems.admin.report_base import PoemReport
 from poems.admin.state import Standings, scoring_state
 from poems.models import Contributor, PoemPage, PoetPage
 from poems.models.search_index import ALPHABETICAL
 from poems.models.versions import latest_draft
+from poems.serving.access import editable_poems
 
 _BATCH = 100
 

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.cache import caches
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase, JsonResponse, StreamingHttpResponse
+from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from filelock import FileLock, Timeout
 from wagtail.permissions import page_permission_policy
@@ -17,6 +18,7 @@ from poems.hosting import is_guest
 from poems.static_site.addresses import ExportError, site_url
 from poems.static_site.archive import zipped
 from poems.static_site.crawl import Crawl
+from poems.static_site.withdrawn import forget_export, withdrawn_since_export
 
 _STOPPED = "The export stopped before its end, so the zip is not whole."
 
@@ -55,9 +57,13 @@ class SiteExportView(AdminPage):
         last = caches["exports"].get(request.user.pk, {})
         if "progress" in request.GET:
             return JsonResponse(last)
-        return super().get(request, form=SiteExportForm(initial={"url": last.get("url")}))
+        form = SiteExportForm(initial={"url": last.get("url")})
+        return super().get(request, form=form, export=withdrawn_since_export())
 
     def post(self, request: HttpRequest) -> HttpResponseBase:
+        if "forget" in request.POST:
+            forget_export()
+            return redirect("wagtailadmin_home")
         form = SiteExportForm(request.POST)
         if form.is_valid():
             try:
@@ -91,6 +97,7 @@ def _zip_of_site(user_id: Any, url: str, run: str) -> Iterator[bytes]:
         ending = _STOPPED
         try:
             yield from zipped(crawl.files())
+            crawl.remember()
             ending = "\n".join(["The zip is complete.", *crawl.remarks])
         finally:
             report(ending=ending)

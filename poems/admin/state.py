@@ -10,9 +10,9 @@ from django.db.models import TextChoices
 from django.template.defaultfilters import pluralize
 
 from poems.models import Job, ModelProposal, PoemPage, SiteSettings, Worker
-from poems.models.consent import MODELS_ARE_OFF, Bar
+from poems.models.consent import Bar
 from poems.models.proposals import best_result
-from poems.models.versions import latest_draft
+from poems.models.versions import versions_in_use
 from poems.rendering.wording import duration
 from poems.serving.approval import Approvals
 from scoring.document import Menu, all_menus
@@ -101,11 +101,11 @@ class Standings:
 
 
 def poems_with_standing(poems: Any, wanted: Collection[str]) -> list[int]:
-    """The ids of those whose latest draft or published text stands so."""
+    """The ids of those of which some version in use stands so."""
     rows = poems.select_related("latest_revision").prefetch_related("witnesses").iterator(_BATCH)
     found: dict[int, None] = {}
     while batch := list(islice(rows, _BATCH)):
-        versions = [*map(latest_draft, batch), *(page for page in batch if page.live)]
+        versions = list(versions_in_use(batch))
         standings = Standings(versions)
         found |= {each.pk: None for each in versions if standings.standing_of(each) in wanted}
     return list(found)
@@ -145,16 +145,10 @@ def scoring_state(
 
 
 def _why_off(version: PoemPage, page: PoemPage) -> str:
-    if version.bar is Bar.REFUSED:
-        return "The poet has declined, so no model sees this poem."
     if version.bar is Bar.SWITCHED_OFF and page.live and not page.bar:
         return "Remix Mode is off in this draft. It stays on for readers until you publish it."
-    if version.bar is Bar.SWITCHED_OFF:
-        return "Remix Mode is off, so no model sees this poem."
     if version.bar is Bar.NO_CONSENT:
         return "This site scores a poem only once its poet’s consent is recorded, or not needed."
-    if version.bar is Bar.SITE_OFF:
-        return MODELS_ARE_OFF
     if version.bar is Bar.LANGUAGE:
         return f"{version.why_unscored} To score it all the same, tick “Score it in any language”."
-    return "There is no text yet."
+    return version.bar.value if version.bar else "There is no text yet."

@@ -11,7 +11,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from poems.actions.request_map import delete_text_map, request_map, request_text_map
-from poems.admin.access import edits_pages
 from poems.admin.base import AdminPage
 from poems.admin.map_pages import state_of, waiting_page
 from poems.formats.imported import MAX_FILE_BYTES, FormatError
@@ -19,7 +18,10 @@ from poems.formats.whole_text import read_whole
 from poems.models import Job, SiteSettings, StallMap, TextMap
 from poems.models.consent import models_are_on
 from poems.models.listing import paginate
+from poems.models.versions import bar_of_text
 from poems.rendering.stall_maps.one_map import Mapped, map_response
+from poems.serving.access import edits_pages
+from poems.serving.poem import ServedPoem
 from scoring.markup import Body, unmark
 from scoring.masks import Mask
 from scoring.stall_map.figures import MAX_CHARACTERS
@@ -101,12 +103,17 @@ def text_map(request: HttpRequest, pk: int) -> HttpResponse:
     if request.POST.get("action") == "delete":
         delete_text_map(found)
         return redirect(listing)
+    context: dict[str, Any] = {"back": (listing, "Stall maps")}
+    if bar := bar_of_text(found):
+        return waiting_page(request, found.title, None, context | {"said": bar.value})
     if request.POST.get("action") == "retry" and models_are_on(request):
         request_map(found.text)
         return redirect(found)
-    context = {"back": (listing, "Stall maps"), "can_retry": models_are_on(request)}
+    context["can_retry"] = models_are_on(request)
     if stall_map := StallMap.objects.complete().filter(checksum=found.checksum).first():
-        mask = Mask(blocked=SiteSettings.load().blocked)
+        mask = (
+            ServedPoem(found.poem).mask if found.poem else Mask(blocked=SiteSettings.load().blocked)
+        )
         return map_response(
             request, Mapped(found.title, Body(found.text), stall_map), mask, context
         )

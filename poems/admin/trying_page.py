@@ -12,13 +12,14 @@ from wagtail.admin import messages
 
 from poems.actions import steer
 from poems.actions.try_words import keep_words, proposals_within, request_weighing, trials_of
-from poems.admin.access import editable_poem, is_locked
+from poems.admin.access import is_locked
 from poems.admin.base import AdminPage
 from poems.admin.menu_decisions import EDITED, LOCKED, offset_in
 from poems.admin.menus_page import stretches_of
 from poems.admin.state import NO_WORKER, scoring_state
 from poems.models import Job, Worker
 from poems.rendering.wording import percent
+from poems.serving.access import editable_poem
 from poems.serving.poem import ServedPoem
 from scoring.authorship import MODEL
 from scoring.language.sounds import WEAK

@@ -5,6 +5,7 @@ from poems.admin.choices_report import ChoicesReport
 from poems.admin.export_page import ExportView
 from poems.admin.import_page import ImportView
 from poems.admin.import_preview import ImportPreview
+from poems.admin.issues import PlanView
 from poems.admin.map_pages import draft_map, revision_maps
 from poems.admin.menus_page import MenusView
 from poems.admin.paste import paste
@@ -24,6 +25,7 @@ urlpatterns = [
     path("<int:page_id>/menus/", MenusView.as_view(), name="menus"),
     path("<int:page_id>/try/", TryingView.as_view(), name="trying"),
     path("<int:page_id>/export/", ExportView.as_view(), name="export"),
+    path("<int:page_id>/plan/", PlanView.as_view(), name="plan"),
     path("<int:page_id>/book/", BookView.as_view(), name="book"),
     path("<int:page_id>/stalls/", draft_map, name="draft_map"),
     path("<int:page_id>/stalls/revisions/", revision_maps, name="revision_maps"),

@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from poems.classroom import codes
 from poems.models import Job, PoemPage
+from poems.models.stored import OffPage, Passing
 from scoring.markup import Body, parse
 from scoring.recipe import digest
 
@@ -28,7 +29,7 @@ class ExerciseQuerySet(models.QuerySet["Exercise"]):
         return self.filter(expires_at__gt=timezone.now())
 
 
-class Exercise(models.Model):
+class Exercise(OffPage, models.Model):
     class Kind(models.TextChoices):
         GUESSING = "guessing", "Guess the missing words"
         READING = "reading", "Change a word"
@@ -68,8 +69,6 @@ class Exercise(models.Model):
     expires_at = models.DateTimeField(db_index=True)
 
     objects = ExerciseQuerySet.as_manager()
-
-    wagtail_reference_index_ignore = True
 
     class Meta:
         default_permissions = ("add",)
@@ -116,7 +115,7 @@ def drop_job(instance: Exercise, **_: Any) -> None:
     Job.objects.filter(request_key=instance.job_key).delete()
 
 
-class Student(models.Model):
+class Student(Passing, models.Model):
     """A nickname and answers. There is no address, no time and nothing about the device."""
 
     exercise = models.ForeignKey(Exercise, models.CASCADE, related_name="students")
@@ -131,13 +130,11 @@ class Student(models.Model):
     """Where the poem stops at each gap: the number of the last one that they have gone past."""
     has_handed_in = models.BooleanField(default=False)
 
-    wagtail_reference_index_ignore = True
-
     def __str__(self) -> str:
         return self.nickname
 
 
-class Review(models.Model):
+class Review(Passing, models.Model):
     """What the teacher has done with one gap's guesses."""
 
     class Stage(models.IntegerChoices):
@@ -159,8 +156,6 @@ class Review(models.Model):
     scores = models.JSONField(default=dict)
     """For each word that was weighed, the passage's score with it in the gap."""
     recipe = models.JSONField(default=dict)
-
-    wagtail_reference_index_ignore = True
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["exercise", "number"], name="one_review"),)

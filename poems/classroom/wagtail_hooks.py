@@ -8,10 +8,10 @@ from wagtail import hooks
 from wagtail.admin.menu import MenuItem
 from wagtail.admin.ui.menus import MenuItem as ListingItem
 
-from poems.admin.access import edits_pages
 from poems.classroom.admin.access import teaches
 from poems.classroom.admin.pages import ICON, WelcomePanel
 from poems.models import PoemPage
+from poems.serving.access import edits_pages
 
 
 class ClassroomItem(MenuItem):

@@ -4,19 +4,11 @@ from functools import cached_property
 
 from poems.classroom.models import Exercise
 from poems.models import SiteSettings
-from poems.models.consent import MODELS_ARE_OFF, Bar
-from poems.models.versions import latest_draft
+from poems.models.versions import bar_in_any_version
 from poems.serving.approval import Approvals
 from poems.serving.masks import masks_of
 from scoring.masks import Mask
 
-_WHY_NOT = {
-    Bar.REFUSED: "The poet has declined to have a model see this poem.",
-    Bar.SWITCHED_OFF: "Remix Mode is off for this poem, so no model sees it.",
-    Bar.NO_CONSENT: "The poet’s consent to a model is not on record.",
-    Bar.SITE_OFF: MODELS_ARE_OFF,
-    Bar.LANGUAGE: "The site’s model is not set up for this poem’s language.",
-}
 _GONE = "The poem has been deleted from the site, so no model sees it."
 _CLOSED = "The editors have closed this word to the model."
 
@@ -31,11 +23,8 @@ class Wishes:
         """Empty if a model may see the poem. A draft's Remix Mode switch counts too."""
         if self._page is None:
             return _GONE
-        for version in (self._page, latest_draft(self._page)):
-            version.site_settings = self._site
-            if version.bar:
-                return _WHY_NOT[version.bar]
-        return ""
+        bar = bar_in_any_version(self._page)
+        return bar.value if bar else ""
 
     def why_no_model_at(self, start: int) -> str:
         return self.why_no_model or (_CLOSED if start in self._closed else "")

@@ -14,14 +14,17 @@ from poems.loom.errors import LoomError
 from poems.loom.tools import TOOLS
 from poems.loom.tree import Node, Tree
 from poems.loom.walking import shortcuts_in, walk, with_shortcuts
-from poems.models import PoemPage
+from poems.models import Job, PoemPage
 from poems.models.consent import MODELS_ARE_OFF, Bar, models_are_on
 from poems.models.copies import with_copies
 from poems.models.fields import VerseField
 from poems.models.languages import validate_tag
 from poems.models.listing import ListingPage
+from poems.models.own_page import OwnPage
 from poems.models.public import only_public
 from poems.models.search_index import Searched
+from poems.models.stored import OffPage
+from poems.models.versions import bar_in_any_version, versions_in_use
 from poems.searching.matching import Searchable
 from poems.serving.static_copy import is_static
 
@@ -37,10 +40,10 @@ class LoomQuerySet(models.QuerySet["Loom"]):
         return self.owned_by(user) | self.filter(pk__in=shared)
 
 
-class Loom(models.Model):
+class Loom(OffPage, models.Model):
     title = models.CharField(max_length=255)
     owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="looms"
+        settings.AUTH_USER_MODEL, models.DO_NOTHING, null=True, related_name="looms"
     )
     shared_with = models.ManyToManyField(
         settings.AUTH_USER_MODEL, blank=True, related_name="shared_looms"
@@ -66,8 +69,6 @@ class Loom(models.Model):
 
     objects = LoomQuerySet.as_manager()
 
-    wagtail_reference_index_ignore = True
-
     def __str__(self) -> str:
         return self.title
 
@@ -85,20 +86,24 @@ class Loom(models.Model):
     def admits_model(self) -> bool:
         return lets_model_in(self.source) if self.source else not self.source_was_barred
 
-    def require_model(self) -> None:
+    @property
+    def why_no_model(self) -> str:
         if not models_are_on():
-            raise LoomError(f"{MODELS_ARE_OFF} You can still write and shape by hand.")
+            return f"{MODELS_ARE_OFF} You can still write and shape by hand."
         if not self.admits_model:
-            raise LoomError(
+            return (
                 "No model may see the poem that this loom started from: Remix Mode is now off for "
                 "it, or its poet has declined. You can still write and shape by hand."
             )
+        return ""
+
+    def require_model(self) -> None:
+        if reason := self.why_no_model:
+            raise LoomError(reason)
 
 
 def lets_model_in(page: PoemPage) -> bool:
-    """A loom may hold the draft's text, so the draft's Remix Mode switch counts too."""
-    versions = (page, page.get_latest_revision_as_object())
-    return all(each.admits_model or each.bar is Bar.SITE_OFF for each in versions)
+    return bar_in_any_version(page) in (None, Bar.SITE_OFF, Bar.LANGUAGE)
 
 
 @receiver(pre_delete, sender=PoemPage)
@@ -107,12 +112,27 @@ def keep_bar_of_deleted_source(instance: PoemPage, **_: Any) -> None:
     if looms.exists():
         looms.update(source_was_barred=not lets_model_in(instance))
         # A copy goes on holding the poet's consent, but not this page's Remix Mode switch.
-        if instance.remix_enabled and instance.get_latest_revision_as_object().remix_enabled:
+        if all(each.remix_enabled for each in versions_in_use([instance])):
             copies = (each for each in with_copies(instance) if each.pk != instance.pk)
             looms.update(source=next(copies, None))
 
 
-class StoredNode(models.Model):
+@receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
+def hand_looms_on(instance: Any, **_: Any) -> None:
+    """A shared loom passes to one of its writers. One that is left is deleted with its owner."""
+    for loom in Loom.objects.filter(owner=instance):
+        if heir := loom.shared_with.exclude(pk=instance.pk).order_by("-is_active", "pk").first():
+            Loom.objects.filter(pk=loom.pk).update(owner=heir)
+        else:
+            loom.delete()
+
+
+@receiver(pre_delete, sender=Loom)
+def drop_jobs(instance: Loom, **_: Any) -> None:
+    Job.objects.filter(pk__in=list(instance.growths.values_list("job", flat=True))).delete()
+
+
+class StoredNode(OffPage, models.Model):
     loom = models.ForeignKey(Loom, models.CASCADE, related_name="nodes")
     key = models.PositiveIntegerField()
     record = models.JSONField(null=True)
@@ -133,7 +153,7 @@ class StoredNode(models.Model):
         return f"Node {self.key}"
 
 
-class Change(models.Model):
+class Change(OffPage, models.Model):
     """One step of a writer's own undo history: the records it touched, by key."""
 
     loom = models.ForeignKey(Loom, models.CASCADE, related_name="changes")
@@ -148,7 +168,7 @@ class Change(models.Model):
         return self.label
 
 
-class Growth(models.Model):
+class Growth(OffPage, models.Model):
     """One request to a model, and all that it wrote. Runs of text point here for their tokens."""
 
     CONTINUE, PROMPT, RUNNER_UP = "continue", "prompt", "runner-up"
@@ -189,7 +209,7 @@ class WalkIndexPage(ListingPage):
         return only_public(WalkPage.objects).child_of(self).defer("nodes")
 
 
-class WalkPage(Searched, Page):
+class WalkPage(Searched, OwnPage, Page):
     """A loom's canonical branches as they were when published. Readers choose at each fork."""
 
     nodes = models.JSONField(default=list, editable=False)

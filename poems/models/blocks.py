@@ -66,6 +66,10 @@ def pictures_in(stream: blocks.StreamValue) -> set[int]:
     return {int(pk) for model, pk, *_ in references if model is Image}
 
 
+def poems_in(stream: blocks.StreamValue) -> list[int]:
+    return [each.value.pk for each in stream if each.block_type == "poem" and each.value]
+
+
 def words_in(stream: blocks.StreamValue) -> str:
     """The text alone, for searching and for a summary."""
     return FOOTNOTE_MARK.sub("", "\n".join(stream.stream_block.get_searchable_content(stream)))

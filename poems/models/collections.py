@@ -2,10 +2,13 @@ from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Case, Exists, Min, OuterRef, Subquery, When
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.utils.formats import date_format
 from modelcluster.fields import ParentalKey
 from wagtail.admin.panels import (
     FieldRowPanel,
+    HelpPanel,
     MultiFieldPanel,
     MultipleChooserPanel,
     PageChooserPanel,
@@ -15,7 +18,7 @@ from wagtail.models import Orderable, Page
 from wagtail.rich_text import get_text_for_indexing
 from wagtail.search import index
 
-from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, words_in
+from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, poems_in, words_in
 from poems.models.drafts import FinishedToPublish
 from poems.models.listing import ListingPage
 from poems.models.media import picture_field
@@ -61,14 +64,32 @@ class CollectionPage(RoutedPageMixin, FinishedToPublish, Searched, ListingPage):
         MultiFieldPanel(["is_issue", FieldRowPanel(["number", "date"]), "cover"], heading="Issue"),
         "letter",
         MultipleChooserPanel(
-            "entries", heading="Contents", label="Poem or essay", chooser_field_name="poem"
+            "entries", heading="Contents", label="Poem or essay", chooser_field_name="piece"
         ),
+        HelpPanel(template="poems/admin/plan_panel.html"),
     ]
     preview_modes: ClassVar = [("", "Contents"), ("whole", "Everything, in order")]
     search_fields: ClassVar = [*Page.search_fields, index.SearchField("text")]
 
     class Meta:
         verbose_name = "collection"
+
+    @classmethod
+    def from_serializable_data(cls, data: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        """A section whose first piece has been deleted since the revision starts at its next."""
+        listed = data.get("entries", [])
+        pieces = Page.objects.filter(pk__in=[each["piece"] for each in listed if each["piece"]])
+        existing, entries, section = {None, *pieces.values_list("pk", flat=True)}, [], ""
+        for each in listed:
+            section = each["section"] or section
+            if each["piece"] in existing:
+                entries.append(each | {"section": section})
+                section = ""
+        return super().from_serializable_data(data | {"entries": entries}, *args, **kwargs)
+
+    def brings(self) -> list[int]:
+        pieces = (entry.piece_id for entry in self.entries.all())
+        return [*pieces, *poems_in(self.letter)] if self.is_issue else []
 
     def lacks(self) -> dict[str, str]:
         faults = {"letter": footnote_fault(self.letter)}
@@ -98,27 +119,37 @@ class CollectionPage(RoutedPageMixin, FinishedToPublish, Searched, ListingPage):
         """The ids of the public poems and essays, in order."""
         entries = self.entries.all()
         if not isinstance(entries, models.QuerySet):  # A preview's are not in the database.
-            ids = dict.fromkeys(entry.poem_id for entry in entries)
+            ids = dict.fromkeys(entry.piece_id for entry in entries)
             public = set(only_public(Page.objects).filter(pk__in=ids).values_list("pk", flat=True))
             return [pk for pk in ids if pk in public]
-        firsts = entries.filter(_is_public()).values("poem_id").annotate(place=Min("sort_order"))
-        return firsts.order_by("place", "poem_id").values_list("poem_id", flat=True)
+        firsts = entries.filter(_is_public()).values("piece_id").annotate(place=Min("sort_order"))
+        return firsts.order_by("place", "piece_id").values_list("piece_id", flat=True)
 
 
 class CollectionEntry(Orderable):
     collection = ParentalKey(CollectionPage, on_delete=models.CASCADE, related_name="entries")
-    poem = models.ForeignKey(
+    piece = models.ForeignKey(
         Page, models.CASCADE, related_name="collection_entries", verbose_name="poem or essay"
     )
-    """An essay may stand here too. Stored revisions know the field by this name."""
     section = models.CharField("starts a section named", max_length=120, blank=True)
 
     panels: ClassVar = [
-        FieldRowPanel([PageChooserPanel("poem", ["poems.PoemPage", "poems.EssayPage"]), "section"])
+        FieldRowPanel([PageChooserPanel("piece", ["poems.PoemPage", "poems.EssayPage"]), "section"])
     ]
 
     class Meta(Orderable.Meta):
         indexes = (models.Index(fields=["collection", "sort_order"]),)
+
+
+@receiver(post_delete, sender=CollectionEntry)
+def hand_section_on(instance: CollectionEntry, origin: Any, **_: Any) -> None:
+    """If its piece was deleted. An editor who removes the entry itself sees the section go."""
+    if instance.section and origin is not instance:
+        later = CollectionEntry.objects.filter(
+            collection=instance.collection_id, sort_order__gt=instance.sort_order
+        )
+        if (following := later.first()) and not following.section:
+            later.filter(pk=following.pk).update(section=instance.section)
 
 
 def public_collections() -> Any:
@@ -132,18 +163,18 @@ def public_collections() -> Any:
 
 
 def _is_public() -> Exists:
-    return Exists(only_public(Page.objects).filter(pk=OuterRef("poem_id")))
+    return Exists(only_public(Page.objects).filter(pk=OuterRef("piece_id")))
 
 
 def shelves_of(piece: Page) -> list[tuple[CollectionPage, Page | None, Page | None]]:
     """Each public collection that lists a poem or an essay, with what is before and after it."""
-    listing = CollectionEntry.objects.filter(poem=piece.pk or 0).values("collection")
+    listing = CollectionEntry.objects.filter(piece=piece.pk or 0).values("collection")
     collections = list(public_collections().filter(pk__in=listing).defer("letter"))
     if not collections:
         return []
     others = CollectionEntry.objects.filter(_is_public(), collection=OuterRef("collection"))
-    others = others.exclude(poem=piece.pk).values("poem_id")
-    own = CollectionEntry.objects.filter(collection__in=collections, poem=piece.pk).annotate(
+    others = others.exclude(piece=piece.pk).values("piece_id")
+    own = CollectionEntry.objects.filter(collection__in=collections, piece=piece.pk).annotate(
         before=Subquery(
             others.filter(sort_order__lt=OuterRef("sort_order")).order_by("-sort_order")[:1]
         ),

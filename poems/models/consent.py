@@ -1,6 +1,6 @@
 """Whether a model may see a poem."""
 
-from enum import Enum, auto
+from enum import Enum
 from typing import Protocol
 
 from django.db import models
@@ -17,15 +17,17 @@ class Consent(models.TextChoices):
     REFUSED = "refused", "The poet declines: no model may see the poem"
 
 
-class Bar(Enum):
-    """Why a poem is kept from the models."""
+MODELS_ARE_OFF = "Model features are switched off in the site’s settings."
 
-    REFUSED = auto()
-    SWITCHED_OFF = auto()
-    NO_CONSENT = auto()
-    """The site wants consent on record, and there is none."""
-    SITE_OFF = auto()
-    LANGUAGE = auto()
+
+class Bar(Enum):
+    """Why a poem is kept from the models, the weightiest reason first."""
+
+    REFUSED = "The poet has declined to have a model see this poem."
+    SWITCHED_OFF = "Remix Mode is off for this poem, so no model sees it."
+    NO_CONSENT = "The poet’s consent to a model is not on record."
+    SITE_OFF = MODELS_ARE_OFF
+    LANGUAGE = "The site’s model is not set up for this poem’s language."
     """The poem is not scored, but nobody objects to a model: saved remixes and looms go on."""
 
 
@@ -54,9 +56,6 @@ def bar_to_models(poem: Wishes, model_use: str) -> Bar | None:
     if not (poem.score_any_language or model_is_set_up_for(poem.language)):
         return Bar.LANGUAGE
     return None
-
-
-MODELS_ARE_OFF = "Model features are switched off in the site’s settings."
 
 
 def models_are_on(request: HttpRequest | None = None) -> bool:

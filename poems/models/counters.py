@@ -2,8 +2,10 @@
 
 from django.db import models
 
+from poems.models.stored import Passing
 
-class RateCount(models.Model):
+
+class RateCount(Passing, models.Model):
     """How often one client has done one thing lately. The key is a keyed hash, and soon deleted."""
 
     key = models.CharField(max_length=64, primary_key=True)
@@ -14,7 +16,7 @@ class RateCount(models.Model):
         return self.key
 
 
-class Generation(models.Model):
+class Generation(Passing, models.Model):
     """One row, whose token changes whenever anything that a poem's page shows may have changed."""
 
     token = models.CharField(max_length=32)

@@ -8,6 +8,7 @@ from poems.hosting import is_guest
 from poems.models.blocks import ProseBlock, footnote_fault, pictures_in
 from poems.models.drafts import FinishedToPublish
 from poems.models.listing import TEXT_FEATURES
+from poems.models.own_page import OwnPage
 from poems.models.placing import parent_link
 from poems.models.routed import RoutedPageMixin
 
@@ -54,7 +55,7 @@ class HomeBlock(blocks.StreamBlock):
     prose = ProseBlock(icon="doc-full")
 
 
-class HomePage(RoutedPageMixin, FinishedToPublish, Page):
+class HomePage(RoutedPageMixin, FinishedToPublish, OwnPage, Page):
     page_ptr = parent_link()
     introduction = RichTextField(blank=True, features=TEXT_FEATURES)
     sections = StreamField(

@@ -7,9 +7,10 @@ from django.db import models
 from django.urls import reverse
 
 from poems.formats.imported import ImportedPoem
+from poems.models.stored import OffPage
 
 
-class Import(models.Model):
+class Import(OffPage, models.Model):
     class State(models.TextChoices):
         PREVIEW = "preview", "Not imported yet"
         RUNNING = "running", "Partly imported"
@@ -43,7 +44,7 @@ class Import(models.Model):
         return self.pieces.filter(is_included=True, outcome="")
 
 
-class ImportPiece(models.Model):
+class ImportPiece(OffPage, models.Model):
     """A poem, an essay, or something that the editor may yet take for one."""
 
     class Outcome(models.TextChoices):
@@ -85,7 +86,7 @@ class ImportPiece(models.Model):
         self.content = poem.to_json()
 
 
-class ImportPicture(models.Model):
+class ImportPicture(OffPage, models.Model):
     """A picture that came with the files. It is kept here only until the import ends."""
 
     batch = models.ForeignKey(Import, models.CASCADE, related_name="pictures")

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from poems.models.stored import OffPage, Passing
 from scoring.progress import MENUS, STALL_MAP, TABLE
 from scoring.recipe import Request
 
@@ -75,7 +76,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(silent | models.Q(worker=worker), state=Job.State.RUNNING)
 
 
-class Job(models.Model):
+class Job(OffPage, models.Model):
     """A piece of work for a model. Most score one request, for every page that wants it."""
 
     SCORING, PART, MAPPING, WEIGHING = "scoring", "table-part", "stall-map", "weighing"
@@ -95,7 +96,7 @@ class Job(models.Model):
         SCORING = TABLE, "Scoring every combination"
 
     kind = models.CharField(max_length=20, default=SCORING)
-    """A key of `REMIXCMS_JOB_KINDS`. Only a scoring job has pages and stages."""
+    """That of a `JobUnderWay`. Only a scoring job has pages and stages."""
     request_key = models.CharField(max_length=64, unique=True)
     request = models.JSONField()
     """The text as it was saved, and the settings. The page's own row may hold another text."""
@@ -171,7 +172,7 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         return self.filter(heartbeat__gte=timezone.now() - STALE_AFTER)
 
 
-class Worker(models.Model):
+class Worker(Passing, models.Model):
     """A worker's last sign of life."""
 
     UNABLE = "unable"

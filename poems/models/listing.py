@@ -10,6 +10,8 @@ from django.http import HttpRequest
 from wagtail.fields import RichTextField
 from wagtail.models import Page
 
+from poems.models.own_page import OwnPage
+
 PAGE_SIZE = 60
 TEXT_FEATURES = ["h2", "bold", "italic", "link", "ul", "ol"]
 
@@ -18,7 +20,7 @@ def paginate(request: HttpRequest, entries: Any, size: int = PAGE_SIZE) -> Batch
     return Paginator(entries, size).get_page(request.GET.get("page"))
 
 
-class ListingPage(Page):
+class ListingPage(OwnPage, Page):
     introduction = RichTextField(blank=True, features=TEXT_FEATURES)
 
     content_panels: ClassVar = [*Page.content_panels, "introduction"]

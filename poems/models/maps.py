@@ -8,6 +8,7 @@ from django.db import models
 from django.urls import reverse
 
 from poems.models.immutable import ImmutableModel
+from poems.models.stored import OffPage
 from scoring.recipe import digest
 from scoring.stall_map.figures import Piece, Summary, summary_of
 
@@ -50,7 +51,7 @@ class StallMap(models.Model):
         return digest("stall-map", checksum)
 
 
-class MapSection(ImmutableModel):
+class MapSection(OffPage, ImmutableModel):
     """A stored `Section` of a map. Its tokens are most of its size, and are seldom needed."""
 
     stall_map = models.ForeignKey(StallMap, models.CASCADE, related_name="sections")
@@ -72,10 +73,12 @@ class MapSection(ImmutableModel):
         return [Piece(*each) for each in self.pieces]
 
 
-class TextMap(models.Model):
+class TextMap(OffPage, models.Model):
     """A text that an editor has had mapped. It is no page, and only its owner sees it."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    poem = models.ForeignKey("poems.PoemPage", models.CASCADE, null=True, related_name="+")
+    """The poem that the text grew from, whose poet's wishes hold for it."""
     title = models.CharField(max_length=255)
     text = models.TextField()
     checksum = models.CharField(max_length=64, db_index=True)

@@ -183,6 +183,9 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, Searched, RemixablePage):
         ids = [self.picture_id, *(each.image_id for each in self.witnesses.all())]
         return set(filter(None, ids))
 
+    def brings(self) -> list[int]:
+        return [person.pk for person in self.people]
+
     def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
         """A refusal holds until it is lifted, whatever the unsaved form says."""
         if PoemPage.objects.filter(pk=self.pk, consent=Consent.REFUSED).exists():

@@ -51,7 +51,12 @@ class PoetPage(RoutedPageMixin, Searched, ListingPage):
         verbose_name = "poet"
 
     def listed(self) -> Any:
-        return public_poems().filter(contributors__person=self).distinct().order_by(*ALPHABETICAL)
+        return (
+            public_poems()
+            .filter(contributors__person=self.pk or 0)
+            .distinct()
+            .order_by(*ALPHABETICAL)
+        )
 
     @property
     def searchable(self) -> Searchable:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db import models
 
 from poems.models.immutable import ImmutableModel
+from poems.models.stored import OffPage
 from scoring.recipe import Request
 
 
@@ -63,7 +64,7 @@ class PrecisionCheck(models.Model):
         return f"within {self.nats} nats"
 
 
-class Checkpoint(ImmutableModel):
+class Checkpoint(OffPage, ImmutableModel):
     """A finished piece of the first two stages: a stall map, or one position's candidates."""
 
     key = models.CharField(max_length=64, primary_key=True)
@@ -74,7 +75,7 @@ class Checkpoint(ImmutableModel):
         return self.key
 
 
-class ScoreChunk(ImmutableModel):
+class ScoreChunk(OffPage, ImmutableModel):
     """Scores of some readings of one passage under one model, by their substitutions."""
 
     key = models.CharField(max_length=64, db_index=True)

@@ -9,9 +9,10 @@ from wagtail.models import Page
 from wagtail.rich_text import get_text_for_indexing
 from wagtail.search import index
 
-from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, words_in
+from poems.models.blocks import ProseBlock, footnote_fault, pictures_in, poems_in, words_in
 from poems.models.drafts import FinishedToPublish
 from poems.models.listing import TEXT_FEATURES, ListingPage
+from poems.models.own_page import OwnPage
 from poems.models.placing import parent_link, under
 from poems.models.public import only_public
 from poems.models.routed import RoutedPageMixin
@@ -19,7 +20,7 @@ from poems.models.search_index import Searched
 from poems.searching.matching import Field, Searchable
 
 
-class ProsePage(FinishedToPublish, Searched, Page):
+class ProsePage(FinishedToPublish, Searched, OwnPage, Page):
     author = models.ForeignKey(
         "poems.PoetPage",
         models.SET_NULL,
@@ -50,6 +51,9 @@ class ProsePage(FinishedToPublish, Searched, Page):
 
     def pictures(self) -> set[int]:
         return pictures_in(self.content)
+
+    def brings(self) -> list[int]:
+        return [*(person.pk for person in self.people), *poems_in(self.content)]
 
     @property
     def searchable(self) -> Searchable:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 from wagtail.models import Page
 
 
@@ -10,4 +11,5 @@ def only_public(pages: Any) -> Any:
     # An alias has its original's privacy, which Wagtail's `public()` overlooks.
     original = Page.objects.public().filter(alias_of=None, pk=OuterRef("alias_of"))
     aliases = Page.objects.filter(alias_of__gt=0)  # Unlike IS NOT NULL, this uses the index.
-    return pages.live().public().exclude(id__in=aliases.exclude(Exists(original)).values("id"))
+    out = pages.live().exclude(expire_at__lt=timezone.now())
+    return out.public().exclude(id__in=aliases.exclude(Exists(original)).values("id"))

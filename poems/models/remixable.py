@@ -13,6 +13,7 @@ from poems.models.consent import Bar, Consent, bar_to_models
 from poems.models.fields import VerseField
 from poems.models.languages import language_name, validate_tag
 from poems.models.maps import StallMap
+from poems.models.own_page import OwnPage
 from poems.models.proposals import ModelProposal, ProposalQuerySet, best_result
 from poems.models.site import SiteSettings
 from poems.variorum.attestation import readings_for
@@ -25,7 +26,7 @@ from scoring.recipe import AUTOMATIC, Request
 from scoring.text import checksum, normalise
 
 
-class RemixablePage(Page):
+class RemixablePage(OwnPage, Page):
     class Budget(models.TextChoices):
         AUTO = AUTOMATIC, "Automatic: whatever suits the site’s machine"
         QUICK = "quick", "Quick: fewer words and a table of three, the shortest wait"

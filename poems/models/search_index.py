@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from django.db import connection, models, transaction
 from wagtail.models import Page
 
+from poems.models.stored import Passing
 from poems.searching.matching import Searchable, keys_of
 from poems.searching.words import sort_key
 
@@ -22,7 +23,7 @@ ALPHABETICAL = ("search_entry__sort_key", "pk")
 BATCH = 500
 
 
-class SearchEntry(models.Model):
+class SearchEntry(Passing, models.Model):
     page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="search_entry")
     sort_key = models.BinaryField()
     """Bytes, which no database's locale reorders."""
@@ -37,7 +38,7 @@ class SearchEntry(models.Model):
         return bytes(self.sort_key), self.title_words, self.words
 
 
-class Posting(models.Model):
+class Posting(Passing, models.Model):
     """That a page has a key. The primary key lists a key's pages in order, and so needs no sort."""
 
     pk = models.CompositePrimaryKey("key", "entry_id")

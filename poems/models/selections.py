@@ -7,9 +7,10 @@ from django.urls import reverse
 
 from poems.models.immutable import ImmutableModel
 from poems.models.proposals import ModelProposal
+from poems.models.stored import OffPage
 
 
-class Snapshot(ImmutableModel):
+class Snapshot(OffPage, ImmutableModel):
     """A poem as it was published when a reader saved a remix of it."""
 
     PARTICULARS = ("language", "rights", "dedication", "epigraph", "note", "date", "source")
@@ -35,7 +36,7 @@ def new_token() -> str:
     return secrets.token_hex(8)
 
 
-class ReaderSelection(ImmutableModel):
+class ReaderSelection(OffPage, ImmutableModel):
     """One option from each menu of one exact result. It holds nothing about the reader."""
 
     token = models.CharField(max_length=16, unique=True, default=new_token)
@@ -48,8 +49,6 @@ class ReaderSelection(ImmutableModel):
     choices = models.JSONField()
     """An option's index for each menu, in poem order."""
     created_at = models.DateTimeField(auto_now_add=True)
-
-    wagtail_reference_index_ignore = True
 
     def __str__(self) -> str:
         return self.token

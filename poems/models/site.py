@@ -1,7 +1,9 @@
 """What an editor sets once for the whole site."""
 
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, ClassVar
+from zoneinfo import ZoneInfo
 
 from django.core.validators import RegexValidator
 from django.db import models
@@ -134,6 +136,9 @@ class SiteSettings(PreviewableMixin, BaseGenericSetting):
         """The home page, with the settings as they stand in the form."""
         home = Site.objects.get(is_default_site=True).root_page.specific
         return home.serve_preview(request, "")
+
+    def local(self, when: datetime) -> datetime:
+        return when.astimezone(ZoneInfo(self.time_zone))
 
     def palette(self, scheme: str) -> Palette:
         return Palette(scheme, *(getattr(self, f"{scheme}_{each}").lower() for each in COLOURS))

@@ -9,6 +9,8 @@ from poems.formats.exports import EXPORTS, TEI
 from poems.formats.imported import FormatError
 from poems.formats.tei.writer import write_corpus
 from poems.models import SiteSettings
+from poems.serving.limits import EXPORTS_A_MINUTE, client_of, count_in_memory
+from poems.serving.static_copy import is_static
 from poems.variorum.edition import LAYERS, Edition
 
 
@@ -60,3 +62,16 @@ def _file(content: bytes, name: str, kind: str) -> HttpResponse:
         "X-Robots-Tag": "noindex",
     }
     return HttpResponse(content, f"{EXPORTS[kind].media_type}; charset=utf-8", headers=headers)
+
+
+def too_often(request: HttpRequest, weight: int) -> HttpResponse | None:
+    if (
+        is_static(request)
+        or count_in_memory("export", client_of(request), weight) <= EXPORTS_A_MINUTE
+    ):
+        return None
+    response = refusal(
+        "Too many files were asked for from your network. Try again in a minute.", 429
+    )
+    response["Retry-After"] = "60"
+    return response

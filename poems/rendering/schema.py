@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.http import HttpRequest
 from wagtail.rich_text import get_text_for_indexing
@@ -75,8 +74,7 @@ class Schema:
         return self._request.build_absolute_uri(page.get_url(self._request) or "/")
 
     def _moment(self, when: Any) -> str | None:
-        zone = ZoneInfo(self._site.time_zone)
-        return str(when.astimezone(zone).isoformat(timespec="seconds")) if when else None
+        return str(self._site.local(when).isoformat(timespec="seconds")) if when else None
 
 
 def _filled(thing: Thing) -> Thing:

@@ -90,9 +90,12 @@ def _stanzas(
     return f"verse {kind} {_length('w', widest)}", [*stanzas, above] if above else stanzas
 
 
-def inline(body: Body, start: int = 0, end: int | None = None) -> SafeString:
+def inline(
+    body: Body, start: int = 0, end: int | None = None, authorship: Sequence[Span] = ()
+) -> SafeString:
     """A short text, such as an epigraph, with its italics."""
-    return mark_safe(_Setter(body, ()).styled(start, len(body.text) if end is None else end))
+    setter = _Setter(body, (), authorship)
+    return mark_safe(setter.styled(start, len(body.text) if end is None else end))
 
 
 def is_prose_poem(text: str) -> bool:

@@ -99,7 +99,7 @@ class Book:
         if not only_public(Page.objects).filter(pk=self.page.pk).exists():
             said.append(f"“{self.page.title}” is private on the site, but the book holds it.")
         entries = self.collection.entries.all() if self.collection else []
-        if (absent := len({each.poem_id for each in entries}) - len(self.pieces)) > 0:
+        if (absent := len({each.piece_id for each in entries}) - len(self.pieces)) > 0:
             said.append(f"Left out, as unpublished or private: {absent} of its pieces.")
         if kept := [f"“{each.title}”" for each in self.poems if not each.allow_downloads]:
             said.append(

@@ -19,6 +19,9 @@ from poems.hosting import is_guest
 from poems.models import Generation, PoemPage
 from poems.serving.static_copy import is_static
 
+UNSETTLED = {"Cache-Control": "no-cache"}
+"""For a reply that will soon change without notice, and so is not kept."""
+
 _is_unannounced = ContextVar("is_unannounced", default=False)
 _building: "WeakValueDictionary[str, Lock]" = WeakValueDictionary()
 
@@ -47,18 +50,12 @@ def _renew() -> None:
 
 
 def cached(
-    request: HttpRequest,
-    page: PoemPage,
-    build: Callable[[], tuple[HttpResponse, bool]],
-    query: str = "",
+    request: HttpRequest, page: PoemPage, build: Callable[[], HttpResponse], query: str
 ) -> HttpResponse:
-    """`build` gives a reply that is the same for everyone, and says whether it may be kept.
-
-    `query` is as much of the request's query as the reply depends on.
-    """
+    """`build` gives a reply that is the same for everyone who sends this `query`."""
     # Within a transaction, changes have not been announced yet.
     if getattr(request, "is_preview", False) or is_static(request) or connection.in_atomic_block:
-        return build()[0]
+        return build()
     generation = Generation.objects.values_list("token", flat=True).first()
     parts = (generation, page.pk, page.live_revision_id, request.build_absolute_uri(request.path))
     key = sha256(repr((*parts, query)).encode()).hexdigest()
@@ -66,7 +63,8 @@ def cached(
     with _building.setdefault(key, Lock()):
         kept = caches["pages"].get(key)
         if kept is None:
-            response, may_keep = build()
+            response = build()
+            may_keep = response.status_code == 200 and "Cache-Control" not in response
             # A host's base template may show who is logged in.
             if not may_keep or (is_guest() and isinstance(response, SimpleTemplateResponse)):
                 return response

@@ -1,6 +1,7 @@
 """The poems whose stall maps anyone may see, in their order of publication."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import regex
@@ -8,7 +9,7 @@ import regex
 from poems.models import CollectionPage, PoemPage, PoetPage, SiteSettings, StallMap
 from poems.models.consent import WISHES, bar_to_models
 from poems.models.poem import public_poems
-from poems.serving.approval import Approvals
+from poems.serving.access import with_shown_maps
 from scoring.text import checksum
 
 _AT_ONCE = 100
@@ -29,15 +30,12 @@ def with_public_maps(poems: Any, site: SiteSettings) -> list[int]:
     rows = rows.values_list("pk", "date", "first_published_at", *WISHES, named=True)
     published = (row for row in rows if row.first_published_at)
     allowed = [row for row in published if not bar_to_models(row, site.model_use)]
-    return [row.pk for row in sorted(allowed, key=_publication)]
+    return [row.pk for row in sorted(allowed, key=partial(_publication, site))]
 
 
 def released(ids: Sequence[int], site: SiteSettings) -> list[PoemPage]:
     poems = PoemPage.objects.prefetch_related("contributors__person").in_bulk(ids)
-    for poem in poems.values():
-        poem.site_settings = site
-    approvals = Approvals(poems.values(), site)
-    return [poems[pk] for pk in ids if pk in poems and approvals.releases_map(poems[pk])]
+    return with_shown_maps((poems[pk] for pk in ids if pk in poems), site)
 
 
 def maps_of(
@@ -50,7 +48,8 @@ def maps_of(
                 yield poem, max(maps, key=lambda each: each.recipe_key.startswith(recipe))
 
 
-def _publication(row: Any) -> tuple[int, float, int]:
+def _publication(site: SiteSettings, row: Any) -> tuple[int, float, int]:
     """The last year in a poem's own date, or else when this site first published it."""
-    years, here = regex.findall(r"(?<![0-9])[0-9]{3,4}(?![0-9])", row.date), row.first_published_at
+    years = regex.findall(r"(?<![0-9])[0-9]{3,4}(?![0-9])", row.date)
+    here = site.local(row.first_published_at)
     return int(years[-1]) if years else here.year, here.timestamp(), row.pk

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.utils.cache import patch_cache_control
 from wagtail.contrib.redirects.middleware import RedirectMiddleware, get_redirect
 from wagtail.models import Page
 
@@ -28,7 +29,10 @@ def redirect_by_query(get_response: View) -> View:
             or (found.redirect_page and not found.redirect_page.live)
         ):
             return get_response(request)
-        return HttpResponseRedirect(found.link, status=301 if found.is_permanent else 302)
+        status = 301 if found.is_permanent else 302
+        return HttpResponseRedirect(
+            found.link, status=status, headers={"Cache-Control": "no-cache"}
+        )
 
     return middleware
 
@@ -39,6 +43,12 @@ class OldAddresses(RedirectMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> Any:
         if response.status_code != 404:
             return response
+        reply = self._redirected(request, response)
+        if reply is not response:  # A browser that kept it would loop once a renaming is undone.
+            patch_cache_control(reply, no_cache=True)
+        return reply
+
+    def _redirected(self, request: HttpRequest, response: HttpResponseBase) -> Any:
         path = request.path.rstrip("/")
         own = get_redirect(request, path)
         if own and own.redirect_page:

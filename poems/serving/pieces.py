@@ -8,9 +8,8 @@ from django.http import HttpRequest
 from wagtail.models import Page
 
 from poems.models import CollectionPage, EssayPage, PoemPage, PoetPage, SiteSettings, StallMap
-from poems.models.consent import bar_to_models
 from poems.models.public import only_public
-from poems.serving.approval import Approvals
+from poems.serving.access import may_edit, with_shown_maps
 from scoring.text import checksum
 
 Sections = list[tuple[str, list[Any]]]
@@ -31,7 +30,7 @@ def shown_versions(request: HttpRequest | None, ids: Iterable[int]) -> dict[int,
         )
     if request and getattr(request, "is_preview", False):
         for page in Page.objects.filter(pk__in=wanted, live=False, first_published_at=None):
-            if page.permissions_for_user(request.user).can_edit():
+            if may_edit(request.user, page):
                 found[page.pk] = page.get_latest_revision_as_object()
     return {pk: found[pk] for pk in wanted if pk in found}
 
@@ -39,13 +38,13 @@ def shown_versions(request: HttpRequest | None, ids: Iterable[int]) -> dict[int,
 def sections_of(request: HttpRequest | None, page: CollectionPage) -> Sections:
     """A section keeps its name even if the piece that starts it is not shown."""
     entries = list(page.entries.all())
-    pieces = shown_versions(request, (entry.poem_id for entry in entries))
+    pieces = shown_versions(request, (entry.piece_id for entry in entries))
     sections: Sections = [("", [])]
     for entry in entries:
         if entry.section and entry.section != sections[-1][0]:
             sections.append((entry.section, []))
-        if entry.poem_id in pieces:
-            sections[-1][1].append(pieces.pop(entry.poem_id))
+        if entry.piece_id in pieces:
+            sections[-1][1].append(pieces.pop(entry.piece_id))
     return [(name, listed) for name, listed in sections if listed]
 
 
@@ -66,10 +65,6 @@ def has_public_page(request: Any, person: Page) -> bool:
 def links_to_stall_maps(request: HttpRequest | None, pieces: Iterable[Any]) -> bool:
     """Whether a list of these pieces should link to their stall maps: some poem has one to show."""
     site = SiteSettings.load(request)
-    poems = [each for each in pieces if isinstance(each, PoemPage) and each.stall_map_is_public]
-    poems = [each for each in poems if not bar_to_models(each, site.model_use)]
-    if not (site.links_to_stall_maps and poems):
-        return False
-    approvals = Approvals(poems, site)
-    texts = [checksum(each.mapped_text) for each in poems if approvals.releases_map(each)]
+    poems = [each for each in pieces if isinstance(each, PoemPage) and site.links_to_stall_maps]
+    texts = [checksum(each.mapped_text) for each in with_shown_maps(poems, site)]
     return StallMap.objects.complete().filter(checksum__in=texts).exists()

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 
 from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap
 from poems.models.proposals import best_result
+from poems.serving.access import with_shown_maps
 from poems.serving.approval import Approvals
 from poems.serving.masks import masks_of
 from poems.serving.static_copy import is_static
@@ -91,8 +92,7 @@ class ServedPoem:
     @cached_property
     def stall_map(self) -> StallMap | None:
         """None if it is private, or while the poem's proposals await approval."""
-        is_public = self.page.stall_map_is_public and self.approvals.releases_map(self.page)
-        return self.page.stall_map if is_public else None
+        return self.page.stall_map if with_shown_maps([self.page], self.site) else None
 
     @property
     def links_to_stall_map(self) -> bool:
@@ -197,11 +197,6 @@ class ServedPoem:
             drop_form(document)
         label_witnesses(document, witnesses, self.mask)
         self.mask.apply(document)
-
-
-def is_open_to(request: HttpRequest, page: PoemPage) -> bool:
-    """Check privacy for an address that is not under the page's own, where Wagtail checks it."""
-    return page.live and all(rule.accept_request(request) for rule in page.get_view_restrictions())
 
 
 def brackets_alone(text: str) -> Document:

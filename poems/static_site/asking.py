@@ -31,13 +31,11 @@ class StaticRequest(HttpRequest):
         self.GET = QueryDict(address.query)
         self.session: Any = {}
         self.META["REQUEST_METHOD"] = "GET"
-        self._wagtail_site = site
-        # Wagtail takes a page's full address from here, and otherwise from the live site's row.
-        self._wagtail_cached_site_root_paths = [
-            each._replace(root_url=url) for each in Site.get_site_root_paths()
-        ]
+        self.META |= {"SERVER_NAME": site.hostname, "SERVER_PORT": site.port}
+        self.static_root = url
 
-    def _get_scheme(self) -> str:
+    @property
+    def scheme(self) -> str:
         return self._url.scheme
 
     def get_host(self) -> str:
@@ -56,17 +54,21 @@ class Reply:
 def ask(request: StaticRequest, page: Any = None) -> Reply | None:
     """None where the reader would get anything but the thing itself.
 
-    Given the `page` that has the address, Wagtail need not find it again for each of its routes.
+    `page` is the public page that has the address, if it is a page's.
     """
     path = request.path
     if path.startswith(settings.STATIC_URL):
         return _static_file(path.removeprefix(settings.STATIC_URL))
     try:
+        request.resolver_match = match = resolve(path)
         if page:
             route = path.removeprefix(unquote(page.get_url_parts(request)[2])).split("/")[:-1]
-            vars(request)["_wagtail_route_for_request"] = page.route(request, route)
-        match = request.resolver_match = resolve(path)
-        response = match.func(request, *match.args, **match.kwargs)
+            _, args, kwargs = page.route(request, route)
+            response = page.serve(request, *args, **kwargs)
+        elif match.url_name == "wagtail_serve":
+            return None
+        else:
+            response = match.func(request, *match.args, **match.kwargs)
         if hasattr(response, "render"):
             response.render()
     except (Http404, PermissionDenied):

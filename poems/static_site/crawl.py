@@ -15,11 +15,13 @@ from poems.searching.static_index import index_files
 from poems.serving.content_policy import policy
 from poems.serving.old_addresses import QUERY_NAMES
 from poems.serving.own_addresses import live_urls, without_host
+from poems.serving.static_copy import Static
 from poems.static_site.addresses import Address, absolute_link, relative_link
 from poems.static_site.asking import StaticRequest, ask, theme_files
 from poems.static_site.links import change_links
-from poems.static_site.public import PAGE_ROUTES, PublicSite
+from poems.static_site.public import PublicSite
 from poems.static_site.search import entry_of, searched_pages
+from poems.static_site.withdrawn import present_terms, remember_export
 
 _HTML = "text/html"
 _WITH_LINKS = (_HTML, "text/css", "text/javascript")
@@ -65,8 +67,8 @@ class Crawl:
     def __init__(self, url: str, show: Callable[[int, int], object]) -> None:
         """`url` has been through `site_url`. `show` gets the count of pages done, and of all."""
         self._url, self._show = url, show
-        self._generation = _generation()
         self._public = PublicSite()
+        self._generation, self._terms = _generation(), present_terms()
         self._redirects = dict(self._public.redirects())
         self._live_urls = live_urls()
         # A link to a page can be written long before the page is.
@@ -93,6 +95,10 @@ class Crawl:
         yield from self._search()
         yield from self._extras()
         self._show(len(starts), len(starts))
+
+    def remember(self) -> None:
+        """Call it once the files are in place."""
+        remember_export(self._url, self._terms)
 
     @property
     def remarks(self) -> list[str]:
@@ -238,7 +244,8 @@ class Crawl:
             if feed and room.claim(name := address.file(feed.media_type)):
                 yield File(name, feed.content)
         is_page = new in self._public.pages and not (is_file or query)
-        routes = [each for each in PAGE_ROUTES if is_page and self._names[Address(new + each)]]
+        declared = self._public.routes(new, Static.PAGE) if is_page else []
+        routes = [each for each in declared if self._names[Address(new + each)]]
         for route in ("", *routes):
             moved = Address(address.path + route, query)
             link = self._changed(new + route, _Text(moved.file(), Address("/"), ""))

@@ -6,21 +6,21 @@ from typing import Any
 from urllib.parse import unquote
 
 from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
 from django.db.models import prefetch_related_objects
-from django.urls import reverse
+from django.urls import get_resolver, resolve, reverse
 from wagtail.contrib.redirects.models import Redirect
 from wagtail.models import Page, Site
 
+from poems.actions.publish_scheduled import publish_scheduled
 from poems.hosting import is_guest
 from poems.models import CitedVersion, PoemPage, ReaderSelection
 from poems.models.public import only_public
 from poems.serving.own_addresses import route_name
+from poems.serving.static_copy import Static
 from poems.static_site.addresses import Address, ExportError
 
-PAGE_ROUTES = ("variorum/", "stalls/", "embed/")
-_FILE_ROUTES = ("remix/", "tei/")
-_ROUTES = (*PAGE_ROUTES, *_FILE_ROUTES, "card/", "chapbook/", "download/", "epub/", "export/")
-_NEEDING_A_SERVER = ("cite", "proof")
+_ALWAYS = (Static.PAGE, Static.FILE)
 
 
 class PublicSite:
@@ -29,11 +29,13 @@ class PublicSite:
             raise ExportError(
                 "Only a site of RemixCMS’s own can be exported, not another project’s."
             )
+        publish_scheduled()  # A laptop's site may have had no worker running.
         self.site = Site.objects.select_related("root_page").get(is_default_site=True)
         home = self.site.root_page
         self.query = only_public(Page.objects).descendant_of(home, inclusive=True)
-        rows = self.query.order_by("path").values_list("url_path", "pk")
-        everything = {f"/{path.removeprefix(home.url_path)}": pk for path, pk in rows}
+        rows = self.query.order_by("path").values_list("url_path", "pk", "content_type")
+        everything = {f"/{path.removeprefix(home.url_path)}": pk for path, pk, _ in rows}
+        self._kinds = {pk: kind for _, pk, kind in rows}
         self.pages = {path: pk for path, pk in everything.items() if _is_page(path)}
         """The id of each public page, by its path."""
         self._load = lru_cache(4)(_load)
@@ -45,21 +47,39 @@ class PublicSite:
 
     def starts(self) -> list[list[Address]]:
         """Each page with its sub-routes, and then each saved remix and cited version."""
-        routes = ("", *PAGE_ROUTES, *_FILE_ROUTES)
-        starts = [[Address(path + route) for route in routes] for path in self.pages]
+        starts = [
+            [Address(path + route) for route in ("", *self.routes(path, *_ALWAYS))]
+            for path in self.pages
+        ]
         for model, name in ((ReaderSelection, "saved_remix"), (CitedVersion, "cited_version")):
             tokens = model.objects.filter(page__in=self.query).order_by("token")
             paths = (reverse(name, args=[each]) for each in tokens.values_list("token", flat=True))
             starts += [[Address(path), Address(f"{path}tei/")] for path in paths]
-        others = [*map(reverse, ("search", "feed", "sitemap", "site_words")), "/robots.txt"]
+        fixed = (
+            each
+            for each in get_resolver("poems.urls").url_patterns
+            if not each.pattern.regex.groups
+        )
+        others = [reverse(each.name) for each in fixed if each.callback.route.static in _ALWAYS]
         return [*starts, [Address(each) for each in others]]
+
+    def routes(self, path: str, *wanted: Static) -> list[str]:
+        """Those under the public page at `path`."""
+        model = ContentType.objects.get_for_id(self._kinds[self.pages[path]]).model_class()
+        declared = (each.callback.route for each in getattr(model, "routes", ()))
+        return [route.address for route in declared if route.address and route.static in wanted]
 
     def page_at(self, path: str) -> Any:
         """The public page that has this address, as its own or as one of its routes."""
-        holder, _, route = path.removesuffix("/").rpartition("/")
-        is_route = f"{route}/" in _ROUTES and f"{holder}/" in self.pages and _is_page(path)
-        pk = self.pages.get(path) or (is_route and self.pages[f"{holder}/"])
-        return self._load(pk) if pk else None
+        if path not in self.pages:
+            holder, _, route = path.removesuffix("/").rpartition("/")
+            is_under = f"{holder}/" in self.pages and _is_page(path)
+            if not (
+                is_under and f"{route}/" in self.routes(f"{holder}/", *_ALWAYS, Static.IF_LINKED)
+            ):
+                return None
+            path = f"{holder}/"
+        return self._load(self.pages[path])
 
     def admits(self, path: str) -> bool:
         """Only what is named here is ever asked for: never the admin, a proof or a classroom."""
@@ -69,7 +89,11 @@ class PublicSite:
             return True
         if route_name(path) == "wagtaildocs_serve":
             return True
-        return route_name(path, "poems.urls") not in ("", *_NEEDING_A_SERVER)
+        is_declared = route_name(path, "poems.urls")
+        return (
+            bool(is_declared)
+            and vars(resolve(path, "poems.urls").func)["route"].static is not Static.NEVER
+        )
 
     def redirects(self) -> Iterator[tuple[str, str]]:
         """Each old address with where it leads. One to a page that is not public is left out."""
@@ -85,7 +109,7 @@ class PublicSite:
 
 
 def _load(pk: int) -> Any:
-    page = Page.objects.filter(pk=pk).specific().first()
+    page = only_public(Page.objects).filter(pk=pk).specific().first()
     if isinstance(page, PoemPage):
         prefetch_related_objects([page], "contributors__person", "witnesses", "annotations")
     return page

@@ -14,9 +14,10 @@ from poems.rendering.wording import disclosure, percent
 from poems.serving.pieces import has_public_page, links_to_stall_maps
 from poems.serving.poem import READY, ServedPoem
 from poems.views import routes
-from scoring.markup import parse
+from scoring.markup import Body, parse
 from scoring.method import method_of_map, method_of_scores
 
+_INCIPIT = 70
 register = template.Library()
 register.filter("nodes", nodes_html)
 register.filter("percent", percent)
@@ -35,7 +36,7 @@ def byline(attribution: str) -> SafeString:
 
 @register.filter
 def tabs(served: ServedPoem) -> list[routes.Route]:
-    return [route for route in routes.POEM if route.tab and route.is_shown(served)]
+    return [route for route in routes.POEM if route.tab and route.has_tab(served)]
 
 
 @register.simple_tag(takes_context=True)
@@ -74,6 +75,15 @@ def whole_percent(share: float | None) -> str:
 @register.filter
 def italics(text: str) -> SafeString:
     return inline(parse(text))
+
+
+@register.filter
+def incipit(page: PoemPage) -> SafeString:
+    """The first line, with a mark on each word that is not known to be a person's."""
+    line = page.text.partition("\n")[0]
+    start = len(line) - len(line.lstrip())
+    shown = inline(Body(line), start, min(len(line), start + _INCIPIT), page.authorship_spans)
+    return format_html("{}{}", shown, "…" if len(line) > start + _INCIPIT else "")
 
 
 @register.filter

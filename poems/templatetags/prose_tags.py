@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from poems.models import PoemPage
+from poems.models.blocks import poems_in
 from poems.models.media import recording_type
 from poems.rendering.books.chapters import poem_notes
 from poems.rendering.notes import Footnotes, with_links
@@ -72,8 +73,7 @@ def prose(
     request.prose_count = getattr(request, "prose_count", 0) + 1  # A page may have several.
     prefix = f"note{request.prose_count}"
     footnotes, html = Footnotes(notes, prefix), []
-    named = [each.value.pk for each in stream if each.block_type == "poem" and each.value]
-    poems = shown_versions(request, named)
+    poems = shown_versions(request, poems_in(stream))
     for block in stream:
         values = {"value": block.value, "holder": holder, "request": request}
         if block.block_type == "poem":

@@ -3,16 +3,15 @@
 from pathlib import Path
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
-from wagtail.documents.models import Document
 from wagtail.images.models import Image, SourceImageIOError
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.responders import StaticFile
 
 from poems.models.media import recording_type
 from poems.serving import content_policy
-from poems.serving.media import SITE, WIDTHS, require_picture, require_recording
+from poems.serving.access import open_picture, open_recording
+from poems.serving.media import SITE, WIDTHS
 
 _HEADERS = {
     "Cache-Control": "private, max-age=3600",
@@ -26,15 +25,13 @@ _TALLEST = 16_000  # WebP holds no more.
 def picture(request: HttpRequest, holder: str, image_id: str, width: str) -> HttpResponseBase:
     if int(width) not in WIDTHS:
         raise Http404("There is no picture of that width.")
-    require_picture(request, holder, int(image_id))
-    image = get_object_or_404(Image, pk=image_id)
+    image = open_picture(request, holder, int(image_id))
     return rendition_response(request, image, f"max-{width}x{_TALLEST}", "webp")
 
 
 @require_safe
 def icon(request: HttpRequest, image_id: str, side: str) -> HttpResponseBase:
-    require_picture(request, SITE, int(image_id))
-    image = get_object_or_404(Image, pk=image_id)
+    image = open_picture(request, SITE, int(image_id))
     return rendition_response(request, image, f"fill-{side}x{side}", "png")
 
 
@@ -51,8 +48,7 @@ def rendition_response(
 
 @require_safe
 def recording(request: HttpRequest, holder: str, document_id: str, ending: str) -> HttpResponseBase:
-    require_recording(request, holder, int(document_id))
-    document = get_object_or_404(Document, pk=document_id)
+    document = open_recording(request, holder, int(document_id))
     media_type, path = recording_type(document.filename), document.file.path
     if not (media_type and Path(path).is_file()):
         raise Http404("The recording's file is missing.")

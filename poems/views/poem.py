@@ -19,7 +19,7 @@ from poems.rendering.poem_text import poem_text
 from poems.rendering.verse import Mark
 from poems.rendering.wording import disclosure
 from poems.serving import content_policy
-from poems.serving.cache import cached
+from poems.serving.cache import UNSETTLED
 from poems.serving.limits import SAVES_A_MINUTE, is_over_limit
 from poems.serving.pieces import people_of
 from poems.serving.poem import READY, ServedPoem
@@ -30,45 +30,36 @@ _FRAMED = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_IN
 
 
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    def build() -> tuple[HttpResponse, bool]:
-        served = ServedPoem(page, request, getattr(request, "is_preview", False))
-        context = {
-            **poem_context(request, served),
-            "shelves": shelves_of(page),
-            "people": people_of(request, [page]),
-            "tags": [tag for tag in page.tags.all() if tag.slug],
-        }
-        # Until there is a table, the page says how its job stands.
-        is_settled = served.remix.proposal is not None or page.scoring_request is None
-        return TemplateResponse(request, "poems/poem_page.html", context), is_settled
-
-    return cached(request, page, build)
+    served = ServedPoem(page, request, getattr(request, "is_preview", False))
+    context = {
+        **poem_context(request, served),
+        "shelves": shelves_of(page),
+        "people": people_of(request, [page]),
+        "tags": [tag for tag in page.tags.all() if tag.slug],
+    }
+    # Until there is a table, the page says how its job stands.
+    is_settled = served.remix.proposal is not None or page.scoring_request is None
+    headers = {} if is_settled else UNSETTLED
+    return TemplateResponse(request, "poems/poem_page.html", context, headers=headers)
 
 
 def remix(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    is_partial = request.GET.get("partial") == "1"
-
-    def build() -> tuple[HttpResponse, bool]:
-        served = ServedPoem(page)
-        found = served.remix_so_far if is_partial else served.remix
-        if found.document is None:
-            error = {"state": found.state, "error": found.message or "Remix Mode is off."}
-            return JsonResponse(error, status=404), False
-        if is_partial:
-            found.document["complete"] = not found.is_growing
-        reply = JsonResponse(found.document, json_dumps_params=_COMPACT, headers=_NO_INDEX)
-        return reply, not found.is_growing
-
-    return build()[0] if is_partial else cached(request, page, build)
+    is_partial, served = request.GET.get("partial") == "1", ServedPoem(page)
+    found = served.remix_so_far if is_partial else served.remix
+    if found.document is None:
+        error = {"state": found.state, "error": found.message or "Remix Mode is off."}
+        return JsonResponse(error, status=404)
+    if is_partial:
+        found.document["complete"] = not found.is_growing
+    headers = _NO_INDEX | (UNSETTLED if found.is_growing else {})
+    return JsonResponse(found.document, json_dumps_params=_COMPACT, headers=headers)
 
 
-@never_cache
 def status(request: HttpRequest, page: PoemPage) -> HttpResponse:
     found = ServedPoem(page).remix
     return JsonResponse({"state": found.state, "message": found.message})
 
 
-@never_cache
 def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
     """GET gives the CSRF token, so that a reader gets no cookie until they save something."""
     if request.method != "POST":
@@ -99,8 +90,6 @@ def private_embed(request: HttpRequest) -> HttpResponse:
 
 
 def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    if not page.allow_downloads:
-        raise Http404("This poem may not be downloaded.")
     context = poem_context(request, ServedPoem(page, request))
     if context["remix"].state != READY:
         raise Http404("This poem has no Remix Mode to download.")

@@ -1,69 +1,67 @@
-"""Every address of a poem, a collection, a poet or an essay. These obey the page's privacy."""
+"""Every address under a page. `poems.urls` has the others."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
-from typing import Any
-
-from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, path
 
 from poems.models import CollectionPage, EssayPage, HomePage, PoemPage, PoetPage
-from poems.serving.poem import ServedPoem
+from poems.serving.static_copy import Static
 from poems.views import cards, collection, essay, exports, home, poem, stalls, variorum
+from poems.views.exports import one_file, per_piece
+from poems.views.route import Cache, Route, Shows
 
+PUBLISHED, PROPOSALS = Shows.PUBLISHED, Shows.PROPOSALS
+PAGE, FILE, IF_LINKED, NEVER = Static
 
-@dataclass(frozen=True)
-class Route:
-    name: str
-    address: str
-    view: Callable[[HttpRequest, Any], HttpResponse]
-    tab: str = ""
-    """The label of its tab above the poem, if it has one."""
-    is_shown: Callable[[ServedPoem], object] = lambda served: True
-
-    def pattern(self) -> URLPattern:
-        # Wagtail calls a sub-route as a method of the page.
-        def serve(page: Any, request: Any) -> HttpResponse:
-            return self.view(request, page)
-
-        return path(self.address, serve, name=self.name)
-
-
-_CARD = Route("card", "card/", cards.card)
+_CARD = Route("card", "card/", cards.card, PUBLISHED, IF_LINKED)
+_MAPS = Route("stalls", "stalls/", stalls.side_by_side, PUBLISHED, PAGE)
+_epub, _chapbook = (partial(exports.book, ending=each) for each in ("epub", "html"))
 POEM = (
-    Route("poem", "", poem.poem, tab="Poem"),
-    Route("variorum", "variorum/", variorum.variorum, "Variorum", attrgetter("links_to_variorum")),
-    Route("stalls", "stalls/", stalls.stalls, "Stall map", attrgetter("links_to_stall_map")),
-    Route("remix", "remix/", poem.remix),
-    Route("status", "status/", poem.status),
-    Route("save", "save/", poem.save),
-    Route("embed", "embed/", poem.embed),
-    Route("download", "download/", poem.download),
-    Route("tei", "tei/", exports.export),
-    Route("export", "export/", exports.export),
+    Route("poem", "", poem.poem, PROPOSALS, PAGE, Cache.BY_PATH, tab="Poem"),
+    Route(
+        "variorum",
+        "variorum/",
+        variorum.variorum,
+        PROPOSALS,
+        PAGE,
+        Cache.BY_QUERY,
+        tab="Variorum",
+        has_tab=attrgetter("links_to_variorum"),
+    ),
+    Route(
+        "stalls",
+        "stalls/",
+        stalls.stalls,
+        PROPOSALS,
+        PAGE,
+        tab="Stall map",
+        has_tab=attrgetter("links_to_stall_map"),
+    ),
+    Route("embed", "embed/", poem.embed, PROPOSALS, PAGE),
+    Route("remix", "remix/", poem.remix, PROPOSALS, FILE, Cache.BY_QUERY),
+    Route("status", "status/", poem.status, PUBLISHED, NEVER, Cache.NOWHERE),
+    Route("save", "save/", poem.save, PUBLISHED, NEVER, Cache.NOWHERE),
+    Route("download", "download/", poem.download, PROPOSALS, IF_LINKED, download=one_file),
+    Route("tei", "tei/", exports.export, PROPOSALS, FILE, download=one_file),
+    Route("export", "export/", exports.export, PROPOSALS, IF_LINKED, download=one_file),
     _CARD,
 )
-COLLECTION = (
-    Route("collection", "", collection.collection),
-    Route("whole", "whole/", collection.whole),
-    Route("tei", "tei/", exports.export_collection),
-    Route("epub", "epub/", partial(exports.book, ending="epub")),
-    Route("chapbook", "chapbook/", partial(exports.book, ending="html")),
-    Route("stalls", "stalls/", stalls.side_by_side),
-    _CARD,
-)
-POET = (Route("stalls", "stalls/", stalls.side_by_side),)
 _ROUTES = {
     PoemPage: POEM,
-    CollectionPage: COLLECTION,
-    PoetPage: POET,
-    EssayPage: (Route("essay", "", essay.essay), _CARD),
-    HomePage: (Route("home", "", home.home),),
+    CollectionPage: (
+        Route("collection", "", collection.collection, PUBLISHED, PAGE),
+        Route("whole", "whole/", collection.whole, PUBLISHED, NEVER),
+        Route("tei", "tei/", exports.export_collection, PROPOSALS, FILE, download=per_piece),
+        Route("epub", "epub/", _epub, PUBLISHED, IF_LINKED, download=per_piece),
+        Route("chapbook", "chapbook/", _chapbook, PUBLISHED, IF_LINKED, download=per_piece),
+        _MAPS,
+        _CARD,
+    ),
+    PoetPage: (_MAPS,),
+    EssayPage: (Route("essay", "", essay.essay, PUBLISHED, PAGE), _CARD),
+    HomePage: (Route("home", "", home.home, PUBLISHED, PAGE),),
 }
 
 
 def attach_routes() -> None:
     for model, routes in _ROUTES.items():
-        model.routes = tuple(route.pattern() for route in routes)
+        model.routes = tuple(route.of_page() for route in routes)

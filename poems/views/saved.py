@@ -10,8 +10,9 @@ from wagtail.wagtail_hooks import check_view_restrictions
 from poems.models import PoemPage, ReaderSelection
 from poems.rendering.verse import Mark, typeset, verse_line
 from poems.rendering.wording import disclosure, origin_of
+from poems.serving.access import open_selection
 from poems.serving.editions import selection_edition
-from poems.serving.poem import ServedPoem, is_open_to
+from poems.serving.poem import ServedPoem
 from poems.variorum.edition import Edition
 from scoring.document import all_menus
 from scoring.selection import fragment_of, link_name, published_choice
@@ -71,13 +72,6 @@ def _page(request: HttpRequest, token: str) -> HttpResponse:
     }
     headers = {"X-Robots-Tag": "noindex"}
     return TemplateResponse(request, "poems/saved_remix.html", context, headers=headers)
-
-
-def open_selection(request: HttpRequest, token: str) -> ReaderSelection:
-    selection = get_object_or_404(ReaderSelection.objects.select_related("page"), token=token)
-    if not is_open_to(request, selection.page):
-        raise Http404("The poem is not open to readers.")
-    return selection
 
 
 def shown_edition(request: HttpRequest, selection: ReaderSelection) -> Edition:

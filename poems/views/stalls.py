@@ -31,7 +31,7 @@ def side_by_side(request: HttpRequest, page: CollectionPage | PoetPage) -> HttpR
     entries = [
         Entry(
             poem,
-            poem.date or f"{poem.first_published_at:%d %B %Y}".lstrip("0"),
+            poem.date or f"{site.local(poem.first_published_at):%d %B %Y}".lstrip("0"),
             f"{poem.get_url(request)}stalls/",
         )
         for poem in released(list(batch), site)

@@ -1,12 +1,12 @@
 """A poem's variorum: as it now stands, and as it stood when it was cited."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from hashlib import sha256
 from itertools import product
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -22,10 +22,10 @@ from poems.models import CitedVersion, PoemPage
 from poems.models.citations import IMAGE_SIZES
 from poems.rendering.exports import narrowed_by, refusal
 from poems.rendering.variorum import extant_in, pages_of, side_by_side
-from poems.serving.cache import cached
+from poems.serving.access import open_poem, open_version
 from poems.serving.editions import cited_edition, content_of, page_edition, version_token
 from poems.serving.media import holder_key
-from poems.serving.poem import ServedPoem, is_open_to
+from poems.serving.poem import ServedPoem
 from poems.serving.static_copy import is_static
 from poems.variorum.apparatus import apparatus_of, layers_in
 from poems.variorum.edition import ACCIDENTALS, LAYERS, WORD_MENUS, Edition
@@ -40,52 +40,43 @@ Images = dict[int, dict[str, str]]
 
 
 def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
-    def build() -> HttpResponse:
-        served = ServedPoem(page, request, getattr(request, "is_preview", False))
-        token = "" if served.is_draft else _present_token(served)
-        key = holder_key(request, page)
-        images = {
-            pk: {size: reverse("picture", args=[key, pk, width]) for size, width in _WIDTHS.items()}
-            for pk in Image.objects.filter(pk__in=page.pictures()).values_list("pk", flat=True)
-        }
-        context = {
-            "token": token,
-            "version": CitedVersion.objects.defer("content").filter(pk=token).first(),
-            "home": token and page.get_url(request),
-        }
-        return _render(request, served, page_edition(served), images, context)
-
-    return _kept(request, page, build)
+    served = ServedPoem(page, request, getattr(request, "is_preview", False))
+    token = "" if served.is_draft else _present_token(served)
+    key = holder_key(request, page)
+    images = {
+        pk: {size: reverse("picture", args=[key, pk, width]) for size, width in _WIDTHS.items()}
+        for pk in Image.objects.filter(pk__in=page.pictures()).values_list("pk", flat=True)
+    }
+    context = {
+        "token": token,
+        "version": CitedVersion.objects.defer("content").filter(pk=token).first(),
+        "home": token and page.get_url(request),
+    }
+    return _render(request, served, page_edition(served), images, context)
 
 
-def cited_version(request: HttpRequest, token: str) -> HttpResponse:
+def cited(request: HttpRequest, version: CitedVersion) -> HttpResponse:
     """Its address is not under the poem's, so that it outlasts a change of slug."""
-    version = open_version(request, token)
-
-    def build() -> HttpResponse:
-        served, home = ServedPoem(version.page, request), version.get_absolute_url()
-        edition = cited_edition(version, served)
-        cited = [each.image_id for each in edition.about.witnesses]
-        stored = [
-            *Image.objects.filter(pk__in=cited).values_list("pk", flat=True),
-            *version.images.values_list("image_id", flat=True),
-        ]
-        images = {pk: {size: f"{home}image/{pk}/{size}/" for size in IMAGE_SIZES} for pk in stored}
-        context = {"token": token, "version": version, "home": home, "is_cited": True}
-        context["is_current"] = token == _present_token(served)
-        response = _render(request, served, edition, images, context)
-        response["X-Robots-Tag"] = "noindex"
-        return response
-
-    return _kept(request, version.page, build)
+    served, home = ServedPoem(version.page, request), version.get_absolute_url()
+    edition = cited_edition(version, served)
+    shown = [each.image_id for each in edition.about.witnesses]
+    stored = [
+        *Image.objects.filter(pk__in=shown).values_list("pk", flat=True),
+        *version.images.values_list("image_id", flat=True),
+    ]
+    images = {pk: {size: f"{home}image/{pk}/{size}/" for size in IMAGE_SIZES} for pk in stored}
+    context = {"token": version.token, "version": version, "home": home, "is_cited": True}
+    context["is_current"] = version.token == _present_token(served)
+    response = _render(request, served, edition, images, context)
+    response["X-Robots-Tag"] = "noindex"
+    return response
 
 
 @csrf_exempt  # It acts for nobody, and the page that posts here is the same for every reader.
 @require_POST
 def cite(request: HttpRequest, token: str, page_id: str) -> HttpResponse:
     """`token` names the version that the reader was looking at."""
-    page = get_object_or_404(PoemPage, pk=page_id)
-    _require_open(request, page)
+    page = open_poem(request, get_object_or_404(PoemPage, pk=page_id))
     served = ServedPoem(page, request)
     if token == _present_token(served):
         cite_version(page, served.remix.proposal)
@@ -106,27 +97,8 @@ def witness_image(request: HttpRequest, token: str, image_id: str, size: str) ->
     return rendition_response(request, image, IMAGE_SIZES[size], "jpeg")
 
 
-def open_version(request: HttpRequest, token: str) -> CitedVersion:
-    versions = CitedVersion.objects.select_related("page").defer("content")
-    version = get_object_or_404(versions, pk=token)
-    _require_open(request, version.page)
-    return version
-
-
-def _require_open(request: HttpRequest, page: PoemPage) -> None:
-    if not is_open_to(request, page):
-        raise Http404("The poem is not open to readers.")
-
-
 def _present_token(served: ServedPoem) -> str:
     return version_token(served.page, content_of(served.page), served.remix.proposal)
-
-
-def _kept(request: HttpRequest, page: PoemPage, build: Callable[[], HttpResponse]) -> HttpResponse:
-    try:
-        return cached(request, page, lambda: (build(), True), request.GET.urlencode())
-    except FormatError as error:
-        return refusal(str(error))
 
 
 def _render(
@@ -136,7 +108,10 @@ def _render(
     images: Images,
     context: dict[str, Any],
 ) -> HttpResponse:
-    edition, layers, pages = narrowed_by(request, whole), layers_in(whole), pages_of(whole)
+    try:
+        edition, layers, pages = narrowed_by(request, whole), layers_in(whole), pages_of(whole)
+    except FormatError as error:
+        return refusal(str(error))
     without = request.GET.getlist("without")
     if is_static(request) and (ticks := request.GET.get("layers")):
         edition = whole.narrowed(

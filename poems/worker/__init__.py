@@ -1,1 +1,1 @@
-"""Claiming and running jobs, and storing their results. `poems.tasks` starts it."""
+"""Claiming and running jobs, and storing their results."""

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
 
-from poems.models import Job, MapSection, StallMap
+from poems.models import Job, MapSection, PoemPage, StallMap, TextMap
+from poems.models.versions import bar_in_any_version, bar_of_text
 from poems.serving.cache import announce_change
+from poems.worker.kinds import JobUnderWay
 from poems.worker.slices import work_for
 from scoring.recipe import digest
 from scoring.stall_map.figures import Piece, total
@@ -54,8 +56,20 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
     announce_change()
 
 
-class MappingJob:
-    """A job that maps a text and does no more."""
+class MappingJob(JobUnderWay):
+    """A job that maps a text and does no more. Sections are stored as they end."""
+
+    kind = Job.MAPPING
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        """It goes on for as long as anyone who asked for it may have it."""
+        pasted = TextMap.objects.filter(checksum=checksum(job.request["text"])).defer("text")
+        poems = PoemPage.objects.filter(pk__in=job.request.get("poems", []))
+        bars = [*map(bar_of_text, pasted), *map(bar_in_any_version, poems)]
+        if None in bars:
+            return ""
+        return next((bar.value for bar in bars if bar), "Nobody wants this map any more.")
 
     def __init__(self, job: Job, models: "Models") -> None:
         self._length = len(job.request["text"])
@@ -66,6 +80,3 @@ class MappingJob:
             # Progress is counted in characters, and all that is done counts towards the rate.
             return {"done": pause.after, "evaluated": pause.after, "total": self._length}
         return {"state": Job.State.DONE, "done": self._length, "total": self._length, "request": {}}
-
-    def store(self, job: Job) -> None:
-        """Sections are stored as they end."""

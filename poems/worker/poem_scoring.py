@@ -8,6 +8,8 @@ from django.db.models import F
 
 from poems.models import Job, SiteSettings
 from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY, table_priority
+from poems.models.versions import versions_in_use
+from poems.worker.kinds import JobUnderWay
 from poems.worker.mapping import map_text
 from poems.worker.results import DatabaseStore, store_proposal
 from poems.worker.sharing import share_table
@@ -21,7 +23,17 @@ if TYPE_CHECKING:
     from scoring.engine.core.model import Models
 
 
-class ScoringJob:
+class ScoringJob(JobUnderWay):
+    kind = Job.SCORING
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        versions = versions_in_use(job.pages.select_related("latest_revision"))
+        bars = [each.bar for each in versions if each.text == job.request["text"]]
+        if None in bars:
+            return ""
+        return next((bar.value for bar in bars if bar), "No poem has this text now.")
+
     def __init__(self, job: Job, models: "Models") -> None:
         from scoring.engine.menus.pipeline import Scoring
 

@@ -5,14 +5,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING
 
-from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
-from django.utils.module_loading import import_string
 
 from poems.models import Job, Worker
+from poems.worker import mapping, poem_scoring, sharing, weighing  # noqa: F401
 from poems.worker.claims import (
     claim_job,
     requeue_after_device_fault,
@@ -20,6 +19,7 @@ from poems.worker.claims import (
     sign_on,
     update_claimed,
 )
+from poems.worker.kinds import KINDS, JobUnderWay, why_barred
 from poems.worker.loading import load_models
 from poems.worker.slices import work_for
 from scoring.errors import ScoringError
@@ -38,19 +38,6 @@ _REST_SECONDS = 60
 
 class DeviceLostError(Exception):
     """The GPU fails at everything now, and will until this process has ended."""
-
-
-class JobUnderWay(Protocol):
-    """One kind of job under way. `REMIXCMS_JOB_KINDS` names the class, made of a job and models.
-
-    It may be dropped after any slice, so a new one goes on from what the database holds.
-    """
-
-    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        """Work for about `seconds`. Returns fields to write to the job: at the end, its `state`."""
-
-    def store(self, job: Job) -> None:
-        """Keep the slice's results. Called in a transaction, unless the job has been taken away."""
 
 
 class Runner:
@@ -101,13 +88,18 @@ class Runner:
 
     def _run(self, job: Job, seconds: float) -> None:
         with self._heartbeat(job):
+            # Loading may take minutes, so the question is asked after it too.
+            if self._models is None and self._stop_if_barred(job):
+                return
             models = self._loaded()
+            if self._stop_if_barred(job):
+                return
             if job.parent_id and job.models_key != models.key:
                 update_claimed(job, state=Job.State.QUEUED, turn=job.turn - 1, preparation="")
                 return
             # It is continued only if nobody else has had a turn at the job since.
             work = self._paused.pop((job.pk, job.request_key, job.turn - 1), None)
-            work = work or import_string(settings.REMIXCMS_JOB_KINDS[job.kind])(job, models)
+            work = work or KINDS[job.kind](job, models)
             started = time.monotonic()
             outcome = {"state": Job.State.QUEUED, **work.advance(job, seconds)}
             outcome["seconds"] = F("seconds") + time.monotonic() - started
@@ -117,6 +109,11 @@ class Runner:
         if still_ours and outcome["state"] == Job.State.QUEUED:
             self._paused[job.pk, job.request_key, job.turn] = work
             self._paused = dict(list(self._paused.items())[-_MOST_PAUSED:])
+
+    def _stop_if_barred(self, job: Job) -> bool:
+        if reason := why_barred(job):
+            self._fail(job, reason)
+        return bool(reason)
 
     def _loaded(self) -> "Models":
         if self._models is None:

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from poems.models import Job, Worker
 from poems.models.jobs import table_priority
+from poems.worker.kinds import JobUnderWay, why_barred
 from poems.worker.results import DatabaseStore
 from poems.worker.slices import work_for
 from poems.worker.waking import wake_worker
@@ -65,8 +66,15 @@ def share_table(
         yield part
 
 
-class PartJob:
-    """A job that scores one part of another job's table."""
+class PartJob(JobUnderWay):
+    """A job that scores one part of another job's table. Scores are stored as their chunks end."""
+
+    kind = Job.PART
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        parent = Job.objects.filter(pk=job.parent_id or 0).first()
+        return why_barred(parent) if parent else "Its table is no longer wanted."
 
     def __init__(self, job: Job, models: "Models") -> None:
         from scoring.engine.menus.framing import FramedPassage
@@ -78,6 +86,3 @@ class PartJob:
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         return {} if work_for(seconds, self._steps) else {"state": Job.State.DONE}
-
-    def store(self, job: Job) -> None:
-        """Scores are stored as their chunks end."""

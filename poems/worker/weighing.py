@@ -6,17 +6,24 @@ from typing import TYPE_CHECKING, Any
 from poems.models import Job, PoemPage, SiteSettings
 from poems.models.versions import latest_draft
 from poems.serving.masks import masks_of
+from poems.worker.kinds import JobUnderWay
 from poems.worker.results import DatabaseStore
 from poems.worker.slices import work_for
-from scoring.errors import ScoringError
 from scoring.recipe import Request
 
 if TYPE_CHECKING:
     from scoring.engine.core.model import Models
 
 
-class WeighingJob:
+class WeighingJob(JobUnderWay):
     """The writer's words come first. If the place has no menu yet, the model's proposals follow."""
+
+    kind = Job.WEIGHING
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        page = PoemPage.objects.filter(pk=job.request["page"]).first()
+        return "" if page and not latest_draft(page).bar else "No model may see this poem now."
 
     def __init__(self, job: Job, models: "Models") -> None:
         from scoring.engine.menus.weighing import Weighing
@@ -28,12 +35,8 @@ class WeighingJob:
         self._steps = self._weigh()
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        self._draft()
         pause = work_for(seconds, self._steps, lambda _: self._document != job.document)
         return {"document": self._document, **({} if pause else {"state": Job.State.DONE})}
-
-    def store(self, job: Job) -> None:
-        """The result is the job's `document`."""
 
     def _weigh(self) -> Iterator[int]:
         typed, proposed = self._asked["typed"], self._asked["proposed"]
@@ -42,15 +45,8 @@ class WeighingJob:
         if not proposed:
             if typed:
                 self._document = {"rows": rows, "proposed": [], "model": self._model}
-            draft = self._draft()
+            draft = latest_draft(PoemPage.objects.get(pk=self._asked["page"]))
             mask = masks_of([draft], SiteSettings.load())[draft.pk]
             proposed = yield from self._weighing.propose(mask)
             rows = yield from self._weighing.weigh(typed + proposed, store)
         self._document = {"rows": rows, "proposed": proposed, "model": self._model}
-
-    def _draft(self) -> PoemPage:
-        """A refusal may have come while the job waited."""
-        page = PoemPage.objects.filter(pk=self._asked["page"]).first()
-        if page is None or (draft := latest_draft(page)).bar:
-            raise ScoringError("No model may see this poem now.")
-        return draft

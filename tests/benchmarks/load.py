@@ -63,7 +63,7 @@ def add_poems(model, count):
             give_table(page, MENUS if number < SIZES[0] else dict(list(MENUS.items())[:2]))
             Contributor.objects.bulk_create([Contributor(poem=page, person=person)])
             CollectionEntry.objects.bulk_create(
-                [CollectionEntry(collection=collection, poem=page, sort_order=number)]
+                [CollectionEntry(collection=collection, piece=page, sort_order=number)]
             )
             proposal = ModelProposal.objects.only("id").first()
             choices = [1] * (5 if number < SIZES[0] else 2)

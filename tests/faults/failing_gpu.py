@@ -2,21 +2,33 @@
 
 from pathlib import Path
 
+from celery import signals
+
 from remixcms.settings import *  # noqa: F403
-from remixcms.settings import REMIXCMS_HOME, REMIXCMS_JOB_KINDS
-
-REMIXCMS_JOB_KINDS["scoring"] = f"{__name__}.cursed_job"
+from remixcms.settings import REMIXCMS_HOME
 
 
-def cursed_job(job, models):
-    import torch
-
+@signals.task_prerun.connect
+def curse_scoring(**_):
     from poems.worker.poem_scoring import ScoringJob
+
+    class CursedJob(ScoringJob):
+        why_barred = staticmethod(ScoringJob.why_barred)
+
+        def __init__(self, job, models):
+            if (
+                "curse" in job.request["text"]
+                and not (once := Path(REMIXCMS_HOME, "cursed")).exists()
+            ):
+                once.touch()
+                break_device()
+            super().__init__(job, models)
+
+
+def break_device():
+    import torch
 
     def fail(*_, **__):
         raise torch.AcceleratorError("CUDA error: an illegal memory access was encountered")
 
-    if "curse" in job.request["text"] and not (once := Path(REMIXCMS_HOME, "cursed")).exists():
-        once.touch()
-        torch.ones = torch.from_numpy = fail
-    return ScoringJob(job, models)
+    torch.ones = torch.from_numpy = fail

@@ -166,7 +166,7 @@ def words_seen(client, addresses, posts=False):
 
 @pytest.mark.only_on("sqlite")
 def test_no_route_shows_a_draft_a_private_poem_or_an_unapproved_word(hidden, log_in, monkeypatch):
-    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 10_000)
+    monkeypatch.setattr("poems.rendering.exports.EXPORTS_A_MINUTE", 10_000)
     owner, addresses, starts = hidden
     assert words_seen(Client(), addresses, posts=True) == set()
     editor = log_in("No group")

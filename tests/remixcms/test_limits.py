@@ -79,7 +79,7 @@ def test_the_client_is_what_our_own_proxies_saw(settings, proxies, forwarded, cl
 
 
 def test_exports_are_limited_without_writing_to_the_database(client, monkeypatch, minute):
-    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 2)
+    monkeypatch.setattr("poems.rendering.exports.EXPORTS_A_MINUTE", 2)
     address = f"{make_poem().url}tei/"
     with CaptureQueriesContext(connection) as queries:
         assert [client.get(address).status_code for _ in range(3)] == [200, 200, 429]
@@ -94,7 +94,7 @@ def test_an_export_is_allowed_then_counted_and_only_then_built(client, monkeypat
     remix = save_selection(page, give_table(page).fingerprint, "1.0.0").get_absolute_url()
     homes = [page.url, remix, cite(client, page), make_collection("Shelf", [page]).url]
     monkeypatch.setattr("poems.serving.poem.ServedPoem.__init__", lambda *_: pytest.fail("Built"))
-    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 0)
+    monkeypatch.setattr("poems.rendering.exports.EXPORTS_A_MINUTE", 0)
     assert {client.get(f"{home}tei/").status_code for home in homes} == {429}
     PoemPage.objects.update(allow_downloads=False)
     files = [f"{page.url}download/", *(f"{home}tei/" for home in homes)]

@@ -67,7 +67,7 @@ def test_saving_and_serving_a_poem_leave_torch_unimported(installation):
 import sys
 from remixcms.wsgi import application
 from django.test import Client
-import poems.tasks
+import remixcms.tasks
 from tests.pages import give_table, make_poem
 page = make_poem()
 give_table(page)

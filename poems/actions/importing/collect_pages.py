@@ -41,11 +41,11 @@ def _with_entries(
     stored = CollectionPage.objects.filter(draft_title__iexact=title, alias_of=None).first()
     draft = stored.get_latest_revision_as_object() if stored else CollectionPage(title=title)
     entries = list(draft.entries.all())
-    listed, count = {each.poem_id for each in entries}, len(entries)
+    listed, count = {each.piece_id for each in entries}, len(entries)
     for page, starts in pages:
         if page.pk not in listed:
             listed.add(page.pk)
-            entries.append(CollectionEntry(poem_id=page.pk, section=starts[:_MAX_SECTION]))
+            entries.append(CollectionEntry(piece_id=page.pk, section=starts[:_MAX_SECTION]))
     for order, entry in enumerate(entries):
         entry.sort_order = order
     draft.entries = entries

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from poems.admin.state import NO_WORKER
+from poems.classroom.actions.run_weighing import GuessWeighingJob
 from poems.classroom.errors import ClassroomError
 from poems.classroom.lesson import Lesson
 from poems.classroom.tally import Tally
 from poems.models import Job, Worker
 from poems.models.jobs import WAITED_FOR_PRIORITY
 from poems.worker.waking import wake_worker
-
-KIND = "classroom"
 
 
 def request_weighing(lesson: Lesson, tallies: Sequence[Tally]) -> None:
@@ -27,7 +26,7 @@ def request_weighing(lesson: Lesson, tallies: Sequence[Tally]) -> None:
         tally.review.awaits_model = not tally.is_weighed
         tally.review.save()
     Job.objects.create(
-        kind=KIND,
+        kind=GuessWeighingJob.kind,
         request_key=exercise.job_key,
         request={"exercise": exercise.pk},
         priority=WAITED_FOR_PRIORITY,

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from poems.classroom.errors import ClassroomError
 from poems.classroom.lesson import Lesson
 from poems.classroom.models import Exercise, Review
 from poems.classroom.tally import tally_at
+from poems.classroom.wishes import Wishes
 from poems.models import Job
+from poems.worker.kinds import JobUnderWay
 from poems.worker.slices import work_for
 from scoring.progress import MemoryStore
 from scoring.recipe import Request
@@ -16,14 +17,20 @@ if TYPE_CHECKING:
     from scoring.engine.core.model import Models
 
 
-class GuessWeighingJob:
+class GuessWeighingJob(JobUnderWay):
+    kind = "classroom"
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        exercise = Exercise.objects.current().filter(pk=job.request["exercise"]).first()
+        return Wishes(exercise).why_no_model if exercise else "The exercise has ended."
+
     def __init__(self, job: Job, models: "Models") -> None:
         self._exercise_id, self._models = job.request["exercise"], models
         self._found: dict[int, dict[str, float]] = {}
         self._steps = self._weigh()
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        self._lesson()  # The poet may refuse meanwhile.
         pause = work_for(seconds, self._steps, lambda _: bool(self._found))
         return {} if pause else {"state": Job.State.DONE}
 
@@ -59,10 +66,4 @@ class GuessWeighingJob:
             yield 0
 
     def _lesson(self) -> Lesson:
-        exercise = Exercise.objects.current().filter(pk=self._exercise_id).first()
-        if exercise is None:
-            raise ClassroomError("The exercise has ended.")
-        lesson = Lesson(exercise)
-        if reason := lesson.wishes.why_no_model:
-            raise ClassroomError(reason)
-        return lesson
+        return Lesson(Exercise.objects.get(pk=self._exercise_id))

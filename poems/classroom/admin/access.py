@@ -11,7 +11,8 @@ from django.shortcuts import get_object_or_404
 from poems.classroom.actions.expire_answers import expire_answers
 from poems.classroom.models import PERMISSION, Exercise
 from poems.models import PoemPage
-from poems.serving.poem import ServedPoem, is_open_to
+from poems.serving.access import is_open_to
+from poems.serving.poem import ServedPoem
 
 View = Callable[..., HttpResponse]
 

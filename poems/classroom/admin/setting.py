@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from poems.admin.access import editable_poems
 from poems.admin.menus_page import stretches_of
 from poems.classroom.actions.set_exercise import proposals_of
 from poems.classroom.admin.access import may_set_from, poem_to_set
@@ -17,6 +16,7 @@ from poems.classroom.limits import MAX_GAPS
 from poems.classroom.surprising import USUAL_COUNT, surprising_words
 from poems.models import PoemPage
 from poems.models.search_index import ALPHABETICAL
+from poems.serving.access import editable_poems
 from scoring.errors import ScoringError
 
 MOST_LISTED = 40

@@ -17,6 +17,6 @@ def map_path(loom: Loom, user: Any, path: Sequence[int]) -> TextMap:
     loom.require_model()
     typed, _ = text_of_path(loom.tree(), path)
     try:
-        return request_text_map(parse(typed).text, loom.title, user)
+        return request_text_map(parse(typed).text, loom.title, user, loom.source)
     except ValidationError as error:
         raise LoomError(error.message) from error

@@ -6,6 +6,7 @@ from typing import Any
 
 from poems.loom import shaping
 from poems.loom.actions.change_tree import changing
+from poems.loom.actions.run_growth import GrowthJob
 from poems.loom.errors import LoomError
 from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
@@ -16,7 +17,6 @@ from poems.worker.waking import wake_worker
 from scoring.text import MAX_CHARACTERS
 from scoring.writing.order import ADAPTIVE, PLAIN, Order
 
-KIND = "loom"
 MOST_AT_ONCE = 8
 """Requests that one writer may have waiting for a worker."""
 
@@ -47,7 +47,7 @@ def request_growth(
             request["memories"] = [note.to_json() for note in notes if note.kind == MEMORY]
             request["brief"] = loom.brief
         job = Job.objects.create(
-            kind=KIND,
+            kind=GrowthJob.kind,
             request_key=secrets.token_hex(32),
             request=request,
             priority=WAITED_FOR_PRIORITY,

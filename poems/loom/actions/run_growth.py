@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from poems.loom.actions.end_growth import end_growth
 from poems.loom.barring import Barred
-from poems.loom.errors import LoomError
 from poems.loom.memory import asking, continuing
 from poems.loom.models import Growth, Loom
 from poems.loom.tree import Note
 from poems.models import Job
+from poems.worker.kinds import JobUnderWay
 from poems.worker.slices import work_for
 from scoring.writing.order import SPECULATIVE, Order
 
@@ -20,13 +20,18 @@ SHOW_EVERY = 0.25
 """Seconds. A slice ends this soon, so that the writer sees tokens as they come."""
 
 
-class GrowthJob:
+class GrowthJob(JobUnderWay):
+    kind = "loom"
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        loom = Loom.objects.filter(growths__job=job).first()
+        return loom.why_no_model if loom else "The loom has been deleted."
+
     def __init__(self, job: Job, models: "Models") -> None:
         from scoring.engine.writing import writer
 
-        growth = Growth.objects.filter(job=job).first()
-        if growth is None:
-            raise LoomError("The loom has been deleted.")
+        growth = Growth.objects.get(job=job)
         order, request, codec = Order(**growth.order), job.request, models.target.codec
         order = replace(order, method=writer.method_for(models, order))
         room = writer.room_for(models, order)
@@ -47,8 +52,6 @@ class GrowthJob:
         self._steps = writer.write(models, order, opening, Barred(growth.loom).words, growth.shoots)
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
-        for loom in Loom.objects.filter(pk=self._growth.loom_id):  # The poet may refuse meanwhile.
-            loom.require_model()
         if not self._is_over:
             self._is_over = work_for(min(seconds, SHOW_EVERY), self._steps) is None
         return {"state": Job.State.DONE} if self._is_over else {}

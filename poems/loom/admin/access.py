@@ -9,8 +9,8 @@ from poems.loom.actions.start_loom import refuse_if_barred
 from poems.loom.errors import LoomError
 from poems.loom.models import Loom
 from poems.models import PoemPage, ReaderSelection
-from poems.serving.poem import is_open_to
-from poems.views.saved import open_selection, shown_edition
+from poems.serving.access import is_open_to, open_selection
+from poems.views.saved import shown_edition
 from scoring.document import Document
 
 

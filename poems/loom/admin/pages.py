@@ -18,7 +18,6 @@ from wagtail.admin.views.generic.base import BaseListingView
 from wagtail.admin.widgets.button import HeaderButton
 
 from poems.loom.actions import start_loom
-from poems.loom.actions.delete_loom import delete_loom
 from poems.loom.actions.export_loom import export_loom
 from poems.loom.admin.access import is_owner, open_loom, own_loom, readable_poem, readable_remix
 from poems.loom.admin.forms import ImportForm, SettingsForm, StartForm
@@ -115,7 +114,7 @@ def settings(request: HttpRequest, loom_id: int) -> HttpResponse:
 def delete(request: HttpRequest, loom_id: int) -> HttpResponse:
     loom = own_loom(request, loom_id)
     if request.method == "POST":
-        delete_loom(loom)
+        loom.delete()
         messages.success(request, f"“{loom.title}” has been deleted.")
         return redirect("loom:list")
     return TemplateResponse(request, "loom/delete.html", heading("Delete", loom) | {"loom": loom})

@@ -32,6 +32,7 @@ class Command(SiteCommand):
             update.prepare(crawl.files())
             with _uninterrupted():
                 update.commit()
+                crawl.remember()
         for remark in crawl.remarks:
             self.tell(remark)
         written, removed = len(update.changed), len(update.removed)

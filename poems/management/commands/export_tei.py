@@ -58,7 +58,7 @@ def _find(address: str | None, drafts: bool) -> tuple[str | None, list[Edition]]
     else:
         collection = page.get_latest_revision_as_object() if drafts else page
         title = collection.title
-        listed = dict.fromkeys(entry.poem.specific for entry in collection.entries.all())
+        listed = dict.fromkeys(entry.piece.specific for entry in collection.entries.all())
         poems = [each for each in listed if isinstance(each, PoemPage)]
     if drafts:
         editions = [draft_edition(each.get_latest_revision_as_object()) for each in poems]

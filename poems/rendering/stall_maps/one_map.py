@@ -10,10 +10,11 @@ from django.utils.text import slugify
 
 from poems.models import PoemPage, StallMap
 from poems.rendering.stall_maps.layout import MapLine, lay_out, legends, table_rows
-from poems.rendering.stall_maps.rejected import rejected_at, rejected_in
+from poems.rendering.stall_maps.rejected import rejected_in
 from poems.rendering.stall_maps.word_table import Tabled, table_response
 from poems.rendering.verse import verse_line
 from poems.serving.static_copy import is_static
+from scoring.composed import Resolution
 from scoring.markup import Body
 from scoring.masks import Mask
 from scoring.stall_map.figures import DIFFERENCE, DRAFT, STALL, step_of, summary_of
@@ -33,6 +34,12 @@ class Mapped:
         text = page.mapped_text
         return cls(page.title, page.body if text == page.text else Body(text), stall_map, page)
 
+    def closed_by(self, mask: Mask) -> set[int]:
+        """Where its closed words start. A poem's brackets are not in the text that was mapped."""
+        text = self.page.text if self.page else self.body.text
+        resolution = Resolution(text, text != self.body.text)
+        return set(map(resolution.offset, mask.closed_in(text)))
+
     def lines(self, sections: Any) -> list[MapLine]:
         sections, text = list(sections), self.body.text
         pieces = [piece for section in sections for piece in section.as_pieces()]
@@ -50,10 +57,12 @@ def map_response(
 ) -> HttpResponse:
     """`?at=OFFSET` gives a piece's rejected words, and `?format=csv` the whole table."""
     stall_map, text, query = mapped.stall_map, mapped.body.text, request.GET
-    sections = stall_map.sections.defer("tokens")
+    sections, closed = stall_map.sections.defer("tokens"), mapped.closed_by(mask)
     if "at" in query:
         is_offset = query["at"].isascii() and query["at"].isdecimal() and len(query["at"]) < 9
-        found = rejected_at(stall_map, text, int(query["at"]), mask) if is_offset else None
+        at = int(query["at"]) if is_offset else -1
+        section = stall_map.sections.filter(start__lte=at, end__gt=at).first()
+        found = section and rejected_in(section, text, mask, closed, only=at).get(at)
         if found is None:
             return JsonResponse({"error": "No word starts there."}, status=404)
         return JsonResponse(found, headers={"X-Robots-Tag": "noindex"})
@@ -68,7 +77,7 @@ def map_response(
     batch = Paginator(sections, 1).get_page(query.get("page"))
     if is_static(request) and "rejected" in query:  # One file a page, and not one a word.
         compact: dict[str, Any] = {"separators": (",", ":")}
-        return JsonResponse(rejected_in(batch[0], text, mask), json_dumps_params=compact)
+        return JsonResponse(rejected_in(batch[0], text, mask, closed), json_dumps_params=compact)
     lines, summary = mapped.lines(batch), stall_map.summary
     tallies = sections.values_list("tally", flat=True) if batch.has_other_pages() else []
     context |= {

@@ -35,7 +35,8 @@ class Tabled(NamedTuple):
     def of(
         cls, page: PoemPage, stall_map: StallMap, request: HttpRequest | None = None
     ) -> "Tabled":
-        published = f"{page.first_published_at:%Y-%m-%d}" if page.first_published_at else ""
+        first = page.first_published_at
+        published = f"{page.site_settings.local(first):%Y-%m-%d}" if first else ""
         about = page.attribution, page.date or published, page.get_full_url(request) or ""
         return cls(page.title, page.mapped_text, stall_map.pieces(), stall_map.recipe, *about)
 

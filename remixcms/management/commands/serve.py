@@ -7,6 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 from waitress import create_server
 
 from poems.actions.add_samples import add_samples
+from poems.actions.publish_scheduled import publish_scheduled
 from poems.management.base import SiteCommand
 from poems.management.job_watch import JobWatch
 from poems.management.terminal import ProgressDisplay
@@ -53,6 +54,7 @@ class Command(SiteCommand):
                 self._say(login)
                 if not options["no_samples"]:
                     add_samples()
+            publish_scheduled()  # What came due, or was cut short, while the site was stopped.
             threading.Thread(target=server.run, daemon=True).start()
             self._say(f"Site:   {local}/\nAdmin:  {local}/admin/\nData:   {settings.REMIXCMS_HOME}")
             self._say("Ctrl-C stops everything.")

@@ -28,7 +28,7 @@ def live(*pages):
 
 
 def submit(client, issue, **fields):
-    entries = [{"id": each.pk, "poem": each.poem_id} for each in issue.entries.all()]
+    entries = [{"id": each.pk, "piece": each.piece_id} for each in issue.entries.all()]
     data = {
         "title": issue.title,
         "slug": issue.slug,
@@ -46,7 +46,7 @@ def submit(client, issue, **fields):
 
 def test_publishing_an_issue_publishes_its_new_poems_essays_and_poets(drafts, log_in, client):
     issue = make_issue(["Weather", drafts[0], "Prose", drafts[1]])
-    assert "3 new pages of poems, essays and poets were" in submit(log_in("Moderators"), issue)
+    assert "is published. 3 new pages go out with it" in submit(log_in("Moderators"), issue)
     assert live(issue, *drafts) == [True] * 4
     text = client.get(issue.url).text
     assert "March 2027" in text
@@ -63,7 +63,8 @@ def test_a_scheduled_issue_keeps_everything_back_until_its_time(drafts, log_in):
     issue = make_issue(drafts[:2])
     when = timezone.now() + timedelta(days=2)
     said = submit(log_in("Moderators"), issue, go_live_at=f"{when:%Y-%m-%d %H:%M}")
-    assert "will be published with the issue" in said
+    assert "is scheduled for" in said
+    assert "3 new pages go out with it" in said
     assert live(issue, *drafts) == [False] * 4
 
     draft = drafts[0].get_latest_revision_as_object()
@@ -125,7 +126,7 @@ def test_a_private_issue_makes_none_of_its_pieces_public(drafts, log_in):
     issue = make_issue(drafts[:2])
     for page in (issue, drafts[1]):
         page.view_restrictions.create(restriction_type="login")
-    assert "“Sleet”, as the issue is private" in submit(log_in("Moderators"), issue)
+    assert "“Sleet”, as “Thaw” is private" in submit(log_in("Moderators"), issue)
     assert live(issue, *drafts) == [True, False, True, False]
 
 
@@ -139,10 +140,10 @@ def test_a_new_issue_in_a_private_folder_says_what_it_leaves_behind(drafts, log_
         "is_issue": "on",
         "date": "2027-04-01",
         "letter": streamfield([]),
-        "entries": inline_formset([{"poem": drafts[0].pk}]),
+        "entries": inline_formset([{"piece": drafts[0].pk}]),
         "action-publish": "1",
     }
     address = reverse("wagtailadmin_pages:add", args=["poems", "collectionpage", folder.pk])
     text = log_in("Moderators").post(address, nested_form_data(data), follow=True).text
-    assert "“Sleet”, as the issue is private" in text
+    assert "“Sleet”, as “Frost” is private" in text
     assert live(*drafts) == [False] * 3

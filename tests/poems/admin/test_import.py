@@ -89,7 +89,7 @@ def test_nothing_is_made_until_the_preview_is_confirmed(moderator):
     assert not PoemPage.objects.exists()
 
     preview.finish(remix="off", collection="Winter")
-    poems = [entry.poem.specific for entry in CollectionPage.objects.live().get().entries.all()]
+    poems = [entry.piece.specific for entry in CollectionPage.objects.live().get().entries.all()]
     assert [(each.title, each.attribution, each.published_text, each.live) for each in poems] == [
         ("Ash", "The Poet", "  grey", True),
         ("Rain falls", "", "Rain falls\n\nall day", True),

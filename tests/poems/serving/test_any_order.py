@@ -144,7 +144,7 @@ class Magazine:
         kept = [*ReaderSelection.objects.filter(page=page), *CitedVersion.objects.filter(page=page)]
         addresses = [page.url + route for route in ROUTES]
         addresses += [each.get_absolute_url() + end for each in kept[-3:] for end in ("", "tei/")]
-        if self.collection.entries.filter(poem=page).exists():
+        if self.collection.entries.filter(piece=page).exists():
             addresses.append(f"{self.collection.url}tei/")
         proof = ProofLink.objects.get_or_create(page_id=page.editorial_id)[0].get_absolute_url()
         for address in [*addresses, proof]:
@@ -172,7 +172,7 @@ VERBS = """save publish schedule let_time_pass revert copy alias convert_alias r
     ],
 )
 def test_no_order_of_events_shows_what_is_refused_vetoed_or_unapproved(log_in, monkeypatch, seed):
-    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 10**6)
+    monkeypatch.setattr("poems.rendering.exports.EXPORTS_A_MINUTE", 10**6)
     magazine, history = Magazine(seed, log_in("Editors"), log_in("Moderators")), []
     magazine.check(history)
     for verb in magazine.random.sample(2 * VERBS, STEPS):

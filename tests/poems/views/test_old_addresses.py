@@ -6,7 +6,6 @@ from wagtail.models import Page, PageViewRestriction
 
 from poems.actions.set_up_site import publish_under, section
 from poems.models import PoemIndexPage
-from poems.views import routes
 from tests.pages import edit, give_table, make_collection, make_poem
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -31,17 +30,21 @@ def leads_to(client, address):
 
 def test_every_route_follows_a_renamed_page_with_its_query(client, rename):
     poem = make_poem(slug="été", poet="Poet")
-    pages = {
-        poem: routes.POEM,
-        make_collection("Shelf", [poem]): routes.COLLECTION,
-        poem.people[0]: routes.POET,
-    }
-    for page, its_routes in pages.items():
+    for page in (poem, make_collection("Shelf", [poem]), poem.people[0]):
         old, new = page.url, rename(rename(page, "between"), "née").url
-        for route in its_routes:
+        for route in (each.callback.route for each in page.routes):
             tail = f"{route.address}?format=csv&witness=%C3%89"
             assert leads_to(client, old + tail) == new + tail
         assert leads_to(client, f"{old}nothing/") == 404
+
+
+def test_no_browser_keeps_a_redirect_that_renaming_back_would_turn_into_a_loop(client, rename):
+    old = (page := make_poem()).url
+    rename(page, "steam")
+    for address in (old, f"{old}variorum/"):
+        reply = client.get(address)
+        assert (reply.status_code, reply["Cache-Control"]) == (301, "no-cache")
+    assert leads_to(client, rename(page, "kettle").url) == 200
 
 
 def test_an_open_page_can_still_save_a_remix(client, rename):

@@ -61,7 +61,7 @@ def test_a_poem_an_issue_and_an_essay_each_have_a_card_and_their_data(client):
     essay = publish_under(section(EssayIndexPage), EssayPage(title="On Rain", author=make_poet()))
     private = make_poem(title="Private")
     PageViewRestriction.objects.create(page=private, restriction_type="login")
-    entries = [CollectionEntry(poem=p, sort_order=n) for n, p in enumerate([poem, private, essay])]
+    entries = [CollectionEntry(piece=p, sort_order=n) for n, p in enumerate([poem, private, essay])]
     issue = CollectionPage(title="Wet", is_issue=True, number="7", date=date(2027, 3, 1))
     issue.entries, issue.cover = entries, make_picture()
     publish_under(section(CollectionIndexPage), issue)

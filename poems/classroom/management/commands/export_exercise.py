@@ -10,6 +10,7 @@ from poems.classroom.lesson import Lesson
 from poems.classroom.models import Exercise
 from poems.classroom.spreadsheets import counts_csv
 from poems.management.base import SiteCommand
+from poems.models import SiteSettings
 
 
 class Command(SiteCommand):
@@ -25,9 +26,8 @@ class Command(SiteCommand):
         if exercise is None:
             raise CommandError(f"No exercise has the code “{options['code']}”.")
         if exercise.has_expired:
-            raise CommandError(
-                f"Its answers expired on {exercise.expires_at:%Y-%m-%d}, and are gone."
-            )
+            day = SiteSettings.load().local(exercise.expires_at).date()
+            raise CommandError(f"Its answers expired on {day}, and are gone.")
         content, path = counts_csv(Lesson(exercise)), options["output"]
         # A spreadsheet needs the byte order mark. A program would take it for part of a name.
         self.deliver(content if path else content.removeprefix(codecs.BOM_UTF8), path)

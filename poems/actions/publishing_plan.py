@@ -1,0 +1,143 @@
+"""What publishing a page does to the pages that it names. Making a plan changes nothing.
+
+An issue brings out its new pieces, an essay or a letter the new poems that it quotes, and each
+of those its new poets. A later draft of a published page, and a page that has been taken down,
+wait for someone to publish them on purpose.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from wagtail.models import Page, Revision, TaskState
+
+from poems.models import PoetPage
+from poems.models.own_page import plans_awaiting
+
+
+class Fate(StrEnum):
+    UNFINISHED = "Not ready"
+    STAYS = "Stays behind"
+    GOES = "Goes out"
+    IS_OUT = "Already published"
+
+
+@dataclass(frozen=True)
+class Step:
+    page: Page
+    fate: Fate
+    why: str = ""
+    revision: Revision | None = None
+
+    def __str__(self) -> str:
+        named = f"“{self.page.draft_title}”"
+        return (
+            f"{named}. {self.why}" if self.fate is Fate.UNFINISHED else f"{named}, as {self.why}."
+        )
+
+
+@dataclass(frozen=True)
+class Publisher:
+    """On whose authority pages are published. A program that names no user may publish anything."""
+
+    user: Any = None
+    decided_at: datetime | None = None
+    planned: Collection[int] | None = None
+    """What the decision covered. That holds even if the user has left since."""
+
+    def revision_of(self, page: Page) -> Revision | None:
+        """The latest, except for changes since the decision by someone who may not publish."""
+        for revision in page.revisions.order_by("-created_at", "-id").iterator(10):
+            is_late = self.decided_at and revision.created_at > self.decided_at and revision.user
+            if not is_late or page.permissions_for_user(revision.user).can_publish():
+                return revision
+        return None
+
+    def obstacle(self, page: Page) -> str:
+        if page.alias_of_id:
+            return "it is an alias of a page that is not published"
+        if page.first_published_at:
+            return "it has been taken down"
+        if page.approved_schedule:
+            return "it is scheduled for a date of its own"
+        if page.workflow_in_progress:
+            return "it awaits moderation"
+        if _was_rejected(page):
+            return "a moderator has asked for changes to it"
+        if (lock := page.get_lock()) and (self.user is None or lock.for_user(self.user)):
+            return "it is locked"
+        may = page.permissions_for_user(self.user).can_publish() if self.user else not self.planned
+        return "" if may or page.pk in (self.planned or ()) else "you may not publish it"
+
+
+def plan_for(version: Any, publisher: Publisher) -> list[Step]:
+    """In the order of publishing: each page after those that it needs, and the first piece last."""
+    now, seen = timezone.now(), {version.pk}
+    when = max(version.go_live_at or now, now)
+
+    def brought_by(bringer: Any) -> Iterator[Step]:
+        ids = [pk for pk in dict.fromkeys(bringer.brings()) if pk not in seen]
+        pages = {page.pk: page for page in Page.objects.filter(pk__in=ids).specific()}
+        is_private = bool(pages) and _is_private(bringer)
+        for page in (pages[pk] for pk in reversed(ids) if pk in pages and pk not in seen):
+            if page.live:
+                later = "its later draft is not published" if page.has_unpublished_changes else ""
+                yield Step(page, Fate.IS_OUT, later)
+            elif is_private and not _is_private(page):
+                yield Step(page, Fate.STAYS, f"“{bringer.title}” is private and it would be public")
+                continue  # A public page may yet bring it.
+            else:
+                yield from step_for(page)
+            seen.add(page.pk)
+
+    def step_for(page: Page) -> Iterator[Step]:
+        obstacle = publisher.obstacle(page) or _held_for_another(page, version)
+        if obstacle or not (revision := publisher.revision_of(page)):
+            yield Step(page, Fate.STAYS, obstacle or "it has no draft that a publisher has passed")
+        elif (draft := revision.as_object()).go_live_at and draft.go_live_at > when:
+            yield Step(page, Fate.STAYS, "its draft has a later date of its own")
+        elif draft.expire_at and draft.expire_at <= when:
+            yield Step(page, Fate.STAYS, "its draft’s expiry date will have passed")
+        elif fault := _fault_of(draft):
+            yield Step(page, Fate.UNFINISHED, fault)
+        else:
+            yield from brought_by(draft)
+            yield Step(page, Fate.GOES, revision=revision)
+
+    steps = list(brought_by(version))
+    last = {step.page.pk: step for step in steps}
+    return [step for step in steps if last[step.page.pk] is step]
+
+
+def _held_for_another(page: Page, version: Any) -> str:
+    """An essay that quotes a poem of a scheduled issue must not bring it out early."""
+    if isinstance(page, PoetPage) or getattr(version, "is_issue", False):
+        return ""
+    other = plans_awaiting(page).exclude(page=version.pk).first()
+    return f"it is scheduled to go out with “{other.page.draft_title}”" if other else ""
+
+
+def _was_rejected(page: Page) -> bool:
+    """The last verdict stands, even if the submission has been cancelled since."""
+    verdicts = TaskState.objects.filter(
+        workflow_state__in=page.workflow_states.all(),
+        status__in=[TaskState.STATUS_APPROVED, TaskState.STATUS_REJECTED],
+    )
+    last = verdicts.order_by("finished_at").values_list("status", flat=True).last()
+    return bool(last == TaskState.STATUS_REJECTED)
+
+
+def _is_private(page: Page) -> bool:
+    return bool(page.get_view_restrictions().exists())
+
+
+def _fault_of(draft: Page) -> str:
+    try:
+        draft.full_clean()
+    except ValidationError as error:
+        return " ".join(error.messages)
+    return ""

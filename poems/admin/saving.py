@@ -1,0 +1,74 @@
+"""Every page's edit view, made safe against a save that crosses with another."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from wagtail.admin.utils import get_user_display_name
+from wagtail.admin.views.pages import edit
+from wagtail.admin.viewsets.pages import PageViewSet
+from wagtail.models import Page
+
+from poems.admin.messages import moment
+
+_AUTOSAVED = "poems.autosaved"
+
+
+class EditView(edit.EditView):
+    def dispatch(self, request: HttpRequest, page_id: int, **kwargs: Any) -> Any:
+        """A save writes a draft's whole row as it read it, which would undo a publishing between.
+
+        With the row locked first, it either comes before the other or is refused as out of date.
+        """
+        if request.method != "POST" or any(name.startswith("action-") for name in request.POST):
+            return super().dispatch(request, page_id, **kwargs)
+        with transaction.atomic():
+            Page.objects.select_for_update().filter(pk=page_id).first()
+            return super().dispatch(request, page_id, **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """Wagtail refuses only an autosave that is out of date."""
+        if self.expects_json_response:
+            response = super().post(request, *args, **kwargs)
+            saved = self.page.latest_revision_id
+            if not self.is_out_of_date and request.session.get(_AUTOSAVED) != saved:
+                request.session[_AUTOSAVED] = saved
+            return response
+        # The button may be pressed before the reply to the form's own autosave has arrived.
+        own = request.session.get(_AUTOSAVED), request.user.pk
+        if not self.is_out_of_date or own == (
+            self.latest_revision.pk,
+            self.latest_revision.user_id,
+        ):
+            return super().post(request, *args, **kwargs)
+        return self._show_conflict(request)
+
+    def _show_conflict(self, request: HttpRequest) -> Any:
+        """The form comes back as it was typed, and now names the other revision as its own base."""
+        self.form = self.form_class(
+            request.POST,
+            request.FILES,
+            instance=self.page,
+            subscription=self.subscription,
+            parent_page=self.parent,
+            for_user=request.user,
+        )
+        self.has_unsaved_changes, self.autosave_enabled = True, False
+        other = self.latest_revision
+        message = format_html(
+            "Your changes are not saved yet. {} saved this page on {}, after you opened it. "
+            '<a href="{}" target="_blank">Open that version</a> and copy your changes into it, '
+            "or save again here to replace it.",
+            get_user_display_name(other.user) if other.user else "A program",
+            moment(other.created_at),
+            reverse("wagtailadmin_pages:edit", args=[self.page.pk]),
+        )
+        messages.error(request, message)
+        return self.render_to_response(self.get_context_data())
+
+
+class AnyPageViewSet(PageViewSet):
+    edit_view_class = EditView

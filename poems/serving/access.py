@@ -1,0 +1,145 @@
+"""Who may see what. A function here fetches a thing or refuses it, and no view goes round it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from wagtail.documents.models import Document
+from wagtail.images.models import Image
+from wagtail.models import Page
+from wagtail.permissions import page_permission_policy, policy_registry
+
+from poems.models import CitedVersion, PoemPage, ProofLink, ReaderSelection, SiteSettings
+from poems.models.own_page import OwnPage
+from poems.models.public import only_public
+from poems.serving.approval import Approvals
+from poems.serving.media import SITE
+
+
+def has_expired(page: Page) -> bool:
+    """It is hidden from that moment, though a worker takes it down only later."""
+    return bool(page.expire_at and page.expire_at < timezone.now())
+
+
+def is_open_to(request: HttpRequest, page: Page) -> bool:
+    """For an address that is not under the page's own, where Wagtail checks its privacy."""
+    is_out = page.live and not has_expired(page)
+    return is_out and all(rule.accept_request(request) for rule in page.get_view_restrictions())
+
+
+def open_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
+    if not is_open_to(request, page):
+        raise Http404("The poem is not open to readers.")
+    return page
+
+
+def open_selection(request: HttpRequest, token: str) -> ReaderSelection:
+    selection = get_object_or_404(ReaderSelection.objects.select_related("page"), token=token)
+    open_poem(request, selection.page)
+    return selection
+
+
+def open_version(request: HttpRequest, token: str) -> CitedVersion:
+    versions = CitedVersion.objects.select_related("page").defer("content")
+    version = get_object_or_404(versions, pk=token)
+    open_poem(request, version.page)
+    return version
+
+
+def open_proof(request: HttpRequest, token: str) -> PoemPage:
+    """The latest draft, for whoever has the link. Its picture is reached by the token too."""
+    vars(request)["proof_token"] = token
+    draft: PoemPage = get_object_or_404(ProofLink, token=token).page.get_latest_revision_as_object()
+    return draft
+
+
+def with_shown_maps(poems: Iterable[PoemPage], site: SiteSettings) -> list[PoemPage]:
+    """Those whose stall maps readers may see. A map waits with the poem's proposals."""
+    listed = [poem for poem in poems if poem.stall_map_is_public]
+    for poem in listed:
+        poem.site_settings = site
+    approvals = Approvals(listed, site)
+    return [poem for poem in listed if not poem.bar and approvals.releases_map(poem)]
+
+
+def open_picture(request: HttpRequest, holder: str, image_id: int) -> Image:
+    image = get_object_or_404(Image, pk=image_id)
+    is_held = any(image_id in each.pictures() for each in _holders(request, holder))
+    if not (is_held or may_choose(request.user, image)):
+        raise Http404("No page that is open to you has this picture.")
+    return image
+
+
+def open_recording(request: HttpRequest, holder: str, document_id: int) -> Document:
+    document = get_object_or_404(Document, pk=document_id)
+    held = (getattr(each, "recording_id", None) for each in _holders(request, holder))
+    if not (document_id in held or may_choose(request.user, document)):
+        raise Http404("No page that is open to you has this recording.")
+    return document
+
+
+def may_choose(user: Any, file: Image | Document) -> bool:
+    policy = policy_registry.get(file)
+    return bool(policy.user_has_any_permission_for_instance(user, ["choose", "change"], file))
+
+
+def _holders(request: HttpRequest, key: str) -> Iterable[Any]:
+    """The versions of a picture's or a recording's holder that this request may see."""
+    if key == SITE:
+        yield SiteSettings.load(request)
+    elif len(key) == 32:
+        yield open_proof(request, key)
+    elif isinstance(page := Page.objects.filter(pk=key).specific().first(), OwnPage):
+        if is_open_to(request, page):
+            yield page
+        if may_edit(request.user, page):
+            yield Page.get_latest_revision_as_object(page)
+
+
+def may_edit(user: Any, page: Page) -> bool:
+    return bool(user.is_active and page.permissions_for_user(user).can_edit())
+
+
+def may_publish(user: Any, page: Page) -> bool:
+    return bool(page.permissions_for_user(user).can_publish())
+
+
+def edits_pages(user: Any) -> bool:
+    return bool(page_permission_policy.user_has_any_permission(user, ["add", "change"]))
+
+
+def editable_pages(user: Any) -> Any:
+    return page_permission_policy.instances_user_has_permission_for(user, "change")
+
+
+def editable_poems(user: Any) -> Any:
+    return PoemPage.objects.filter(pk__in=editable_pages(user).values("pk"))
+
+
+def editable_page(request: HttpRequest, page_id: int, *kinds: type[Page]) -> Any:
+    """The page's row, if the user may edit it. An alias is changed through its original."""
+    page = get_object_or_404(Page.objects.type(*kinds).specific(), pk=page_id, alias_of=None)
+    if not may_edit(request.user, page):
+        raise PermissionDenied
+    return page
+
+
+def editable_poem(request: HttpRequest, page_id: int) -> PoemPage:
+    page: PoemPage = editable_page(request, page_id, PoemPage)
+    return page
+
+
+def nameable(user: Any, pages: Any) -> Any:
+    """Those of `pages` whose titles the admin may show to this user."""
+    if user.is_superuser:
+        return pages
+    allowed = page_permission_policy.explorable_instances(user).values("pk")
+    public = only_public(Page.objects).values("pk")
+    return pages.filter(
+        pk__in=(Page.objects.filter(pk__in=allowed) | Page.objects.filter(pk__in=public)).values(
+            "pk"
+        )
+    )

@@ -1,0 +1,63 @@
+"""What the last export holds that the site has since taken back.
+
+It compares what readers could have then with what they can have now, so it needs to be told of
+no action.
+"""
+
+from typing import Any
+
+from django.core.cache import caches
+from django.utils import timezone
+from wagtail.models import Page
+
+from poems.models import ClosedWord, PoemPage, SiteSettings, Withdrawal
+from poems.models.consent import WISHES, bar_to_models
+from poems.models.public import only_public
+
+_KEY = "last export"
+_SWITCHES = {
+    "stall_map_is_public": "its stall map is private",
+    "allow_downloads": "it may not be downloaded",
+    "table_words_only": "only its table’s words are open",
+}
+
+
+def present_terms() -> dict[str, Any]:
+    """The public pages' titles, and each restriction as a page's id, a reason and a detail."""
+    site, public = SiteSettings.load(), only_public(Page.objects)
+    titles = dict(public.values_list("pk", "title"))
+    poems = PoemPage.objects.filter(pk__in=public.values("pk"))
+    bars: set[tuple[int, str, Any]] = set()
+    for poem in poems.values_list("pk", *WISHES, *_SWITCHES, named=True):
+        if bar_to_models(poem, site.model_use):
+            bars.add((poem.pk, "no model may see it", ""))
+        for name, reason in _SWITCHES.items():
+            if getattr(poem, name) == (name == "table_words_only"):
+                bars.add((poem.pk, reason, ""))
+    for model, reason in ((Withdrawal, "a word is vetoed"), (ClosedWord, "a word is closed")):
+        bars |= {(page, reason, pk) for page, pk in model.objects.values_list("page", "pk")}
+    bars |= {(0, "more words are blocked", word) for word in site.blocked}
+    if site.hold_for_approval:
+        bars.add((0, "proposals are held for approval", ""))
+    if site.table_words_only:
+        bars.add((0, "only tables’ words are open", ""))
+    return {"made_at": timezone.now(), "titles": {0: "The whole site", **titles}, "bars": bars}
+
+
+def remember_export(url: str, terms: dict[str, Any]) -> None:
+    caches["exports"].set(_KEY, {"url": url, **terms})
+
+
+def forget_export() -> None:
+    caches["exports"].delete(_KEY)
+
+
+def withdrawn_since_export() -> dict[str, Any] | None:
+    """The last export's `url` and `made_at`, and its `withdrawn` titles with the reasons."""
+    if not (last := caches["exports"].get(_KEY)):
+        return None
+    now, titles = present_terms(), last["titles"]
+    found = {(pk, "it is no longer public") for pk in titles.keys() - now["titles"].keys()}
+    found |= {(pk, reason) for pk, reason, _ in now["bars"] - last["bars"] if pk in titles}
+    withdrawn = sorted((titles[pk], reason) for pk, reason in found)
+    return {**last, "withdrawn": withdrawn} if withdrawn else None

@@ -1,0 +1,39 @@
+"""What a kind of job is. Defining a subclass is all that it takes to declare one."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from poems.models import Job
+from poems.models.consent import MODELS_ARE_OFF, models_are_on
+
+KINDS: dict[str, Any] = {}
+
+
+class JobUnderWay(ABC):
+    """It is made of a job and the models.
+
+    It may be dropped after any slice, so a new one goes on from what the database holds.
+    """
+
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "why_barred" not in vars(cls):
+            raise TypeError(f"{cls.__name__} must say whose text it reads, in `why_barred`.")
+        KINDS[cls.kind] = cls
+
+    @staticmethod
+    @abstractmethod
+    def why_barred(job: Job) -> str:
+        """Ask whoever the job's text belongs to. Empty if a model may read it now."""
+
+    @abstractmethod
+    def advance(self, job: Job, seconds: float) -> dict[str, Any]:
+        """Work for about `seconds`. Returns fields to write to the job: at the end, its `state`."""
+
+    def store(self, job: Job) -> None:  # noqa: B027
+        """Keep the slice's results. Called in a transaction, unless the job has been taken away."""
+
+
+def why_barred(job: Job) -> str:
+    return str(KINDS[job.kind].why_barred(job)) if models_are_on() else MODELS_ARE_OFF

@@ -1,0 +1,58 @@
+"""The one Celery task, and the duties that the site's own workers have."""
+
+import logging
+import os
+import sqlite3
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from celery import Task, signals
+from celery.worker import state
+from django.conf import settings
+
+from poems.actions.publish_scheduled import publish_scheduled
+from poems.classroom.actions.expire_answers import expire_answers
+from poems.models import Job, Worker
+from poems.worker.loop import OFTEN, SELDOM, start_duties, work_a_round
+from poems.worker.runner import DeviceLostError
+from poems.worker.waking import TASK, wake_worker
+from remixcms.celery import app
+
+logger = logging.getLogger(__name__)
+
+
+@app.task(name=TASK, bind=True)
+def work(task: Task) -> None:
+    """If work is left after a round, send a new message to go on with it."""
+    try:
+        if work_a_round(task.request.hostname):
+            # Any worker may get a message, so there is one for each, this one included.
+            for _ in range(max(1, Worker.objects.running().count())):
+                wake_worker()
+    except DeviceLostError as error:
+        logger.error("The GPU has failed (%s). A new process takes the work over.", error)
+        os._exit(os.EX_SOFTWARE)  # Celery would catch SystemExit, and keep the process.
+
+
+@signals.worker_ready.connect
+def start(sender: Any, **_: Any) -> None:
+    often = [(OFTEN, partial(look_for_jobs, sender.hostname)), (OFTEN, empty_embedded_queue)]
+    seldom = [(SELDOM, publish_scheduled), (SELDOM, expire_answers)]
+    stop = start_duties(sender.hostname, [*often, *seldom])
+    signals.worker_shutdown.connect(lambda **_: stop(), weak=False)
+
+
+def look_for_jobs(worker: str) -> None:
+    """A message may have been lost."""
+    if not state.reserved_requests and (
+        Job.objects.due(worker).exists() or Job.objects.lost(worker).exists()
+    ):
+        wake_worker()
+
+
+def empty_embedded_queue() -> None:
+    """The SQL transport marks a delivered message but never deletes it."""
+    if settings.REMIXCMS_EMBEDDED_QUEUE:
+        with closing(sqlite3.connect(settings.REMIXCMS_EMBEDDED_QUEUE)) as queue, queue:
+            queue.execute("DELETE FROM kombu_message WHERE NOT visible")
