@@ -1,8 +1,9 @@
 """From a file's bytes to a tree of plain element names, with no DTD read and nothing fetched."""
 
-from collections import Counter
+from contextlib import suppress
 from html.entities import html5
 from itertools import islice
+from xml.parsers import expat
 
 import regex
 from lxml import etree
@@ -20,12 +21,7 @@ ASIDES = frozenset(
     argument opener closer trailer byline dateline signed castList listWit front back""".split()
 )
 
-_PROLOGUE = regex.compile(
-    r"""(?:\s++|<\?.*?\?>|<!--.*?-->|(?P<doctype><!DOCTYPE(?:[^>\["']++|"[^"]*+"|'[^']*+'"""
-    r"""|\[(?:<!--(?>.*?-->)|[^\]"'<]++|<|"[^"]*+"|'[^']*+')*+\])*+>))*+""",
-    regex.DOTALL,
-)
-_ENTITY = regex.compile(r"""<!ENTITY\s++([^\s%]\S*+)\s++(?:"([^"]*+)"|'([^']*+)')""")
+_DECLARATION = regex.compile(r"(?s)\A(?:\s|<!--.*?-->)*+<\?xml\s[^>]*+>")
 _NO_MARKUP = r"(?s)(?:<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z))(*SKIP)(*FAIL)"
 _REFERENCE = regex.compile(rf"{_NO_MARKUP}|&(?!#\w++;|amp;|[lg]t;)(?:(?P<name>[\w.\-]++);)?")
 _START_TAG = regex.compile(rf"{_NO_MARKUP}|<[^/!?]")
@@ -39,13 +35,9 @@ _FIELDS = frozenset(
 
 def parse_xml(data: bytes) -> tuple[Element, list[str]]:
     """Return the root element, and the names of any undefined entities."""
-    text = decode(data)
-    prologue = _PROLOGUE.match(text)
-    assert prologue is not None
-    declared = _ENTITY.findall(prologue["doctype"] or "")
-    entities = _Entities({name: double or single for name, double, single in declared})
-    # Blank lines stand in for the prologue, so that an error names the right line.
-    body = "\n" * prologue[0].count("\n") + entities.expand(text[prologue.end() :])
+    text, declared = _without_prologue(decode(data))
+    entities = _Entities(declared)
+    body = entities.expand(text)
     most = body.count("<") - body.count("</") - body.count("<!")
     if most > MAX_ELEMENTS and next(islice(_START_TAG.finditer(body), MAX_ELEMENTS, None), None):
         raise FormatError(f"It has more than {MAX_ELEMENTS:,} elements. Import it in parts.")
@@ -72,12 +64,38 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
     return root, list(entities.unknown)
 
 
+def _without_prologue(text: str) -> tuple[str, dict[str, str]]:
+    """Return the text after any DOCTYPE, on the same lines, and the entities declared there."""
+    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
+    # Unless a file stands alone, expat ignores whatever is declared after an outside DTD.
+    data = b'<?xml version="1.0" standalone="yes"?>' + text.encode(errors="replace")
+    parser, declared = expat.ParserCreate(), {}
+
+    def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if value is not None and not is_parameter:
+            declared[name] = value
+
+    def end_doctype() -> None:
+        nonlocal text
+        text = "\n" * (parser.CurrentLineNumber - 1) + data[parser.CurrentByteIndex + 1 :].decode()
+        stop()
+
+    def stop(*_: object) -> None:
+        raise StopIteration
+
+    parser.EntityDeclHandler, parser.EndDoctypeDeclHandler = declare, end_doctype
+    parser.StartElementHandler = stop
+    with suppress(StopIteration, expat.ExpatError):  # lxml names any fault, as for the rest.
+        parser.Parse(data, True)
+    return text, declared
+
+
 class _Entities:
     """Expands the file's own entities, and HTML's, which cover the ISO sets that P4 uses."""
 
     def __init__(self, declared: dict[str, str]) -> None:
         self._declared, self._room = declared, MAX_FILE_BYTES // 10
-        self.unknown: Counter[str] = Counter()
+        self.unknown: dict[str, None] = {}
 
     def expand(self, text: str, depth: int = 0) -> str:
         if "&" not in text:
@@ -94,7 +112,7 @@ class _Entities:
                 raise FormatError("Its entities refer to each other too often, or in a circle.")
             return self.expand(self._declared[name], depth + 1)
         if f"{name};" not in html5:
-            self.unknown[name] += 1
+            self.unknown[name] = None
         return "".join(f"&#{ord(each)};" for each in html5.get(f"{name};", ""))
 
 

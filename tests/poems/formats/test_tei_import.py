@@ -96,6 +96,21 @@ def test_any_declared_encoding_and_line_end(encoding):
     assert poems_in("p.tei", data)[0].text == "café au lait"
 
 
+@pytest.mark.parametrize(
+    "subset",
+    [
+        """<!ENTITY e "it's ]>"> <!-- <!ENTITY e "not this"> -->""",
+        """<!ENTITY e "it's ]>"> <!ENTITY e "the first one binds">""",
+        """<!ENTITY % e "no"> <!ENTITY % far SYSTEM "far.ent"> %far; <!ENTITY e "it's ]>">""",
+        """<?note don't ?> <!ENTITY f "it's"> <!ENTITY e '<seg>&f;</seg> ]&gt;'>""",
+    ],
+)
+def test_the_entities_of_a_doctype_are_read_as_xml_defines_them(subset):
+    prologue = f'<!-- é --><?xml version="1.0"?>\n<!DOCTYPE TEI [\n{subset}\n] >'
+    assert poems_in("p.xml", tei("<l>&e;</l>", prologue=prologue))[0].text == "it's ]>"
+    assert "line 4" in problem_with("p.xml", tei("<l>a</lg>", prologue=prologue))
+
+
 LAUGHS = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 10}">' for n in range(8))
 
 
@@ -108,12 +123,13 @@ LAUGHS = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 10}">' for n in range(8))
         (tei("<p>Prose alone.</p>"), "no verse"),
         (tei("<l>" + "<hi>" * 150 + "a" + "</hi>" * 150 + "</l>"), "nested more than 120"),
         (tei("<l>&e0;</l>", prologue=f"<!DOCTYPE TEI [{LAUGHS}]>"), "entities refer to each other"),
+        (tei("<l>a</l>", prologue="<!DOCTYPE TEI [\n<!ENTITY e>]>"), "not well-formed XML.*line 2"),
         (
             tei("<l>a</l>", "".join(f'<witness xml:id="w{n}"/>' for n in range(201))),
             "more than 200 witnesses",
         ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(data, message):
     assert re.search(message, problem_with("p.xml", data))
