@@ -8,6 +8,7 @@ from statistics import median
 from poems.formats.books.titles import is_numeral, looks_like_a_title
 from poems.formats.corrections import FIRST_LINE
 from poems.formats.imported import ImportedPoem, LeftOut
+from poems.formats.sites.posts import UNKNOWN_TYPE
 from poems.models import Import, ImportPiece
 
 LISTED = 500
@@ -84,9 +85,10 @@ class Outline:
 
     @cached_property
     def categories(self) -> list[Category]:
-        posts = [each.poem.post for each in self.rows if each.poem.post]
-        counts = Counter(name for post in posts for name in post.categories)
-        poems = Counter(name for post in posts if post.is_poem for name in post.categories)
+        posts = [(each.poem, each.poem.post) for each in self.rows if each.poem.post]
+        counts = Counter(name for _, post in posts for name in post.categories)
+        chosen = (post for poem, post in posts if post.is_poem and poem.set_aside != UNKNOWN_TYPE)
+        poems = Counter(name for post in chosen for name in post.categories)
         return [Category(name, count, poems[name]) for name, count in counts.most_common()]
 
     @cached_property

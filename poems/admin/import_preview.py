@@ -21,17 +21,13 @@ from poems.admin.import_outline import Outline
 from poems.admin.import_page import ImportingPage
 from poems.formats.corrections import FIELDS, field_to_verse, lines_to_field, revised
 from poems.formats.imported import FormatError, ImportedPoem
-from poems.formats.sites.posts import as_kind
+from poems.formats.sites.posts import as_category, as_kind
 from poems.models import Import, ImportPiece, PoemIndexPage
 from poems.models.consent import models_are_on
 
 
 def _number(written: str | None) -> int | None:
     return int(written) if written and written.isdecimal() and len(written) < 18 else None
-
-
-def _sorted(found: ImportedPoem, category: str, is_poem: bool) -> ImportedPoem:
-    return as_kind(found, is_poem) if found.post and category in found.post.categories else found
 
 
 class ImportPreview(ImportingPage):
@@ -114,7 +110,7 @@ class ImportPreview(ImportingPage):
             case "join":
                 stays = f" The page of “{piece}” stays on the site." if piece.page_id else ""
                 whole = correct_import.join(piece)
-                if (post := whole.poem.post) and post.is_draft:
+                if whole.poem.is_draft:
                     stays += " Part of it was not public, so all of it stays a draft."
                 return whole.pk, f"“{piece}” now ends this poem.{stays}"
             case "leave-out" | "take-back":
@@ -135,7 +131,7 @@ class ImportPreview(ImportingPage):
             case "kind":
                 change("change", [piece], lambda each: as_kind(each, target == "poem"))
             case "poems-in" | "essays-in":
-                sort = partial(_sorted, category=target, is_poem=verb == "poems-in")
+                sort = partial(as_category, category=target, is_poem=verb == "poems-in")
                 count = change("sorting", batch.pieces.all(), sort)
                 return piece.pk, f"{count} piece{pluralize(count)} changed between poem and essay."
         return piece.pk, ""

@@ -152,6 +152,7 @@ def joined(first: ImportedPoem, second: ImportedPoem) -> ImportedPoem:
         post = replace(
             post,
             is_draft=post.is_draft or second.post.is_draft,
+            why_draft=post.why_draft or second.post.why_draft,
             addresses=post.addresses + second.post.addresses,
             tags=post.tags + second.post.tags,
             blocks=post.blocks + second.post.blocks,

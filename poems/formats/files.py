@@ -28,8 +28,9 @@ from poems.formats.imported import (
 )
 from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.pictures import Pictures
-from poems.formats.sites.posts import Site
+from poems.formats.sites.posts import UNKNOWN_TYPE, Site
 from poems.formats.sites.static import read_static_site
+from poems.formats.sites.withheld import Sign, held_back, withheld_by
 from poems.formats.sites.wordpress import is_wordpress_export, read_wordpress
 from poems.formats.tei.reader import read_tei
 from poems.formats.text import poem
@@ -86,6 +87,7 @@ class Intake(ExitStack):
     """Besides what a post leaves out, which depends on whether it is taken for a poem."""
     pictures: Pictures = field(default_factory=Pictures)
     book_titles: list[str] = field(default_factory=list)
+    withheld: set[Sign] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         super().__init__()
@@ -135,6 +137,7 @@ class Intake(ExitStack):
 
     def finish(self) -> None:
         """Call this once every file is in, as a post's pictures may come before it or after."""
+        self.pieces = [(name, held_back(each, self.withheld)) for name, each in self.pieces]
         used = set()
         for source, description in self.picture_sources().items():
             used.add(path := self.pictures.find(source))
@@ -211,8 +214,17 @@ class Intake(ExitStack):
         self.book_titles += [contents.title] if contents.title else []
 
     def _add_site(self, name: str, site: Site) -> None:
+        self.withheld |= withheld_by(site)
         if not site.posts and not site.problems:
             raise FormatError("There is no post in it.")
+        unknown = {
+            e.post.categories[-1] for e in site.posts if e.post and e.set_aside == UNKNOWN_TYPE
+        }
+        self.remarks += [
+            f"{name}: Posts of the type “{each}” may not have been public, and are left out. "
+            "To import them, choose that as a category of poems."
+            for each in sorted(unknown)
+        ]
         self.pieces += [(name, each) for each in site.posts]
         self.left_out += site.left_out
         self.problems += [f"{name}, {problem}" for problem in site.problems]

@@ -71,6 +71,10 @@ class Fields:
     def under(self, name: str) -> "Fields":
         return Fields(self.values.get(name))
 
+    def each_under(self, name: str) -> list["Fields"]:
+        value = self.values.get(name, [])
+        return list(map(Fields, value if isinstance(value, list) else [value]))
+
     def unused(self) -> list[LeftOut]:
         said = {name: ", ".join(_texts(value)) for name, value in self._unused.items()}
         return [LeftOut("Front matter", f"{name}: {text}") for name, text in said.items() if text]

@@ -60,6 +60,8 @@ class Post:
 
     is_poem: bool = False
     is_draft: bool = False
+    why_draft: str = ""
+    """What shows that it was not public, as a sentence."""
     published_at: str = ""
     """In ISO 8601, with its time zone."""
     slug: str = ""
@@ -113,6 +115,10 @@ class ImportedPoem:
     @property
     def is_essay(self) -> bool:
         return self.post is not None and not self.post.is_poem
+
+    @property
+    def is_draft(self) -> bool:
+        return self.post is not None and self.post.is_draft
 
     @property
     def whole_text(self) -> str:

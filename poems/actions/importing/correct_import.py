@@ -48,8 +48,9 @@ def change(
     changed = [(each, new) for each in pieces if (new := correct(old := each.poem)) != old]
     _remember(batch, name, [piece for piece, _ in changed])
     for piece, poem in changed:
+        piece.is_included |= poem.set_aside != piece.content["set_aside"]
         piece.poem = poem
-        piece.save(update_fields=["content"])
+        piece.save(update_fields=["content", "is_included"])
     return len(changed)
 
 

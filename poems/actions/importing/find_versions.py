@@ -1,51 +1,51 @@
-"""Find the pages that new pieces may be revised versions of."""
+"""Find the pages that pieces may be other versions of."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from wagtail.contrib.redirects.models import Redirect
-
-from poems.actions.importing.redirect_old_addresses import old_paths
+from poems.actions.importing.redirect_old_addresses import path_of
 from poems.formats.imported import ImportedPoem
+from poems.formats.sites.withheld import Sign, signs_of
 from poems.models import EssayPage, PoemPage
 
-_AT_ONCE = 400
+_PEOPLE: dict[Any, str] = {PoemPage: "contributors__person__title", EssayPage: "author__title"}
 
 
-def version_warnings(pieces: Sequence[ImportedPoem]) -> Iterator[list[str]]:
-    """For each piece, a warning if a page has its old address, or its title and poet."""
-    moved = Redirect.objects.filter(redirect_page__isnull=False)
-    by_path = {
-        path: (title, slug)
-        for path, title, slug in moved.values_list(
-            "old_path", "redirect_page__title", "redirect_page__slug"
-        )
-    }
-    for start in range(0, len(pieces), _AT_ONCE):
-        some = pieces[start : start + _AT_ONCE]
-        by_title = _by_title([each.title for each in some])
-        for each in some:
-            paths = old_paths(each.post) if each.post else []
-            alike = [("old address", *by_path[path]) for path in paths if path in by_path]
-            alike += [
-                ("title", each.title, slug)
-                for slug, poet in by_title[each.title]
-                if not (poet and each.poet) or poet.casefold() == each.poet.casefold()
-            ]
-            yield [
-                f"The page “{title}” ({slug}) has the same {what} and may be another version of "
-                "it. Importing this piece makes a second page, and leaves that one as it is."
-                for what, title, slug in alike[:1]
-            ]
+class Versions:
+    def __init__(self) -> None:
+        self._by_path: dict[str, Any] = {}
+        self._by_title: dict[str, list[tuple[Any, str | None]]] = defaultdict(list)
+        for model, person in _PEOPLE.items():
+            pages = model.objects.order_by("id")
+            for page in pages.values("title", "slug", "live", "url_path", "redirect__old_path"):
+                own = path_of("/" + page["url_path"].split("/", 2)[2])
+                self._by_path |= {own: page, page["redirect__old_path"]: page}
+            for page in pages.values("title", "slug", "live", person):
+                self._by_title[page["title"]].append((page, page[person]))
 
+    def warnings(self, found: ImportedPoem) -> list[str]:
+        """A warning if a page has a new piece's old address, or its title and poet."""
+        return [
+            f"The page “{page['title']}” ({page['slug']}) has the same {what} and may be another "
+            "version of it. Importing this piece makes a second page, and leaves that one as it is."
+            for what, page in list(self._with(signs_of(found)))[:1]
+        ]
 
-def _by_title(titles: list[str]) -> dict[str, list[tuple[str, str | None]]]:
-    """The slug of each page, with each of the people that it names."""
-    found: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
-    kinds: dict[Any, str] = {PoemPage: "contributors__person__title", EssayPage: "author__title"}
-    for model, person in kinds.items():
-        pages = model.objects.filter(title__in=titles).order_by("id")
-        for title, slug, name in pages.values_list("title", "slug", person):
-            found[title].append((slug, name))
-    return found
+    def still_live(self, withheld: set[Sign]) -> list[str]:
+        """A warning for each page that readers can see, though its old site now hides the post."""
+        live = {(page["title"], page["slug"]) for _, page in self._with(withheld) if page["live"]}
+        return [
+            f"“{title}” ({slug}) is live here, but a post with its title or address is not "
+            "public on the old site. An import takes nothing down, so unpublish it if need be."
+            for title, slug in sorted(live)
+        ]
+
+    def _with(self, signs: Iterable[Sign]) -> Iterator[tuple[str, Any]]:
+        for sign in signs:
+            if isinstance(sign, tuple):
+                for page, poet in self._by_title[sign[0]]:
+                    if not (poet and sign[1]) or poet.casefold() == sign[1]:
+                        yield "title", page
+            elif page := self._by_path.get(path_of(sign)):
+                yield "old address", page

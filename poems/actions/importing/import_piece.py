@@ -11,9 +11,9 @@ from poems.actions.import_poem import import_key, import_poem, is_untouched, pub
 from poems.actions.importing.correct_page import correct_page, edited_parts, save_for_import
 from poems.actions.importing.import_pictures import PictureFinder, PictureImporter
 from poems.actions.importing.import_post import import_post
-from poems.actions.importing.redirect_old_addresses import redirect_old_addresses
+from poems.actions.importing.redirect_old_addresses import old_paths, redirect_old_addresses
 from poems.actions.request_scoring import treat_as_bulk
-from poems.formats.imported import ImportedPoem
+from poems.formats.imported import ImportedPoem, Post
 from poems.models import EssayPage, ImportPiece, PoemPage
 from poems.serving.cache import changes_unannounced
 from scoring.language.guess import guess_language
@@ -84,7 +84,8 @@ def import_piece(
                     result = _make(found, key, choices)
             else:
                 result = _revisit(page, found, baseline or found, choices)
-            if found.post:
+            # A draft that merely has the words of another post's page is not that post.
+            if found.post and (result.page.import_key == key or not found.is_draft):
                 result.notes += redirect_old_addresses(result.page, found.post)
             return result
     except PermissionDenied as error:
@@ -115,7 +116,7 @@ def _revisit(page: Any, found: ImportedPoem, baseline: ImportedPoem, choices: Ch
         )
         return Result(Outcome.ALREADY_THERE, page, [note], is_held_back=True)
     was_live, notes = page.live, []
-    publish = choices.publish and not (found.post and found.post.is_draft)
+    publish = choices.publish and not found.is_draft
     is_corrected = correct_page(page, baseline, found, publish, choices.user)
     if isinstance(page, PoemPage) and page.remix_enabled and not choices.remix:
         if is_untouched(page):
@@ -135,10 +136,12 @@ def _revisit(page: Any, found: ImportedPoem, baseline: ImportedPoem, choices: Ch
     return Result(Outcome.CORRECTED if is_corrected else Outcome.ALREADY_THERE, page, notes)
 
 
-def _holds_private_text(page: Any, found: ImportedPoem) -> bool:
-    """Whether an earlier import joined a draft to it, which this reading knows nothing of."""
+def _holds_other_text(page: Any, text: str, post: Post) -> bool:
+    """Whether an earlier import joined a post to it, which this reading knows nothing of."""
     drafts = ImportPiece.objects.filter(page=page, content__post__is_draft=True).exclude(outcome="")
-    return any(each.poem.text != found.text for each in drafts)
+    others = page.redirect_set.exclude(old_path__in=old_paths(post))
+    differs = isinstance(page, PoemPage) and page.latest_revision.content["published_text"] != text
+    return differs and (drafts.exists() or others.exists())
 
 
 def _publish(page: Any, found: ImportedPoem, choices: Choices) -> list[str]:
@@ -146,12 +149,9 @@ def _publish(page: Any, found: ImportedPoem, choices: Choices) -> list[str]:
     if not choices.publish:
         return []
     if found.post and found.post.is_draft:
-        return ["It was not public on the old site, so it stays a draft."]
-    if found.post and not page.live and _holds_private_text(page, found):
-        return ["Its page has text that was not public on the old site, so it stays a draft."]
+        return [f"It was not public on the old site, so it stays a draft. {found.post.why_draft}"]
+    if found.post and is_untouched(page) and _holds_other_text(page, found.text, found.post):
+        return ["Its page has text that may not be public on the old site, so it stays a draft."]
     publish_if_new(page, choices.user)
-    return (
-        []
-        if page.live
-        else ["Someone has worked on its page or taken it down, so it stays a draft."]
-    )
+    touched = "Someone has worked on its page or taken it down, so it stays a draft."
+    return [] if page.live else [touched]

@@ -14,7 +14,7 @@ from poems.formats.imported import MAX_NAME_LENGTH, Post
 def redirect_old_addresses(page: Any, post: Post) -> list[str]:
     """Return a note on each of the post's own addresses that cannot lead to its page."""
     notes = []
-    own = _path(page.get_url_parts()[2])
+    own = path_of(page.get_url_parts()[2])
     for path in old_paths(post):
         if path == own or path == "/":
             continue
@@ -24,7 +24,7 @@ def redirect_old_addresses(page: Any, post: Post) -> list[str]:
             notes.append(f"The old address {path} leads to “{holder.title}”, and was left so.")
         else:
             _redirect(path, redirect_page=page, redirect_link="")
-    listings = {_path(address): listed for address, listed in post.listings.items()}
+    listings = {path_of(address): listed for address, listed in post.listings.items()}
     taken = Redirect.objects.filter(old_path__in=listings).select_related("redirect_page")
     targets = {each.old_path: each.redirect_page for each in taken}
     for path, listed in listings.items():
@@ -36,10 +36,10 @@ def redirect_old_addresses(page: Any, post: Post) -> list[str]:
 
 
 def old_paths(post: Post) -> list[str]:
-    return list(dict.fromkeys(map(_path, post.addresses)))
+    return list(dict.fromkeys(map(path_of, post.addresses)))
 
 
-def _path(address: str) -> str:
+def path_of(address: str) -> str:
     try:
         return str(Redirect.normalise_path(address)).replace("\0", "")
     except ValueError:
@@ -72,5 +72,5 @@ def _redirect_listing(path: str, listed: list[str], page: Any) -> None:
     elif listed[0] == "tag" and hasattr(page, "tags"):
         tag = Tag.objects.filter(name__iexact=listed[1][:MAX_TAG_LENGTH]).exclude(slug="").first()
         link = reverse("tag", args=[tag.slug]) if tag else ""
-    if _path(link or target.get_url_parts()[2]) != path:
+    if path_of(link or target.get_url_parts()[2]) != path:
         _redirect(path, redirect_page=None if link else target, redirect_link=link)

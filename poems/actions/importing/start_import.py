@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from poems.actions.import_poem import import_key
-from poems.actions.importing.find_versions import version_warnings
+from poems.actions.importing.find_versions import Versions
 from poems.actions.importing.import_piece import find_imported
 from poems.formats.files import Intake
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem
@@ -27,10 +27,11 @@ def start_import(intake: Intake, name: str, user: Any, remember: bool = True) ->
     forgotten = Import.objects.filter(created_at__lt=timezone.now() - KEPT_UNSTARTED)
     for old in forgotten.filter(state=Import.State.PREVIEW):
         discard_import(old)
+    versions = Versions()
     batch = Import(
         owner=user,
         name=name[:MAX_NAME_LENGTH],
-        problems=intake.problems,
+        problems=versions.still_live(intake.withheld) + intake.problems,
         remarks=list(intake.remarks),
         left_out=[[each.kind, each.text] for each in intake.left_out],
         collection_title=intake.book_titles[0] if len(intake.book_titles) == 1 else "",
@@ -38,7 +39,8 @@ def start_import(intake: Intake, name: str, user: Any, remember: bool = True) ->
     pieces: list[ImportPiece] = []
     for source, found in groupby(intake.pieces, key=lambda each: each[0]):
         poems = [each for _, each in found]
-        file_key = digest(*map(import_key, poems))
+        # A file in which a post has become private, or public, is another file.
+        file_key = digest(*(import_key(e) + ("draft" if e.is_draft else "") for e in poems))
         earlier = _as_last_imported(file_key) if remember else []
         if earlier:
             batch.remarks.append(f"{source} was imported before, and is shown as it was left then.")
@@ -48,10 +50,7 @@ def start_import(intake: Intake, name: str, user: Any, remember: bool = True) ->
             pieces.append(piece)
     pages = find_imported([(each.key, each.poem) for each in pieces])
     for piece, page in zip(pieces, pages, strict=True):
-        piece.page = page
-    new = [each for each in pieces if each.page is None]
-    for piece, warnings in zip(new, version_warnings([each.poem for each in new]), strict=True):
-        piece.notes = warnings
+        piece.page, piece.notes = page, [] if page else versions.warnings(piece.poem)
     with transaction.atomic():
         batch.save()
         ImportPiece.objects.bulk_create(pieces, batch_size=200)

@@ -1,6 +1,9 @@
-"""Where a Hugo site keeps its posts, and the addresses that it gave them."""
+"""Where a Hugo site keeps its posts, which of them it built, and the addresses that it gave them.
 
-from datetime import UTC, datetime
+Where versions of Hugo differ, a page counts as public only if all of them would build it.
+"""
+
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
@@ -8,12 +11,13 @@ import regex
 
 from poems.formats.front_matter import Fields
 from poems.formats.imported import Post
-from poems.formats.sites.posts import moment
+from poems.formats.sites.posts import first_reason, folder_of, moment, why_future, why_marked
 
+PARTS = ("module", "languages", "cascade")
 CONFIGS = tuple(
     f"{folder}{name}.{ending}"
-    for folder in ("", "config/_default/")
-    for name in ("hugo", "config")
+    for folder in ("", "config/_default/", "config/production/")
+    for name in (*(PARTS if folder else ()), "config", "hugo")
     for ending in ("toml", "yaml", "yml", "json")
 )
 CONTENT = "content/"
@@ -29,50 +33,14 @@ def _in_address(text: str) -> str:
     )
 
 
-def _was_hidden(fields: Fields) -> bool:
-    now = datetime.now(UTC)
-    start, end = moment(fields.first(*_STARTS)), moment(fields.first(*_ENDS))
-    rendered = {fields.under(name).first("render").lower() for name in ("build", "_build")}
-    return bool(
-        fields.says("draft")
-        or fields.says("headless")
-        or fields.says("published") is False
-        or (start and start > now)
-        or (end and end < now)
-        or rendered & {"never", "link", "false"}
-    )
-
-
-def _cascaded(holder: Fields, path: str) -> dict[str, object]:
-    """What a section or the site hands down to a page about being public. Its first rule wins."""
-    file = PurePosixPath("/", path.removeprefix(CONTENT).lower())
-    name = file.name.partition(".")[0]
-    page = str(file.parent if name in ("index", "_index") else file.with_name(name or file.name))
-    kind = "section" if name == "_index" else "page"
-    rules = holder.values.get("cascade")
-    found: dict[str, object] = {}
-    for rule in map(Fields, rules if isinstance(rules, list) else [rules]):
-        target = rule.under("target" if "target" in rule.values else "_target")
-        if _matches(target.first("path"), page, str(file)) and _matches(target.first("kind"), kind):
-            found = {key: rule.values[key] for key in _WHETHER_PUBLIC if key in rule.values} | found
-    return found
-
-
-def _matches(glob: str, *names: str) -> bool:
-    """A glob may have a choice in braces, as `{/a,/b}/**` has."""
-    before, _, rest = (glob.lower() or "*").partition("{")
-    choices, _, after = rest.partition("}")
-    globs = [before + each.strip() + after for each in choices.split(",")]
-    return any(fnmatchcase(name, each) for name in names for each in globs)
-
-
 class Hugo:
-    def __init__(self, config: Fields) -> None:
+    def __init__(self, config: Fields, paths: Iterable[str]) -> None:
         self._config = config
         self._sections: dict[PurePosixPath, list[Fields]] = {}
+        self._bundles = {e.parent for e in map(PurePosixPath, paths) if e.name.startswith("index.")}
         self.address = config.first("baseurl")
         self.author = config.under("params").first("author") or config.first("author")
-        self._home = regex.sub(r"^(?:https?:)?//[^/]*", "", self.address).rstrip("/")
+        self.home = regex.sub(r"^(?:https?:)?//[^/]*", "", self.address).rstrip("/")
 
     def may_hold_post(self, path: str) -> bool:
         return path.startswith(CONTENT)
@@ -81,12 +49,61 @@ class Hugo:
         """Take note of an `_index` file, before the pages under it are read."""
         self._sections.setdefault(PurePosixPath(path).parent, []).append(fields)
 
+    def _above(self, path: str) -> list[Fields]:
+        folders = reversed(PurePosixPath(path).parents)
+        return [each for folder in folders for each in self._sections.get(folder, [])]
+
     def defaults_for(self, path: str) -> dict[str, object]:
-        found = _cascaded(self._config, path)
-        for folder in reversed(PurePosixPath(path).parents):
-            for section in self._sections.get(folder, []):
-                found |= _cascaded(section, path)
+        """What the site and its sections hand down about being public. The nearest rule wins."""
+        file = PurePosixPath("/", path.removeprefix(CONTENT).lower())
+        name = file.name.partition(".")[0]
+        page = file.parent if name in ("index", "_index") else file.with_name(name or file.name)
+        kind = "section" if name == "_index" else "page"
+        facts = {"path": [str(page), str(file)], "kind": [kind], "environment": ["production"]}
+        found: dict[str, object] = {}
+        for holder in (self._config, *self._above(path)):
+            for rule in reversed(holder.each_under("cascade")):
+                target = rule.under("target" if "target" in rule.values else "_target")
+                if all(_matches(target.first(key), *names) for key, names in facts.items()):
+                    found |= {k: rule.values[k] for k in _WHETHER_PUBLIC if k in rule.values}
         return found
+
+    def _why_unbuilt(self, path: str, fields: Fields, language: str) -> str:
+        config, file = self._config, PurePosixPath(path)
+        dates = config.under("frontmatter")
+        starts = fields.all(*_STARTS, *map(str.lower, dates.all("date", "publishdate")))
+        ends = fields.all(*_ENDS, *map(str.lower, dates.all("expirydate")))
+        rendered = {fields.under(name).first("render").lower() for name in ("build", "_build")}
+        holders = file.parent.parents if file.name.startswith("index.") else file.parents
+        return why_future(*starts, *regex.findall(r"^\d{4}-\d\d-\d\d", file.name)) or first_reason(
+            {
+                "It has expired.": any(moment(each) and not why_future(each) for each in ends),
+                "It is headless.": fields.says("headless"),
+                "Its build options do not render it.": rendered & {"never", "link", "false"},
+                "It is part of another page’s bundle.": not self._bundles.isdisjoint(holders),
+                "Its section is not public.": any(map(why_marked, self._above(path))),
+                "Hugo ignores its file.": "/#" in path
+                or any(_ignores(each, file) for each in config.all("ignorefiles")),
+                "The settings disable its language or its kind.": self._disables(language)
+                or "page" in config.all("disablekinds"),
+                "It is outside the site’s content folders.": not self._is_mounted(path),
+            }
+        )
+
+    def _disables(self, language: str) -> bool:
+        is_listed = language in map(str.lower, self._config.all("disablelanguages"))
+        return is_listed or bool(self._config.under("languages").under(language).says("disabled"))
+
+    def _is_mounted(self, path: str) -> bool:
+        mounts = self._config.under("module").each_under("mounts")
+        if mounts := [e for e in mounts if folder_of(e.first("target")).startswith(CONTENT)]:
+            return any(_mounts(e, path) and not self._disables(e.first("lang")) for e in mounts)
+        usual, languages = self._config.first("contentdir"), self._config.under("languages")
+        return any(
+            path.startswith(folder_of(languages.under(name).first("contentdir") or usual))
+            for name in languages.values or [""]
+            if not self._disables(name)
+        )
 
     def describe(self, path: str, fields: Fields) -> Post:
         file = PurePosixPath(path.removeprefix(CONTENT))
@@ -129,14 +146,38 @@ class Hugo:
         for folder, names in (("tags", tags), ("categories", categories)):
             listings |= {f"/{folder}/{_in_address(each)}/": ["tag", each] for each in names}
         return Post(
-            is_draft=_was_hidden(fields),
+            why_draft=self._why_unbuilt(path, fields, language),
             published_at=date.isoformat() if date else "",
             slug=own_slug or name,
             categories=[*categories, section if section and not is_list else "Pages"],
             tags=tags,
-            addresses=[*map(self._full, [fields.first("url") or _in_address(address), *aliases])],
-            listings={self._full(address): listed for address, listed in listings.items()},
+            addresses=[fields.first("url") or _in_address(address), *aliases],
+            listings=listings,
         )
 
-    def _full(self, address: str) -> str:
-        return regex.sub("/+", "/", f"/{self._home}/{address}")
+
+def _mounts(mount: Fields, path: str) -> bool:
+    source, globs = folder_of(mount.first("source")), mount.all("includefiles", "files")
+    inner = PurePosixPath(path.removeprefix(source).lower())
+    names = [root + str(each) for each in (inner, *inner.parents[:-1]) for root in ("", "/")]
+    barred = mount.all("excludefiles") + [each[2:] for each in globs if each.startswith("! ")]
+    wanted = [each for each in globs if not each.startswith("! ")] or ["*"]
+    is_wanted, is_barred = (any(_matches(e, *names) for e in each) for each in (wanted, barred))
+    return path.startswith(source) and is_wanted and not is_barred
+
+
+def _ignores(pattern: str, file: PurePosixPath) -> bool:
+    """Hugo matches whole paths on its own machine. A pattern that fails here may have matched."""
+    pattern = regex.sub(r"^\^/.*?(?=/content/)", "^", pattern)
+    try:
+        return any(regex.search(pattern, f"/{e}", timeout=0.01) for e in (file, *file.parents))
+    except (regex.error, TimeoutError):
+        return True
+
+
+def _matches(glob: str, *names: str) -> bool:
+    """A glob may have a choice in braces, as `{/a,/b}/**` has."""
+    before, _, rest = (glob.lower() or "*").partition("{")
+    choices, _, after = rest.partition("}")
+    globs = [before + each.strip() + after for each in choices.split(",")]
+    return any(fnmatchcase(name, each) for name in names for each in globs)

@@ -7,11 +7,12 @@ import regex
 
 from poems.formats.front_matter import Fields
 from poems.formats.imported import Post
-from poems.formats.sites.posts import moment
+from poems.formats.sites.posts import first_reason, folder_of, moment
 
 CONFIGS = ("_config.yml", "_config.yaml", "_config.toml")
 
 _DATED = regex.compile(r"(\d{4}-\d\d?-\d\d?)-(.+)")
+_SPECIAL = ("_", "#", "~")
 _MACHINERY = regex.compile(
     r"(?:^|/)(?:_(?:site|layouts|includes|sass|data|plugins)|vendor|node_modules)/"
 )
@@ -32,23 +33,28 @@ class Jekyll:
         self._config = config
         self.address = config.first("url")
         self.author = config.first("author")
-        self._home = config.first("baseurl").rstrip("/")
+        self.home = config.first("baseurl").rstrip("/")
+        self._source = folder_of(config.first("source"))
+        self._collections = folder_of(config.first("collections_dir"))
 
     def may_hold_post(self, path: str) -> bool:
         return not _MACHINERY.search(path)
 
     def defaults_for(self, path: str) -> dict[str, object]:
+        """The rule with the longest path wins, and then one that names a type."""
         found: dict[str, object] = {}
-        rules = self._config.values.get("defaults")
-        listed = map(Fields, rules if isinstance(rules, list) else [])
-        for rule in sorted(listed, key=lambda each: len(each.under("scope").first("path"))):
+        path, kinds = path.removeprefix(self._source), ("", self._kind(path))
+        for rule in sorted(self._config.each_under("defaults"), key=_precedence):
             scope = rule.under("scope")
-            if _is_under(path, scope.first("path")) and scope.first("type") in ("", _kind(path)):
+            paths = (path, path.removeprefix(self._collections))
+            if scope.first("type") in kinds and any(
+                _is_under(e, scope.first("path")) for e in paths
+            ):
                 found |= rule.under("values").values
         return found
 
     def describe(self, path: str, fields: Fields) -> Post:
-        file, kind = PurePosixPath(path), _kind(path)
+        file, kind = PurePosixPath(path), self._kind(path)
         dated = _DATED.fullmatch(file.stem)
         date = moment(fields.first("date")) or moment(dated[1] if dated else "")
         name = fields.first("slug") or (dated[2] if dated and kind == "posts" else file.stem)
@@ -90,36 +96,56 @@ class Jekyll:
         for folder, names in (("tag", tags), ("tags", tags), ("category", categories)):
             listings |= {f"/{folder}/{slugified(each)}/": ["tag", each] for each in names}
         return Post(
-            is_draft=self._was_hidden(path, fields),
+            why_draft=self._why_unread(path),
             published_at=date.isoformat() if date else "",
             slug=file.parent.name if name == "index" else name,
             categories=categories + ([] if is_post else ["Pages" if kind == "pages" else kind]),
             tags=tags,
-            addresses=[] if kind == "drafts" else [self._full(each) for each in addresses],
-            listings={self._full(address): listed for address, listed in listings.items()},
+            addresses=[] if kind == "drafts" else addresses,
+            listings=listings,
         )
 
-    def _was_hidden(self, path: str, fields: Fields) -> bool:
-        return (
-            "_drafts" in PurePosixPath(path).parts
-            or fields.says("published") is False
-            or bool(fields.says("draft"))
-            or any(_is_under(path, each) for each in self._config.all("exclude"))
+    def _kind(self, path: str) -> str:
+        """The collection that a file is in."""
+        folders = PurePosixPath(path).parts[:-1]
+        own = (each for each in folders if each.startswith("_") and not self._includes(each))
+        return next(own, "_pages")[1:]
+
+    def _includes(self, name: str) -> bool:
+        """Whether the settings make an ordinary folder or file of one that would be passed over."""
+        is_collection = name[1:] in ("posts", "drafts", *self._config.under("collections").values)
+        return not is_collection and any(_is_under(name, e) for e in self._config.all("include"))
+
+    def _why_unread(self, path: str) -> str:
+        if not path.startswith(self._source):
+            return "It is outside the site’s source folder."
+        path, kind = path.removeprefix(self._source), self._kind(path)
+        file = PurePosixPath(path)
+        passed = [e for e in file.parts if e.startswith(_SPECIAL) and not self._includes(e)]
+        has_output = self._config.under("collections").under(kind.lower()).says("output")
+        if kind == "posts" and path.startswith(self._collections):
+            passed.remove("_posts")
+        elif has_output and path.startswith(f"{self._collections}_{kind}/"):
+            passed.remove(f"_{kind}")
+        return first_reason(
+            {
+                f"Jekyll has no output for “{'/'.join(passed)}”.": passed,
+                "Its file’s name has no date.": kind == "posts" and not _DATED.fullmatch(file.stem),
+                "The settings exclude it.": any(
+                    _is_under(path, each) for each in self._config.all("exclude")
+                ),
+            }
         )
 
-    def _full(self, address: str) -> str:
-        return regex.sub("/+", "/", f"/{self._home}/{address}")
+
+def _precedence(rule: Fields) -> tuple[int, bool]:
+    scope = rule.under("scope")
+    return len(scope.first("path")), "type" in scope.values
 
 
 def _is_under(path: str, glob: str) -> bool:
-    glob = glob.removeprefix("./").strip("/")
-    return glob in ("", ".") or fnmatchcase(path, glob) or fnmatchcase(path, f"{glob}/*")
-
-
-def _kind(path: str) -> str:
-    """The collection that a file is in."""
-    folders = PurePosixPath(path).parts[:-1]
-    return next((each[1:] for each in folders if each.startswith("_")), "pages")
+    """As in Jekyll, `wip` covers `wiped/` too, and `wip/` does not."""
+    return glob == "." or fnmatchcase(path, glob.removeprefix("./").lstrip("/") + "*")
 
 
 def _listed(fields: Fields, name: str) -> list[str]:

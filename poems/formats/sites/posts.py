@@ -3,11 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from posixpath import normpath
 
 import regex
 from dateutil.parser import parse as parse_date
 
 from poems.formats.books.splitting import OVERRULED, one_poem
+from poems.formats.front_matter import Fields
 from poems.formats.html import parse_html, words_of
 from poems.formats.imported import (
     MAX_NAME_LENGTH,
@@ -22,15 +24,16 @@ from poems.formats.sites.prose import Block, read_prose
 from poems.formats.text import checked, checked_name
 
 NO_CATEGORY = "No category"
+UNKNOWN_TYPE = "A type of post that may not have been public"
 
-_OF_POEMS = regex.compile(
+OF_POEMS = regex.compile(
     r"\b(?:poems?|poetry|verses?|haikus?|sonnets?|po[eè]m[ae]s?|po[eé]s[ií][ae]s?|gedichte?|lyrik)\b",
     regex.IGNORECASE,
 )
 _OF_PROSE = regex.compile(r"\b(?:reviews?|essays?|news|interviews?|pages|criticism)\b", regex.I)
 _NOT_IN_POEMS = regex.compile(r"<(?:table|code|li|form|iframe)\b")
 _VERSE_LINE = 80
-_A_YEAR = regex.compile(r"\b[12]\d{3}")
+_A_YEAR = regex.compile(r"\b[1-9]\d{3}")
 
 
 @dataclass
@@ -38,6 +41,8 @@ class Site:
     posts: list[ImportedPoem] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    hidden: set[str] = field(default_factory=set)
+    """The addresses of what it does not show, even if that is not among the posts."""
 
 
 def moment(written: str) -> datetime | None:
@@ -48,6 +53,31 @@ def moment(written: str) -> datetime | None:
             found.astimezone(UTC)
             return found
     return None
+
+
+def first_reason(reasons: dict[str, object]) -> str:
+    return next((reason for reason, holds in reasons.items() if holds), "")
+
+
+def why_future(*dates: str) -> str:
+    is_future = any(each and each > datetime.now(UTC) for each in map(moment, dates))
+    return "Its date is in the future." if is_future else ""
+
+
+def why_marked(fields: Fields) -> str:
+    """What front matter says against publishing, to a generator or to its common plugins."""
+    is_empty = "published" in fields.values and fields.first("published") in ("", "~", "null")
+    if is_empty or fields.says("published") is False:
+        return "It is marked as not published."
+    given = (
+        each for each in ("draft", "private", "password") if fields.first(each) not in ("", "0")
+    )
+    return next((f"It is marked “{e}”." for e in given if fields.says(e) is not False), "")
+
+
+def folder_of(setting: str) -> str:
+    """What the paths in that folder start with."""
+    return f"{normpath(setting.strip('/'))}/".removeprefix("./")
 
 
 def picture_block(source: str, description: str = "") -> Block:
@@ -90,8 +120,11 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     not_in_essay += [LeftOut("Fields that an essay lacks", e) for e in (about.source, about.rights)]
 
     categories = list(dict.fromkeys(map(checked_name, post.categories))) or [NO_CATEGORY]
+    why_draft = post.why_draft or why_future(post.published_at)
     post = replace(
         post,
+        is_draft=bool(why_draft),
+        why_draft=why_draft,
         is_poem=bool(found.text) and _seems_a_poem(found.text, html, " ".join([*categories, hint])),
         categories=categories,
         tags=list(dict.fromkeys(map(checked_name, post.tags))),
@@ -105,7 +138,7 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
 def _seems_a_poem(text: str, html: str, named: str) -> bool:
     if _OF_PROSE.search(named):
         return False
-    if _OF_POEMS.search(named):
+    if OF_POEMS.search(named):
         return True
     stanzas = [each.split("\n") for each in text.split("\n\n")]
     in_verse = (each for each in stanzas if len(each) > 1 and max(map(len, each)) < _VERSE_LINE)
@@ -113,12 +146,12 @@ def _seems_a_poem(text: str, html: str, named: str) -> bool:
     return is_mostly_verse and not _NOT_IN_POEMS.search(html)
 
 
-def with_poems_in(found: ImportedPoem, categories: set[str]) -> ImportedPoem:
-    """The piece as a poem if it is in one of these categories, and else as an essay."""
-    if found.post is None:
-        return found
-    is_poem = any(each.casefold() in categories for each in found.post.categories)
-    return as_kind(found, is_poem)
+def as_category(found: ImportedPoem, category: str, is_poem: bool) -> ImportedPoem:
+    """Make a post in that category a poem or an essay. Naming its unknown type takes it back."""
+    names = [each.casefold() for each in found.post.categories] if found.post else []
+    if found.set_aside == UNKNOWN_TYPE and category.casefold() == names[-1]:
+        found = replace(found, set_aside="")
+    return as_kind(found, is_poem) if category.casefold() in names else found
 
 
 def as_kind(found: ImportedPoem, is_poem: bool) -> ImportedPoem:

@@ -1,7 +1,7 @@
 """The source folder of a Jekyll or Hugo site."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from pathlib import PurePosixPath
 from posixpath import dirname, join, normpath
 
 import regex
@@ -14,12 +14,13 @@ from poems.formats.html import read_html
 from poems.formats.imported import MAX_POSTS, FormatError, ImportedPoem, LeftOut, check_count
 from poems.formats.markdown import prose_html, read_markdown, without_templates
 from poems.formats.sites import hugo, jekyll
-from poems.formats.sites.posts import Site, moment, picture_block, read_post
+from poems.formats.sites.posts import Site, picture_block, read_post, why_marked
 
 _HOST = regex.compile(r"//([^/]*)")
 _LOOP = regex.compile(r"\{%-? *for \w+ in ")
 _NO_POST = regex.compile(r"(?:^|/)(?:_index|404)\.[^/]*$")
 _SECTION = regex.compile(r"/_index\.[^/]*$")
+_PAGES = (*MARKDOWN, *HTML)
 _BRIEF = 1000
 _COVERS = ("image", "featured_image", "featuredimage", "cover", "images")
 _AUTHORS = ("_data/authors.yml", "data/authors.yml", "data/authors.yaml", "data/authors.toml")
@@ -27,15 +28,12 @@ _AUTHORS = ("_data/authors.yml", "data/authors.yml", "data/authors.yaml", "data/
 
 def read_static_site(files: Folder) -> Site | None:
     """None if the files are not those of a site."""
-    for root in sorted(
-        {_root_of(path) for path in files} - {None}, key=lambda each: len(each or "")
-    ):
-        inside = {
-            p.removeprefix(root or ""): r for p, r in files.items() if p.startswith(root or "")
-        }
+    for root in sorted({e for path in files if (e := _root_of(path)) is not None}, key=len):
+        inside = {p.removeprefix(root): read for p, read in files.items() if p.startswith(root)}
         has_content = any(path.startswith(hugo.CONTENT) for path in inside)
         if has_content and any(name in inside for name in hugo.CONFIGS):
-            return _Source(inside, hugo.Hugo(_settings(inside, hugo.CONFIGS))).read()
+            pages = (path for path in inside if suffix_of(path) in _PAGES)
+            return _Source(inside, hugo.Hugo(_settings(inside, hugo.CONFIGS), pages)).read()
         if any(path in jekyll.CONFIGS or path.startswith("_posts/") for path in inside):
             return _Source(inside, jekyll.Jekyll(_settings(inside, jekyll.CONFIGS))).read()
     return None
@@ -49,8 +47,12 @@ def _root_of(path: str) -> str | None:
 
 
 def _settings(files: Folder, names: tuple[str, ...]) -> Fields:
-    name = next((each for each in names if each in files), None)
-    return read_settings(name, decode(files[name]())) if name else Fields()
+    """Later files add to earlier ones. Hugo's `module.toml` holds what is under `module`."""
+    values: dict[str, object] = {}
+    for name in filter(files.__contains__, names):
+        found, key = read_settings(name, decode(files[name]())).values, PurePosixPath(name).stem
+        values |= {key: found.get(key, found)} if key in hugo.PARTS else found
+    return Fields(values)
 
 
 def _sections_first(path: str) -> str:
@@ -68,7 +70,7 @@ class _Source:
         paths = [
             path
             for path in sorted(self._files)
-            if suffix_of(path) in (*MARKDOWN, *HTML) and self._generator.may_hold_post(path)
+            if suffix_of(path) in _PAGES and self._generator.may_hold_post(path)
         ]
         check_count(len(paths), MAX_POSTS, "posts and pages")
         unread = {path for path in self._files if suffix_of(path) not in PICTURES}
@@ -102,13 +104,17 @@ class _Source:
         )
         self._site.left_out += [*templates, *fields.unused()]
 
+    def _full(self, address: str) -> str:
+        return regex.sub("/+", "/", f"/{self._generator.home}/{address}")
+
     def _post(self, path: str, fields: Fields, text: str) -> ImportedPoem:
         post = self._generator.describe(path, fields)
-        date = moment(post.published_at)
         cover = fields.under("cover").first("image") or fields.first(*_COVERS)
         post = replace(
             post,
-            is_draft=post.is_draft or bool(date and date > datetime.now(UTC)),
+            why_draft=why_marked(fields) or post.why_draft,
+            addresses=list(map(self._full, post.addresses)),
+            listings={self._full(address): listed for address, listed in post.listings.items()},
             summary=" ".join(fields.first("description", "summary", "excerpt").split()),
             blocks=[picture_block(cover)] if suffix_of(cover) in PICTURES else [],
         )

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from html import escape, unescape
 from typing import Any
 from urllib.parse import unquote
@@ -13,7 +14,15 @@ from poems.formats.archives import read_xml
 from poems.formats.decoding import decode
 from poems.formats.html import BLOCKS, check_html, parse_html, read_html, words_of
 from poems.formats.imported import MAX_POSTS, FormatError, ImportedPoem, LeftOut, Post, check_count
-from poems.formats.sites.posts import Site, moment, picture_block, read_post
+from poems.formats.sites.posts import (
+    OF_POEMS,
+    UNKNOWN_TYPE,
+    Site,
+    first_reason,
+    moment,
+    picture_block,
+    read_post,
+)
 from scoring.text import normalise
 
 _MOST_TAGS = 2_000_000
@@ -21,6 +30,13 @@ _CONTROL = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _ORIGIN = regex.compile(r"^(?:https?:)?//([^/?#]*)")
 _MACHINERY = regex.compile(
     r"attachment|nav_menu_item|revision|custom_css|oembed_cache|wp_.*|acf-.*"
+)
+# An export does not say which types were public. These are taken to be, and no others.
+_PUBLIC = regex.compile(rf"(?i)|post|page|(?:cpt-)?(?:{OF_POEMS.pattern})")
+# The words of these are other people's, and are not even shown.
+_RECORDS = regex.compile(
+    r"(?i)feedback|flamingo_.*|wpcf7_.*|wpforms.*|nf_sub|shop_.*|user_request"
+    r"|(?:.*[-_])?(?:order|payment|message|contact|subscriber|customer|log)s?"
 )
 _BLOCK_TAG = (
     rf"</?(?:{'|'.join(sorted(BLOCKS))}|t[dh]|tbody|thead|tfoot|select|option|form)\b[^<>]*+>"
@@ -94,10 +110,16 @@ class _Export:
                 )
                 site.left_out += [LeftOut(what, said)] if said else []
                 continue
+            if _RECORDS.fullmatch(kind):
+                said = f"{kind} {_value(item, 'post_id')}"
+                site.left_out.append(LeftOut("Messages, orders and other records", said))
+                continue
+            if _why_draft(item):
+                site.hidden.update(self._addresses(item))
             for comment in item.iterfind("{*}comment"):
                 said = f"{_value(comment, 'comment_author')}: {_value(comment, 'comment_content')}"
                 site.left_out.append(LeftOut("Comments", _plain(said)))
-            if _value(item, "status") in ("trash", "auto-draft") or kind == "feedback":
+            if _value(item, "status") in ("trash", "auto-draft"):
                 site.left_out.append(LeftOut("Posts in the bin", f"{title}\n{_plain(content)}"))
                 continue
             try:
@@ -120,8 +142,7 @@ class _Export:
         date = moment(_value(item, "post_date_gmt")) or moment(_value(item, "post_date"))
         cover = self._uploads.get(_meta(item, "_thumbnail_id"))
         post = Post(
-            is_draft=_value(item, "status") not in ("publish", "")
-            or bool(_value(item, "post_password")),
+            why_draft=_why_draft(item),
             published_at=date.isoformat() if date else "",
             slug=unquote(_value(item, "post_name")),
             summary=_plain(_encoded(item, "excerpt")),
@@ -142,7 +163,9 @@ class _Export:
         name = "" if author is None else _value(author, "author_display_name")
         verse.poet = unescape(name or login)
         hint = "verse" if html.count("<p") == html.count("<pre") and "-verse" in html else ""
-        return read_post(post, verse, html, self._host, hint)
+        found = read_post(post, verse, html, self._host, hint)
+        is_known = _PUBLIC.fullmatch(kind.replace("_", "-"))
+        return found if is_known else replace(found, set_aside=UNKNOWN_TYPE)
 
     def _addresses(self, item: Any) -> list[str]:
         number, link = _value(item, "post_id"), _ORIGIN.sub("", _value(item, "link"))
@@ -199,6 +222,18 @@ class _Export:
         left_out += [LeftOut("Shortcodes", each) for each in _SHORTCODE.findall(content)]
         content = _SHORTCODE.sub("", content)
         return (content if "<!-- wp:" in content else _with_paragraphs(content)) + _notes(item)
+
+
+def _why_draft(item: Any) -> str:
+    status = _value(item, "status")
+    return first_reason(
+        {
+            f"Its status is “{status[:50]}”.": status != "publish",
+            "It has a password.": _value(item, "post_password"),
+            "It is for members only.": _meta(item, "_members_access_role")
+            or "subscribers" in _meta(item, "_jetpack_newsletter_access"),
+        }
+    )
 
 
 def _metas(item: Any, key: str) -> list[str]:

@@ -9,10 +9,11 @@ from django.db import transaction
 from tqdm import tqdm
 
 from poems.actions.importing.collect_pages import collect_pages
+from poems.actions.importing.find_versions import Versions
 from poems.actions.importing.import_piece import Choices, Result, import_piece
 from poems.formats.files import Intake
 from poems.formats.imported import ImportedPoem, LeftOut
-from poems.formats.sites.posts import with_poems_in
+from poems.formats.sites.posts import UNKNOWN_TYPE, as_category, as_kind
 from poems.formats.transcriptions import as_left
 from poems.management.base import SiteCommand
 from poems.models import PoemPage
@@ -61,8 +62,9 @@ class Command(SiteCommand):
             for path in options["files"]:
                 intake.add_path(path)
             intake.finish()
-            poems = self._sorted([each for _, each in intake.poems], options["poems"])
-            self._tell_left_out(intake, poems, options["left_out"])
+            pieces = self._sorted([each for _, each in intake.pieces], options["poems"] or [])
+            poems = [each for each in pieces if not each.set_aside]
+            self._tell_left_out(intake, pieces, options["left_out"])
             results = self._import(intake, poems, options)
         if options["json"]:
             self.stdout.write(json.dumps(results))
@@ -70,28 +72,36 @@ class Command(SiteCommand):
             for result in results:
                 by = f" by {result['poet']}" if result["poet"] else ""
                 self.stdout.write(f"{result['status']}: “{result['title']}”{by}  {result['url']}")
+        for warning in Versions().still_live(intake.withheld):
+            self.tell(warning)
         if intake.problems:
             raise CommandError("\n".join(intake.problems))
 
-    def _sorted(self, poems: list[ImportedPoem], chosen: list[str] | None) -> list[ImportedPoem]:
+    def _sorted(self, poems: list[ImportedPoem], chosen: list[str]) -> list[ImportedPoem]:
         names = {name for each in poems if each.post for name in each.post.categories}
-        if unknown := {e.casefold() for e in chosen or ()} - {each.casefold() for each in names}:
+        if unknown := {e.casefold() for e in chosen} - {each.casefold() for each in names}:
             raise CommandError(
                 f"--poems: no post is in {', '.join(sorted(unknown))}. "
                 f"The categories are: {', '.join(sorted(names)) or 'none'}."
             )
-        categories = {each.casefold() for each in chosen or ()}
-        return [with_poems_in(each, categories) for each in poems] if chosen else poems
+        poems = [as_kind(each, False) for each in poems] if chosen else poems
+        for category in chosen:
+            poems = [as_category(each, category, True) for each in poems]
+        return poems
 
-    def _tell_left_out(self, intake: Intake, poems: list[ImportedPoem], in_full: bool) -> None:
+    def _tell_left_out(self, intake: Intake, pieces: list[ImportedPoem], in_full: bool) -> None:
         for remark in intake.remarks:
             self.tell(remark)
-        aside = [each for _, each in intake.pieces if each.set_aside]
-        left_out = intake.left_out + [e for poem in poems if poem.post for e in poem.post.left_out]
-        for each in aside:
-            self.tell(f"Left out, as {each.set_aside.lower()}: “{each.title}”")
+        left_out = list(intake.left_out)
+        for each in pieces:
+            if each.set_aside:
+                left_out.append(LeftOut(each.set_aside, each.whole_text))
+            elif each.post:
+                left_out += each.post.left_out
+            if each.set_aside not in ("", UNKNOWN_TYPE):  # A message's title may name its sender.
+                self.tell(f"Left out, as {each.set_aside.lower()}: “{each.title}”")
         if in_full:
-            for item in left_out + [LeftOut(each.set_aside, each.whole_text) for each in aside]:
+            for item in left_out:
                 self.tell(f"{item.kind}: {item.text}")
         elif left_out:
             counts = Counter(each.kind for each in left_out).items()

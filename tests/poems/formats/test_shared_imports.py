@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from poems.formats.files import Intake
 from tests import corpus
 from tests.poems.formats.reading import poems_in
 
@@ -17,3 +20,16 @@ def test_each_file_of_the_corpus_gives_its_expected_poems():
         for name in expected
     }
     assert found == expected
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize(
+    "name", ["wordpress-form-messages.xml", "jekyll-unpublished", "hugo-unpublished"]
+)
+def test_only_what_a_site_of_the_corpus_showed_is_public(name):
+    folder = corpus.CORPUS / "more-imports"
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    (intake := Intake()).add_path(folder / name)
+    assert [(each.title, each.text, each.is_draft) for _, each in intake.poems] == [
+        (each["title"], each["text"], each.get("status") == "draft") for each in expected
+    ]

@@ -46,17 +46,6 @@ def test_a_wordpress_post_keeps_its_date_tags_and_addresses():
     assert found.listings["/tag/sea/"] == ["tag", "The sea"]
 
 
-def test_what_was_not_public_is_a_draft_and_the_bin_is_left_out():
-    states = [{"status": each} for each in ("publish", "draft", "private", "future", "trash")]
-    items = (
-        post(n, f"No {n}", "a\nb", **each)
-        for n, each in enumerate([*states, {"post_password": "x"}])
-    )
-    intake = intake_of("a.xml", wordpress_export(*items))
-    assert [poem.post.is_draft for _, poem in intake.poems] == [False, True, True, True, True]
-    assert left_out(intake) == {"Posts in the bin": ["No 4\na b"]}
-
-
 def test_an_essay_becomes_blocks_and_keeps_no_script():
     notes = json.dumps([{"id": "n", "content": "A note."}])
     content = (
@@ -95,7 +84,7 @@ def described(files):
 
 def test_a_jekyll_site():
     files = {
-        "site-main/_config.yml": "author: The Editor\nbaseurl: /mag\ndefaults:\n- scope: {type: poems}\n  values: {author: tp}",
+        "site-main/_config.yml": "author: The Editor\nbaseurl: /mag\ncollections: {poems: {output: true}}\ndefaults:\n- scope: {type: poems}\n  values: {author: tp}",
         "site-main/_data/authors.yml": "tp: {name: The Poet}",
         "site-main/_posts/2019-03-05-on-mud.md": "---\ntitle: On Mud\ncategories: notes reviews\n---\nIt is deep.",
         "site-main/_poems/tides.md": f"---\ntitle: Tides\n---\n{VERSE}",
@@ -149,53 +138,3 @@ def test_a_control_character_in_a_post_is_named():
         {"_posts/2019-03-05-a.md": "---\ntitle: A\n---\n" + "low tide\n" * 40 + "\x1b[1m"}
     )
     assert "U+001B" in problem_with("a.zip", site)
-
-
-def is_draft(files, path, fields=""):
-    page = f"---\ntitle: Ash\ndate: 2020-02-02\n{fields}\n---\ngrey\nbark\n"
-    (poem,) = poems_in("site.zip", zipped(files | {path: page}))
-    return poem.post.is_draft
-
-
-@pytest.mark.parametrize(
-    ("own", "cascade", "expected"),
-    [
-        ("publishDate: 2999-01-01", "", True),
-        ("pubdate: 2999-01-01", "", True),
-        ("expiryDate: 2021-01-01", "", True),
-        ("build: {render: never}", "", True),
-        ("publishDate: 2021-01-01\nexpiryDate: 2999-01-01", "", False),
-        ("", "{draft: true}", True),
-        ("", "{expiryDate: 2021-01-01}", True),
-        ("draft: false", "{draft: true}", False),
-        ("", "[{draft: true, _target: {path: '{/wip,/x}/**', kind: page}}]", True),
-        ("", "[{draft: true, target: {path: '/other/**'}}]", False),
-    ],
-)
-def test_a_hugo_page_that_was_not_public_is_a_draft(own, cascade, expected):
-    files = {"hugo.toml": "", "content/wip/_index.md": f"---\ncascade: {cascade}\n---\n"}
-    assert is_draft(files, "content/wip/2020/Ash.md", own) is expected
-
-
-def test_a_hugo_site_may_cascade_from_its_settings():
-    assert is_draft({"hugo.toml": "[cascade]\ndraft = true"}, "content/poems/ash.md")
-
-
-@pytest.mark.parametrize(
-    ("config", "path", "own", "expected"),
-    [
-        ("", "_posts/2020-02-02-ash.md", "published: no", True),
-        ("", "_poems/_drafts/ash.md", "", True),
-        ("collections: [poems]", "_poems/ash.md", "", False),
-        ("exclude: [wip/]", "wip/ash.md", "", True),
-        ("exclude: [wip]", "wiped/ash.md", "", False),
-        (
-            "defaults: [{scope: {path: '*/wip'}, values: {published: false}}]",
-            "a/wip/b.md",
-            "",
-            True,
-        ),
-    ],
-)
-def test_a_jekyll_page_that_was_not_public_is_a_draft(config, path, own, expected):
-    assert is_draft({"_config.yml": config}, path, own) is expected
