@@ -73,17 +73,16 @@ def _path(member: ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
+xml_parser = partial(
+    etree.XMLParser, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+)
+"""No entity is expanded and nothing is fetched."""
+
+
 def read_xml(data: bytes, encoding: str | None = None) -> Any:
-    """The root element. No entity is expanded and nothing is fetched."""
-    parser = etree.XMLParser(
-        encoding=encoding,
-        resolve_entities=False,
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
+    """The root element."""
     try:
-        return etree.fromstring(data, parser)
+        return etree.fromstring(data, xml_parser(encoding=encoding))
     except etree.XMLSyntaxError as error:
         if regex.search("too big|huge text|limit exceeded", error.msg):
             raise FormatError("One text in it is larger than the limit of 10 MB.") from error

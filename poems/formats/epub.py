@@ -61,10 +61,7 @@ def read_epub(files: Folder) -> Manuscript:
             first.new_poem |= path in listed and first.heading is None
         book.paragraphs += found.paragraphs
         book.left_out += found.left_out
-    if (
-        package.find(f"{{*}}metadata/{{*}}meta[@name='generator'][@content='{GENERATOR}']")
-        is not None
-    ):
+    if GENERATOR in package.xpath("*/*[local-name()='meta'][@name='generator']/@content"):
         read_own_book(book, [parse_html(decode(page)) for page in pages])
     return book
 

@@ -21,14 +21,13 @@ from poems.formats.imported import (
     MAX_DOCUMENTS_IN_A_ZIP,
     MAX_FILE_BYTES,
     MAX_ZIP_BYTES,
+    Contents,
     FormatError,
     ImportedPoem,
     LeftOut,
     check_count,
 )
-from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.pictures import Pictures
-from poems.formats.sites.posts import UNKNOWN_TYPE, Site
 from poems.formats.sites.static import read_static_site
 from poems.formats.sites.withheld import Sign, held_back, withheld_by
 from poems.formats.sites.wordpress import is_wordpress_export, read_wordpress
@@ -125,7 +124,7 @@ class Intake(ExitStack):
             if suffix == ZIP:
                 self._add_folder(name, unpacker.open(file), unpacker)
             elif suffix == EPUB:
-                self._add_manuscript(name, read_epub(unpacker.open(file)))
+                self._add(name, find_poems(read_epub(unpacker.open(file)), self.split))
             else:
                 self._add_document(name, read, unpacker)
 
@@ -168,12 +167,12 @@ class Intake(ExitStack):
             raise FormatError("There is no file in it.")
         check_count(len(files), MAX_ARCHIVE_MEMBERS, "files")
         if "META-INF/container.xml" in files:
-            self._add_manuscript(name, read_epub(files))
+            self._add(name, find_poems(read_epub(files), self.split))
             return
         pictures = {path: read for path, read in files.items() if suffix_of(path) in PICTURES}
         self.pictures.add({f"{name}/{path}": read for path, read in pictures.items()})
         if site := read_static_site(files):
-            self._add_site(name, site)
+            self._add(name, site)
             return
         documents = sorted(files.keys() - pictures.keys(), key=_in_counting_order)
         check_count(len(documents), MAX_DOCUMENTS_IN_A_ZIP, "files")
@@ -198,42 +197,25 @@ class Intake(ExitStack):
             return
         data = read()
         if suffix in TEI and is_wordpress_export(data):
-            self._add_site(name, read_wordpress(data))
+            self._add(name, read_wordpress(data))
         elif suffix in TEI:
-            self._add_tei(name, data)
+            found = read_tei(data, self.split, self.base_witness)
+            found.poems = [self._based(name, each) for each in found.poems]
+            self._add(name, found)
         elif self.body_only and suffix in (*TEXT, *MARKDOWN):
             self.pieces.append((name, poem(PurePosixPath(name).stem, "", decode(data), "editor")))
         else:
-            self._add_manuscript(name, read_document(name, data, unpacker))
+            self._add(name, find_poems(read_document(name, data, unpacker), self.split))
 
-    def _add_manuscript(self, name: str, manuscript: Manuscript) -> None:
-        contents = find_poems(manuscript, self.split)
-        self.pieces += [(name, each) for each in contents.poems]
-        self.left_out += contents.left_out
-        self.problems += [f"{name}, {problem}" for problem in contents.problems]
-        self.book_titles += [contents.title] if contents.title else []
-
-    def _add_site(self, name: str, site: Site) -> None:
-        self.withheld |= withheld_by(site)
-        if not site.posts and not site.problems:
+    def _add(self, name: str, found: Contents) -> None:
+        self.withheld |= withheld_by(found)
+        if not found.poems and not found.problems:  # Other readers have refused such a file.
             raise FormatError("There is no post in it.")
-        unknown = {
-            e.post.categories[-1] for e in site.posts if e.post and e.set_aside == UNKNOWN_TYPE
-        }
-        self.remarks += [
-            f"{name}: Posts of the type “{each}” may not have been public, and are left out. "
-            "To import them, choose that as a category of poems."
-            for each in sorted(unknown)
-        ]
-        self.pieces += [(name, each) for each in site.posts]
-        self.left_out += site.left_out
-        self.problems += [f"{name}, {problem}" for problem in site.problems]
-
-    def _add_tei(self, name: str, data: bytes) -> None:
-        found = read_tei(data, self.split, self.base_witness)
-        self.pieces += [(name, self._based(name, each)) for each in found.poems]
-        self.remarks += [f"{name}: {remark}" for remark in found.remarks]
+        self.pieces += [(name, each) for each in found.poems]
+        self.left_out += found.left_out
         self.problems += [f"{name}, {problem}" for problem in found.problems]
+        self.remarks += [f"{name}: {remark}" for remark in found.remarks]
+        self.book_titles += [found.title] if found.title else []
 
     def _based(self, name: str, found: ImportedPoem) -> ImportedPoem:
         bases = [each.siglum for each in possible_bases(found)]

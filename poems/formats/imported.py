@@ -135,3 +135,18 @@ class ImportedPoem:
         post = Post(**fields["post"]) if fields.get("post") else None
         parts: dict[str, Any] = {"about": Particulars.from_json(fields["about"]), "post": post}
         return cls(**fields | parts)
+
+
+@dataclass
+class Contents:
+    """What was found in one file, or in the folder of one site."""
+
+    poems: list[ImportedPoem] = field(default_factory=list)
+    """With those that are set aside, each in its place."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    title: str = ""
+    """Of the book."""
+    hidden: set[str] = field(default_factory=set)
+    """The addresses of what a site does not show, even if that is not among the poems."""

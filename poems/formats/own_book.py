@@ -6,12 +6,7 @@ from typing import Any
 
 from poems.formats.front_matter import language_tag
 from poems.formats.html import words_of
-from poems.formats.imported import (
-    MAX_POEMS_IN_A_BOOK,
-    ImportedPoem,
-    LeftOut,
-    check_count,
-)
+from poems.formats.imported import MAX_POEMS_IN_A_BOOK, Contents, ImportedPoem, LeftOut, check_count
 from poems.formats.paragraphs import Manuscript
 from poems.formats.runs import marked_lines
 from poems.formats.text import checked, checked_name, poem
@@ -28,19 +23,20 @@ _HANDS = {f"by-{MODEL}": MODEL, f"by-{UNKNOWN}": UNKNOWN}
 
 def read_own_book(book: Manuscript, chapters: list[Any]) -> None:
     """Give `book` its poems. Whatever is not taken into one is listed as left out."""
+    found = book.own_book = Contents(title=book.title)
     section = ""
     for root in chapters:
         for heading in _all(root, "section-page"):
             section = checked_name(_take(heading))
         for article in root.xpath("//article[@data-title-origin][.//*[@data-line]]"):
-            book.poems.append(replace(_poem(article, book.about.source), section=section))
+            found.poems.append(replace(_poem(article, book.about.source), section=section))
             section = ""
         pictures = (each.get("alt", "") for each in root.iter("img"))
-        book.not_in_poems += [LeftOut("Pictures", each) for each in pictures if each]
+        found.left_out += [LeftOut("Pictures", each) for each in pictures if each]
         if rest := words_of(root):
             is_poem = bool(_all(root, "poem"))
-            book.not_in_poems.append(LeftOut("Notes and asides" if is_poem else "Prose", rest))
-    check_count(len(book.poems), MAX_POEMS_IN_A_BOOK, "poems")
+            found.left_out.append(LeftOut("Notes and asides" if is_poem else "Prose", rest))
+    check_count(len(found.poems), MAX_POEMS_IN_A_BOOK, "poems")
 
 
 def _poem(article: Any, book_title: str) -> ImportedPoem:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 import regex
 
-from poems.formats.imported import ImportedPoem, LeftOut
+from poems.formats.imported import Contents, LeftOut
 from poems.variorum.edition import Particulars
 
 POINTS_A_SPACE = 9
@@ -90,9 +90,8 @@ class Manuscript:
     is_by_account: bool = False
     """`poet` is only who posted it on a site, and so any byline overrules the name."""
     about: Particulars = field(default_factory=Particulars)
-    poems: list[ImportedPoem] = field(default_factory=list)
-    """Those of a book that RemixCMS wrote, which need not be looked for among the paragraphs."""
-    not_in_poems: list[LeftOut] = field(default_factory=list)
+    own_book: Contents = field(default_factory=Contents)
+    """The poems of a book that RemixCMS wrote, which need not be looked for in the paragraphs."""
 
 
 def as_verse(paragraphs: Sequence[Paragraph]) -> str:

@@ -13,6 +13,7 @@ from poems.formats.books.titles import is_numeral, looks_like_a_title, mark_titl
 from poems.formats.imported import (
     MAX_POEMS_IN_A_BOOK,
     MAX_POEMS_IN_A_FILE,
+    Contents,
     FormatError,
     ImportedPoem,
     LeftOut,
@@ -27,16 +28,6 @@ from scoring.text import normalise
 OVERRULED = "Names that a byline overrules"
 
 _ALL_ITALIC = regex.compile(r"^(\s*+)\*([^*]++)\*$")
-
-
-@dataclass
-class Contents:
-    poems: list[ImportedPoem] = field(default_factory=list)
-    """With those that are set aside, each in its place."""
-    left_out: list[LeftOut] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    title: str = ""
-    """Of the book."""
 
 
 @dataclass
@@ -62,8 +53,8 @@ def one_poem(manuscript: Manuscript) -> tuple[ImportedPoem, list[LeftOut]]:
 
 def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
     """Without `split` there is one poem, and only a heading at its top is a title."""
-    if split and manuscript.poems:
-        return Contents(manuscript.poems, manuscript.not_in_poems, title=manuscript.title)
+    if split and manuscript.own_book.poems:
+        return manuscript.own_book
     manuscript.paragraphs = [
         piece for each in manuscript.paragraphs for piece in without_inner_blanks(each)
     ]

@@ -1,7 +1,7 @@
 """One post of any site, read both ways, so that the editor can say which it is."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from posixpath import normpath
 
@@ -11,13 +11,7 @@ from dateutil.parser import parse as parse_date
 from poems.formats.books.splitting import OVERRULED, one_poem
 from poems.formats.front_matter import Fields
 from poems.formats.html import parse_html, words_of
-from poems.formats.imported import (
-    MAX_NAME_LENGTH,
-    FormatError,
-    ImportedPoem,
-    LeftOut,
-    Post,
-)
+from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem, LeftOut, Post
 from poems.formats.markdown import UNMARKED_NOTES
 from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.prose import Block, read_prose
@@ -34,15 +28,6 @@ _OF_PROSE = regex.compile(r"\b(?:reviews?|essays?|news|interviews?|pages|critici
 _NOT_IN_POEMS = regex.compile(r"<(?:table|code|li|form|iframe)\b")
 _VERSE_LINE = 80
 _A_YEAR = regex.compile(r"\b[1-9]\d{3}")
-
-
-@dataclass
-class Site:
-    posts: list[ImportedPoem] = field(default_factory=list)
-    left_out: list[LeftOut] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    hidden: set[str] = field(default_factory=set)
-    """The addresses of what it does not show, even if that is not among the posts."""
 
 
 def moment(written: str) -> datetime | None:

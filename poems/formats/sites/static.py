@@ -11,10 +11,17 @@ from poems.formats.decoding import decode
 from poems.formats.documents import HTML, MARKDOWN, body_of, suffix_of, text_of
 from poems.formats.front_matter import Fields, credits_of, read_settings, split_front_matter
 from poems.formats.html import read_html
-from poems.formats.imported import MAX_POSTS, FormatError, ImportedPoem, LeftOut, check_count
+from poems.formats.imported import (
+    MAX_POSTS,
+    Contents,
+    FormatError,
+    ImportedPoem,
+    LeftOut,
+    check_count,
+)
 from poems.formats.markdown import prose_html, read_markdown, without_templates
 from poems.formats.sites import hugo, jekyll
-from poems.formats.sites.posts import Site, picture_block, read_post, why_marked
+from poems.formats.sites.posts import picture_block, read_post, why_marked
 
 _HOST = regex.compile(r"//([^/]*)")
 _LOOP = regex.compile(r"\{%-? *for \w+ in ")
@@ -26,7 +33,7 @@ _COVERS = ("image", "featured_image", "featuredimage", "cover", "images")
 _AUTHORS = ("_data/authors.yml", "data/authors.yml", "data/authors.yaml", "data/authors.toml")
 
 
-def read_static_site(files: Folder) -> Site | None:
+def read_static_site(files: Folder) -> Contents | None:
     """None if the files are not those of a site."""
     for root in sorted({e for path in files if (e := _root_of(path)) is not None}, key=len):
         inside = {p.removeprefix(root): read for p, read in files.items() if p.startswith(root)}
@@ -64,9 +71,9 @@ class _Source:
     def __init__(self, files: Folder, generator: jekyll.Jekyll | hugo.Hugo) -> None:
         self._files, self._generator = files, generator
         self._authors = _settings(files, _AUTHORS)
-        self._site = Site()
+        self._site = Contents()
 
-    def read(self) -> Site:
+    def read(self) -> Contents:
         paths = [
             path
             for path in sorted(self._files)
@@ -99,7 +106,7 @@ class _Source:
             return
         found = self._post(path, fields, text)
         is_list = _NO_POST.search(path) or (_LOOP.search(body) and len(found.text) < _BRIEF)
-        self._site.posts.append(
+        self._site.poems.append(
             replace(found, set_aside="A list or an error page" if is_list else "")
         )
         self._site.left_out += [*templates, *fields.unused()]

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from poems.formats.imported import ImportedPoem
-from poems.formats.sites.posts import Site
+from poems.formats.imported import Contents, ImportedPoem
 
 Sign = str | tuple[str, str]
 """What a post is known by: an address, or its title and its poet."""
@@ -13,11 +12,11 @@ def signs_of(found: ImportedPoem) -> list[Sign]:
     return [*(found.post.addresses if found.post else []), (found.title, found.poet.casefold())]
 
 
-def withheld_by(site: Site) -> set[Sign]:
+def withheld_by(site: Contents) -> set[Sign]:
     """The signs of what a site hides, except those that a public post of its own has too."""
     hidden: set[Sign] = set(site.hidden)
     shown: set[Sign] = set()
-    for each in site.posts:
+    for each in site.poems:
         (hidden if each.is_draft else shown).update(signs_of(each))
     return hidden - shown
 

@@ -13,11 +13,18 @@ import regex
 from poems.formats.archives import read_xml
 from poems.formats.decoding import decode
 from poems.formats.html import BLOCKS, check_html, parse_html, read_html, words_of
-from poems.formats.imported import MAX_POSTS, FormatError, ImportedPoem, LeftOut, Post, check_count
+from poems.formats.imported import (
+    MAX_POSTS,
+    Contents,
+    FormatError,
+    ImportedPoem,
+    LeftOut,
+    Post,
+    check_count,
+)
 from poems.formats.sites.posts import (
     OF_POEMS,
     UNKNOWN_TYPE,
-    Site,
     first_reason,
     moment,
     picture_block,
@@ -60,7 +67,7 @@ def is_wordpress_export(data: bytes) -> bool:
     return b"wordpress.org/export/" in data[:20_000].replace(b"\0", b"")
 
 
-def read_wordpress(data: bytes) -> Site:
+def read_wordpress(data: bytes) -> Contents:
     check_count(data.count(b"<item>"), MAX_POSTS, "posts, pages and attachments")
     check_count(data.count(b"<"), _MOST_TAGS, "tags")
     # WordPress copies control characters into its XML, and plugins print empty lines before it.
@@ -98,8 +105,8 @@ class _Export:
         for upload in uploads:
             self._attached[_value(upload, "post_parent")].append(upload)
 
-    def read(self) -> Site:
-        site = Site()
+    def read(self) -> Contents:
+        site = Contents()
         for item in self._items:
             title = _plain(_value(item, "title"))
             kind, content = _value(item, "post_type"), _encoded(item, "content")
@@ -126,11 +133,17 @@ class _Export:
                 check_html(content.encode())
                 html = self._html(item, content, site.left_out)
                 if _plain(html) or "<img" in html:
-                    site.posts.append(self._post(item, title, html))
+                    site.poems.append(self._post(item, title, html))
                 else:
                     site.left_out.append(LeftOut("Posts with no text", f"{title} {html}".strip()))
             except FormatError as error:
                 site.problems.append(f"{title or _value(item, 'link')}: {error}")
+        unknown = {e.post.categories[-1] for e in site.poems if e.post and e.set_aside}
+        site.remarks = [
+            f"Posts of the type “{each}” may not have been public, and are left out. "
+            "To import them, choose that as a category of poems."
+            for each in sorted(unknown)
+        ]
         return site
 
     def _post(self, item: Any, title: str, html: str) -> ImportedPoem:

@@ -8,6 +8,7 @@ from xml.parsers import expat
 import regex
 from lxml import etree
 
+from poems.formats.archives import xml_parser
 from poems.formats.decoding import decode
 from poems.formats.imported import MAX_FILE_BYTES, FormatError
 from poems.formats.tei.building import XML, Element
@@ -41,14 +42,8 @@ def parse_xml(data: bytes) -> tuple[Element, list[str]]:
     most = body.count("<") - body.count("</") - body.count("<!")
     if most > MAX_ELEMENTS and next(islice(_START_TAG.finditer(body), MAX_ELEMENTS, None), None):
         raise FormatError(f"It has more than {MAX_ELEMENTS:,} elements. Import it in parts.")
-    parser = etree.XMLParser(
-        resolve_entities=False,
-        no_network=True,
-        collect_ids=False,
-        huge_tree=True,  # The limits here name their cause, as libxml2's do not.
-        remove_comments=True,
-        remove_pis=True,
-    )
+    # The limits here name their cause, as libxml2's do not.
+    parser = xml_parser(collect_ids=False, huge_tree=True)
     try:
         root = etree.fromstring(body.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:

@@ -1,10 +1,11 @@
 """The poems of a TEI file, P5 or P4, valid or not."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import regex
 
-from poems.formats.imported import MAX_POEMS_IN_A_FILE, FormatError, ImportedPoem
+from poems.formats.front_matter import language_tag
+from poems.formats.imported import MAX_POEMS_IN_A_FILE, Contents, FormatError, ImportedPoem
 from poems.formats.tei.base_walk import BaseWalk
 from poems.formats.tei.building import XML, Element
 from poems.formats.tei.header import TITLE_ORIGINS
@@ -30,7 +31,6 @@ _POEM = regex.compile(
     r"poem[ae]?|po[eè]me|poesia|gedicht|son+et+o?|ode|elegy|song|ballad|hymn|carmen|epigram|lyric",
     regex.IGNORECASE,
 )
-_TAG = regex.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8}){0,3}")
 _UNKEPT = {
     ".//graphic": "images",
     ".//include": "XInclude references",
@@ -41,20 +41,13 @@ _UNKEPT = {
 }
 
 
-@dataclass
-class TeiFile:
-    poems: list[ImportedPoem] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-
-
-def read_tei(data: bytes, split: bool = True, base: str = "") -> TeiFile:
+def read_tei(data: bytes, split: bool = True, base: str = "") -> Contents:
     """`base` is the siglum of the witness to follow where an `app` has no lemma."""
     root, unknown = parse_xml(data)
     documents = [each for each in root.iter(*_ROOTS) if each.find("text") is not None]
     if not documents:
         raise FormatError(f"It is not TEI: its root is <{root.tag}>, and it has no TEI text.")
-    result, allowance = TeiFile(), Allowance()
+    result, allowance = Contents(), Allowance()
     if unknown:
         names = ", ".join(f"&{name};" for name in unknown[:10])
         result.remarks.append(f"Entities that the file does not define were left out: {names}")
@@ -248,13 +241,13 @@ class _PoemReader:
         holders = [each for each in (line, *line.iterancestors()) if each.tag not in _ROOTS]
         tags = [each.get(f"{XML}lang") or each.get("lang") for each in holders]
         tags += [each.get("ident") or each.get("id") for each in document.iter("language")]
-        tags = [tag[:3].lower() + tag[3:] for tag in (*tags, document.get(f"{XML}lang")) if tag]
+        languages = (language_tag(tag) for tag in (*tags, document.get(f"{XML}lang")) if tag)
         sources = ["bibl[@type='copy-text']"]
         if not self._source.is_ours:
             sources += ["bibl", "biblStruct", "msDesc/msIdentifier"]
         is_unstated = document.find("teiHeader//availability[@status='unknown']") is not None
         return Particulars(
-            language=next((tag for tag in tags if tag and _TAG.fullmatch(tag)), ""),
+            language=next(filter(None, languages), ""),
             source=self._header(*(f"sourceDesc/{path}" for path in sources)),
             rights="" if is_unstated and self._source.is_ours else self._header("availability"),
             date=self._header("creation/date"),
