@@ -40,7 +40,8 @@ def start_import(intake: Intake, name: str, user: Any, remember: bool = True) ->
     for source, found in groupby(intake.pieces, key=lambda each: each[0]):
         poems = [each for _, each in found]
         # A file in which a post has become private, or public, is another file.
-        file_key = digest(*(import_key(e) + ("draft" if e.is_draft else "") for e in poems))
+        hidden = (each.post.why_draft + each.set_aside if each.post else "" for each in poems)
+        file_key = digest(*(import_key(e) + why for e, why in zip(poems, hidden, strict=True)))
         earlier = _as_last_imported(file_key) if remember else []
         if earlier:
             batch.remarks.append(f"{source} was imported before, and is shown as it was left then.")

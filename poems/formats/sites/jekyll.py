@@ -107,7 +107,7 @@ class Jekyll:
 
     def _kind(self, path: str) -> str:
         """The collection that a file is in."""
-        folders = PurePosixPath(path).parts[:-1]
+        folders = PurePosixPath(path.removeprefix(self._source)).parts[:-1]
         own = (each for each in folders if each.startswith("_") and not self._includes(each))
         return next(own, "_pages")[1:]
 

@@ -133,10 +133,10 @@ def _seems_a_poem(text: str, html: str, named: str) -> bool:
 
 def as_category(found: ImportedPoem, category: str, is_poem: bool) -> ImportedPoem:
     """Make a post in that category a poem or an essay. Naming its unknown type takes it back."""
-    names = [each.casefold() for each in found.post.categories] if found.post else []
-    if found.set_aside == UNKNOWN_TYPE and category.casefold() == names[-1]:
+    names = found.post.categories if found.post else []
+    if found.set_aside == UNKNOWN_TYPE and category == names[0]:
         found = replace(found, set_aside="")
-    return as_kind(found, is_poem) if category.casefold() in names else found
+    return as_kind(found, is_poem) if category.casefold() in map(str.casefold, names) else found
 
 
 def as_kind(found: ImportedPoem, is_poem: bool) -> ImportedPoem:

@@ -138,7 +138,7 @@ class _Export:
                     site.left_out.append(LeftOut("Posts with no text", f"{title} {html}".strip()))
             except FormatError as error:
                 site.problems.append(f"{title or _value(item, 'link')}: {error}")
-        unknown = {e.post.categories[-1] for e in site.poems if e.post and e.set_aside}
+        unknown = {e.post.categories[0] for e in site.poems if e.post and e.set_aside}
         site.remarks = [
             f"Posts of the type “{each}” may not have been public, and are left out. "
             "To import them, choose that as a category of poems."
@@ -159,8 +159,8 @@ class _Export:
             published_at=date.isoformat() if date else "",
             slug=unquote(_value(item, "post_name")),
             summary=_plain(_encoded(item, "excerpt")),
-            categories=terms.pop("category", [])
-            + ([] if kind in ("post", "") else ["Pages" if kind == "page" else kind]),
+            categories=([] if kind in ("post", "") else ["Pages" if kind == "page" else kind])
+            + terms.pop("category", []),
             tags=[
                 name
                 for domain, names in terms.items()

@@ -147,7 +147,7 @@ def test_the_command_imports_an_unknown_type_only_by_its_name(command):
 
 
 def test_ticking_an_unknown_type_takes_its_posts_back(moderator):
-    preview = Preview(moderator, TYPES).do("poems-in Poetry")
+    preview = Preview(moderator, TYPES).do("poems-in Poetry").do("poems-in Work")
     assert [
         each.poems for each in preview.page.context["outline"].categories if each.name == "work"
     ] == [0]

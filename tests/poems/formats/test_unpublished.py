@@ -93,6 +93,7 @@ JEKYLL = [
     ("collections_dir: all", f"all/{POST}", "", ""),
     ("collections_dir: all", POST, "", "_posts"),
     ("source: src", f"src/{POST}", "", ""),
+    ("source: _src", f"_src/{POST}", "", ""),
     ("source: src", "notes/ash.md", "", "source"),
     ("exclude: [wip/]", "wip/ash.md", "", "exclude"),
     ("exclude: [wip/]", "wiped/ash.md", "", ""),
