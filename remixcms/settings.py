@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "poems.serving.content_policy.content_security_policy",
     "remixcms.middleware.StorageErrors",
     "remixcms.middleware.admin_time_zone",
+    "remixcms.admin_gate.AdminGate",
     "remixcms.throttle.LoginThrottle",
     "poems.serving.old_addresses.redirect_by_query",
     "poems.serving.old_addresses.OldAddresses",

@@ -1,6 +1,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.contrib import messages
+from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.urls import include, path, reverse
 from wagtail import hooks
 from wagtail.admin.menu import MenuItem
@@ -31,3 +34,9 @@ def start_item(page: Any, user: Any, **_: Any) -> Iterator[ListingItem]:
     if page.specific_class is PoemPage and page.permissions_for_user(user).can_edit():
         address = f"{reverse('loom:start')}?poem={page.pk}"
         yield ListingItem("Start a loom from it", address, icon_name=ICON, priority=6)
+
+
+@hooks.register("before_delete_user")
+def warn_of_private_work(request: HttpRequest, _user: Any) -> None:
+    if request.method == "GET":
+        messages.warning(request, render_to_string("wagtailusers/lost_with_user.html"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -138,8 +139,5 @@ def nameable(user: Any, pages: Any) -> Any:
         return pages
     allowed = page_permission_policy.explorable_instances(user).values("pk")
     public = only_public(Page.objects).values("pk")
-    return pages.filter(
-        pk__in=(Page.objects.filter(pk__in=allowed) | Page.objects.filter(pk__in=public)).values(
-            "pk"
-        )
-    )
+    either = Page.objects.filter(Q(pk__in=allowed) | Q(pk__in=public))
+    return pages.filter(pk__in=either.values("pk"))

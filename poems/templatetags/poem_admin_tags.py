@@ -4,6 +4,7 @@ from django import template
 from wagtail.models import Page
 
 from poems.models import CitedVersion, ReaderSelection
+from poems.models.own_page import plans_awaiting
 
 register = template.Library()
 
@@ -22,6 +23,9 @@ def aliases_of(page: Page) -> int:
     """Wagtail unpublishes a page's aliases when it deletes the page."""
     aliases = Page.objects.live().filter(alias_of__path__startswith=page.path)
     return int(aliases.exclude(path__startswith=page.path).count())
+
+
+register.simple_tag(plans_awaiting)
 
 
 @register.simple_tag(takes_context=True)

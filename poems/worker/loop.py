@@ -37,14 +37,13 @@ def start_duties(worker: str, others: Iterable[Duty] = ()) -> Callable[[], None]
     stopping = threading.Event()
 
     def repeat(seconds: float, duty: Callable[[], object]) -> None:
+        name = getattr(duty, "func", duty).__name__
         while not stopping.is_set():
             try:
                 close_old_connections()
                 duty()
             except Exception as error:  # The database may be away for a while.
-                logger.warning(
-                    "A worker's duty failed (%s): %s", getattr(duty, "func", duty).__name__, error
-                )
+                logger.warning("A worker's duty failed (%s): %s", name, error)
             stopping.wait(seconds)
         connection.close()
 

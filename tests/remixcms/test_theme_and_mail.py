@@ -82,6 +82,21 @@ def test_mail_has_its_sender_and_links_to_the_port_in_use(site, client, settings
     assert all("http://127.0.0.1:8123/admin/" in each.body for each in mailoutbox)
 
 
+RESET = """
+from django.contrib.auth.models import User
+from django.test import Client
+User.objects.create_superuser("editor", "editor@example.org", "a password")
+client = Client(HTTP_HOST="localhost")
+print(client.post("/admin/password_reset/", {"email": "editor@example.org"}).status_code)
+"""
+
+
+def test_a_public_site_with_no_mail_server_logs_no_link_that_resets_a_password(installation):
+    installation.environment["REMIXCMS_URL"] = "http://poems.example.org"
+    result = installation.run("shell", "-v0", "-c", RESET)
+    assert (result.stdout, "confirm" in result.stderr) == ("404\n", False)
+
+
 def test_a_silent_mail_server_is_given_up_on_and_named(site, settings, caplog):
     editors = [User.objects.create_user(name, f"{name}@example.org") for name in "ab"]
     with socket.create_server(("127.0.0.1", 0)) as silent:

@@ -13,6 +13,7 @@ from poems.loom.models import Loom
 from poems.loom.tools import MAX_PROMPT, TOOLS
 from poems.models import PoemPage
 from poems.models.fields import VerseFormField, validate_verse
+from poems.serving.access import nameable
 from scoring.recipe import digest
 
 _SAVED_REMIX = regex.compile(r"(?:^|/r/)([0-9a-f]{16})(?:[/?#]|$)")
@@ -22,13 +23,23 @@ def _title(**options: Any) -> forms.CharField:
     return forms.CharField(max_length=255, validators=[validate_verse], **options)
 
 
+class PoemChooser(AdminPageChooser):
+    """It shows the title of whatever page's number it is sent, so it must know who asks."""
+
+    user: Any
+
+    def get_instance(self, value: Any) -> Any:
+        page = super().get_instance(value)
+        return page and nameable(self.user, PoemPage.objects.filter(pk=page.pk)).first()
+
+
 class StartForm(forms.Form):
     title = _title(required=False)
     poem = forms.ModelChoiceField(
         PoemPage.objects.all(),
         required=False,
         label="Start from a poem",
-        widget=AdminPageChooser(target_models=[PoemPage]),
+        widget=PoemChooser(target_models=[PoemPage]),
         help_text="Its words stay marked as the poet’s. The page itself is never changed.",
     )
     remix = forms.CharField(
@@ -37,6 +48,10 @@ class StartForm(forms.Form):
         label="Or from a saved remix",
         help_text="Paste its address. Leave both empty for a blank loom.",
     )
+
+    def __init__(self, user: Any, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["poem"].widget.user = user
 
     def clean_remix(self) -> str:
         given = self.cleaned_data["remix"]

@@ -72,7 +72,7 @@ def heading(title: str, loom: Loom | None = None) -> dict[str, Any]:
 def start(request: HttpRequest) -> HttpResponse:
     poem = request.GET.get("poem", "")
     initial = {"poem": int(poem)} if poem.isascii() and poem.isdigit() and len(poem) < 10 else {}
-    form = StartForm(_posted(request), initial=initial)
+    form = StartForm(request.user, _posted(request), initial=initial)
     if form.is_valid():
         try:
             return redirect(_started(request, **form.cleaned_data))

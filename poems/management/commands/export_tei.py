@@ -8,6 +8,7 @@ from poems.formats.tei.writer import write_corpus
 from poems.management.addresses import last_part, page_at
 from poems.management.base import SiteCommand
 from poems.models import CollectionPage, PoemPage, ReaderSelection, SiteSettings
+from poems.models.public import only_public
 from poems.rendering.exports import layers_named
 from poems.serving.editions import draft_edition, page_edition, selection_edition
 from poems.serving.poem import ServedPoem
@@ -63,7 +64,9 @@ def _find(address: str | None, drafts: bool) -> tuple[str | None, list[Edition]]
     if drafts:
         editions = [draft_edition(each.get_latest_revision_as_object()) for each in poems]
     else:
-        editions = [page_edition(ServedPoem(each)) for each in poems if each.live]
+        shown = only_public(PoemPage.objects) if title else PoemPage.objects.live()
+        ids = set(shown.values_list("pk", flat=True))
+        editions = [page_edition(ServedPoem(each)) for each in poems if each.pk in ids]
     if not editions:
         hint = " Add --drafts for what is not published." if poems else ""
         raise CommandError(f"There is no published poem to export.{hint}")
