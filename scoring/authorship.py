@@ -11,6 +11,7 @@ import regex
 from scoring.document import Document, all_menus
 
 PERSON, MODEL, UNKNOWN = "person", "model", "unknown"
+MODEL_BYLINE = "A language model"
 
 _LINE = regex.compile(r".+")
 _WORD = regex.compile(r"\w+|\S")
@@ -31,6 +32,18 @@ class Authorship(TypedDict, total=False):
 
     text: str
     spans: list[Span]
+    byline: str
+    """One which tells readers that a model wrote the whole text, as a sample poem's does."""
+
+
+def all_by_a_model(text: str) -> Authorship:
+    spans = spans_of([(MODEL, "")] * len(text))
+    return {"text": text, "spans": spans, "byline": MODEL_BYLINE}
+
+
+def spans_to_mark(recorded: Authorship, text: str, byline: str) -> list[Span]:
+    """Return the spans that a page shows: none while its byline says who wrote the text."""
+    return [] if recorded.get("byline") == byline else carried_over(recorded, text)
 
 
 def carried_over(recorded: Authorship, text: str) -> list[Span]:
@@ -47,7 +60,10 @@ def carried_over(recorded: Authorship, text: str) -> list[Span]:
         new[target : target + length] = old[source : source + length]
     for gap in regex.finditer(r"(?<=\S)\s+", text):  # A space has the previous word's author.
         new[gap.start() : gap.end()] = [new[gap.start() - 1]] * len(gap[0])
-    return spans_of(new)
+    spans = spans_of(new)
+    # A poem that was typed over a sample shares a few common words with it, and is not its edit.
+    shared = (text[span["start"] : span["end"]].split() for span in spans if span["by"] == MODEL)
+    return [] if "byline" in recorded and all(len(words) < 3 for words in shared) else spans
 
 
 def label_writers(document: Document, spans: Iterable[Span]) -> None:

@@ -56,11 +56,11 @@ def _proposing(recipe: dict[str, Any]) -> str:
     helper = ""
     if "masked_model" in recipe:
         helper = f" and by {recipe['masked_model']} (revision {recipe['masked_revision'][:12]})"
-    others = "; any other word’s options, each as the one change" if recipe["pipeline"] > 1 else ""
     return (
         f"Alternatives were proposed by that model{helper}, and filtered by a word list (pipeline "
         f"{recipe['pipeline']}, {recipe['budget']} budget). Every combination of the options of up "
-        f"to {recipe['positions']} words a passage was scored{others}."
+        f"to {recipe['positions']} words a passage was scored; the options of any other "
+        "menu, each as the one change."
     )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from scoring.text import checksum
@@ -72,11 +72,12 @@ class Request:
 
     @property
     def key(self) -> str:
-        return digest({**self.to_json(), "text": self.checksum})
+        """Unset fields do not count: a result stores no request from which to make a new key."""
+        asked = {name: value for name, value in vars(self).items() if value}
+        return digest({**asked, "text": self.checksum})
 
     def to_json(self) -> dict[str, Any]:
-        # Unset fields are left out, so that a field added later changes no stored key.
-        return {name: value for name, value in vars(self).items() if value}
+        return asdict(self)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Request":

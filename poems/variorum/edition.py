@@ -88,8 +88,8 @@ class Particulars:
     """The edition's own, as `numbering.py` reads them; empty if they count from 1."""
 
     def to_json(self) -> dict[str, Any]:
-        """A cited version's address is a digest of this, so an unused newer field is left out."""
-        return {name: each for name, each in asdict(self).items() if each or name != "line_numbers"}
+        """Cited versions store this, so a new field needs a migration of their content and keys."""
+        return asdict(self)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Particulars":

@@ -12,7 +12,7 @@ from poems.serving.cache import announce_change
 from poems.worker.kinds import JobUnderWay
 from poems.worker.slices import work_for
 from scoring.recipe import digest
-from scoring.stall_map.figures import Piece, total
+from scoring.stall_map.figures import total
 from scoring.text import checksum
 
 if TYPE_CHECKING:
@@ -29,9 +29,7 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
         recipe_key=digest(mapper.recipe),
         defaults={"recipe": mapper.recipe},
     )
-    # The first release's sections have fewer figures for each piece, and are made again.
-    whole = stall_map.sections.filter(**{f"pieces__0__{Piece._fields.index('tokens')}__gte": 0})
-    reached = whole.values_list("end", flat=True).last() or 0
+    reached = stall_map.sections.filter(is_outdated=False).values_list("end", flat=True).last() or 0
     while reached < len(text):
         work = mapper.section_at(reached)
         try:
@@ -44,7 +42,7 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
         MapSection.objects.bulk_create(
             [MapSection(stall_map=stall_map, **fields)],
             update_conflicts=True,
-            update_fields=["pieces", "tokens", "tally"],
+            update_fields=["pieces", "tokens", "tally", "is_outdated"],
             unique_fields=["stall_map", "start"],
         )
         reached = section.end

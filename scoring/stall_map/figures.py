@@ -41,8 +41,8 @@ class Token(NamedTuple):
     """At each of `TEMPERATURES`, the log of the sum over the vocabulary of p to the 1/T."""
     ahead: list[float]
     """At each temperature, the probability of all the tokens that are likelier than this one."""
-    entropy: float | None = None
-    """Of the prediction at this token, in nats. Maps of the first release lack it."""
+    entropy: float | None
+    """Of the prediction at this token, in nats. None where it was not measured."""
 
 
 class Piece(NamedTuple):
@@ -56,15 +56,15 @@ class Piece(NamedTuple):
     """Both are None for a piece that nothing at all precedes."""
     acceptance: float | None
     """None where the models' tokenizers differ."""
-    # The rest are the target's, and maps of the first release lack them.
-    token_surprisal: float | None = None
+    # The rest are the target's, and are None where they were not measured.
+    token_surprisal: float | None
     """The plain sum over its tokens."""
-    rank: int | None = None
-    entropy: float | None = None
+    rank: int | None
+    entropy: float | None
     """Both are those of its first token."""
-    tokens: float | None = None
+    tokens: float | None
     """How many it has. One that it shares counts in part."""
-    accepted: float | None = None
+    accepted: float | None
     """The sum of its tokens' acceptances."""
 
     def figure(self, measure: str) -> float | None:

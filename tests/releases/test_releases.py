@@ -13,6 +13,9 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from poems.variorum.edition import Particulars
+from scoring.recipe import Request
+from scoring.stall_map.figures import Piece, Token
 from tests.processes import Installation
 
 HERE = Path(__file__).parent
@@ -21,16 +24,41 @@ RELEASES = sorted(path.stem for path in HERE.glob("*.json"))
 MAY_CHANGE = ("django_migrations", "sqlite_", "poems_generation", "wagtailsearch_", "poems_worker")
 # A running job's preview of its menus, which the job makes again.
 DROPPED = {("poems_job", "menus")}
+# Columns of JSON that migrations complete, each with what a stored value must become.
+COMPLETED = {
+    ("poems_mapsection", "pieces"): lambda pieces: with_nulls(pieces, Piece),
+    ("poems_mapsection", "tokens"): lambda tokens: {
+        model: with_nulls(rows, Token) for model, rows in tokens.items()
+    },
+    ("poems_citedversion", "content"): lambda content: (
+        content | {"about": Particulars().to_json() | content["about"]}
+    ),
+    ("poems_job", "request"): lambda asked: (
+        Request("").to_json() | asked if "language" in asked else asked
+    ),
+}
 VISIT = """
 import json
 from django.contrib.auth.models import User
 from django.test import Client
+from django.urls import reverse
 client = Client(HTTP_HOST="localhost")
 client.force_login(User.objects.get())
 for address, words in json.load(open(EXPECTED)).items():
     content = client.get(address).getvalue().decode()
     assert all(word in content for word in words), address
+from poems.models import CitedVersion, Job, ModelProposal, PoemPage
 from tests.pages import make_poem
+for version in CitedVersion.objects.all():
+    address = version.get_absolute_url()
+    assert client.get(address).status_code == 200
+    assert "It has changed since" not in client.get(address).text
+    assert address in client.get(f"{version.page.url}variorum/").text
+    assert client.post(reverse("cite", args=[version.key, version.page_id])).url == f"{address}#cite"
+for job in Job.objects.filter(kind=Job.SCORING):
+    assert job.request_key == job.scoring_request.key
+for page in PoemPage.objects.filter(remix_enabled=True):
+    assert ModelProposal.objects.filter(request_key=page.scoring_request.key).exists()
 print(make_poem("Written since", "New").url)
 """
 
@@ -52,8 +80,19 @@ def assert_shows_all(installation, name):
     assert succeeds(installation, "shell", "-v0", "-c", script) == "/poems/new/\n"
 
 
+def with_nulls(rows, kind):
+    return [row + [None] * (len(kind._fields) - len(row)) for row in rows]
+
+
+def comparable(table, column, value, is_migrated):
+    if complete := COMPLETED.get((table, column.strip('"'))):
+        value = json.loads(value)
+        return json.dumps(value if is_migrated else complete(value), sort_keys=True)
+    return value
+
+
 def rows_of(installation, like=None):
-    """Every table's rows, in the columns that it has in `like`."""
+    """Every table's rows as they should be after migrating, or as they are in `like`'s columns."""
     with closing(sqlite3.connect(installation.home / "db.sqlite3")) as database:
         names = [
             name
@@ -70,7 +109,14 @@ def rows_of(installation, like=None):
                     if (name, row[1]) not in DROPPED
                 )
             )
-            found[name] = columns, set(database.execute(f"SELECT {columns} FROM {name}"))
+            rows = {
+                tuple(
+                    comparable(name, column, value, is_migrated=bool(like))
+                    for column, value in zip(columns.split(", "), row, strict=True)
+                )
+                for row in database.execute(f"SELECT {columns} FROM {name}")
+            }
+            found[name] = columns, rows
         return found
 
 
@@ -81,6 +127,11 @@ def test_a_released_database_opens_whole(name, tmp_path):
     succeeds(installation, "prune", "--dry-run")
     after = rows_of(installation, like=before)
     assert [table for table in before if not before[table][1] <= after[table][1]] == []
+    with closing(sqlite3.connect(installation.home / "db.sqlite3")) as database:
+        for is_outdated, rank in database.execute(
+            "SELECT is_outdated, json_extract(pieces, '$[0][7]') FROM poems_mapsection"
+        ):
+            assert is_outdated == (rank is None)
     assert_shows_all(installation, name)
 
 
@@ -131,8 +182,9 @@ def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
         assert "There is a site here already" in target.run("restore", backup).stderr
 
 
-def test_a_backup_of_an_earlier_release_is_restored_and_then_migrated(tmp_path):
-    succeeds(opened(RELEASES[0], tmp_path / "source"), "backup", backup := tmp_path / "old.zip")
+@pytest.mark.parametrize("name", RELEASES[:2])
+def test_a_backup_of_an_earlier_release_is_restored_and_then_migrated(name, tmp_path):
+    succeeds(opened(name, tmp_path / "source"), "backup", backup := tmp_path / "old.zip")
     shutil.copy(backup, cut := tmp_path / "cut.zip")
     os.truncate(cut, backup.stat().st_size // 2)
     with new_database() as variables:
@@ -144,7 +196,7 @@ def test_a_backup_of_an_earlier_release_is_restored_and_then_migrated(tmp_path):
             "not a whole backup" in refusal.stderr,
         ) == (1, 1, True)
         succeeds(target, "restore", backup)
-        assert_shows_all(target, RELEASES[0])
+        assert_shows_all(target, name)
 
 
 WISHES = """

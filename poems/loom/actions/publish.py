@@ -15,11 +15,9 @@ from poems.loom.errors import LoomError
 from poems.loom.models import Loom, WalkIndexPage, WalkPage
 from poems.loom.provenance import authorship_of
 from poems.loom.runs import READER, Run, Runs, joined, placed
-from poems.loom.samples import credited, sample_authorship
 from poems.loom.tree import Node, Tree, strung
 from poems.models import HomePage, PoemIndexPage, PoemPage
 from poems.models.consent import Bar
-from scoring.authorship import Authorship
 from scoring.language.guess import guess_language
 from scoring.markup import parse
 from scoring.text import MAX_CHARACTERS, normalise, validate
@@ -42,7 +40,6 @@ def publish_poem(loom: Loom, user: Any, seen: int, path: Sequence[int], title: s
     with changing(loom, user, "", seen, read=path) as tree:
         typed, runs = text_of_path(tree, path)
         Barred(loom).refuse_in(typed, runs)
-        runs = credited(_sample_of(loom), typed, runs)
         selected = [
             f"“{typed[at : at + run.length]}”" for at, run in placed(runs) if run.by == READER
         ]
@@ -70,10 +67,10 @@ def publish_walk(loom: Loom, user: Any, seen: int, title: str) -> WalkPage:
         if not any(node.text.strip() for node in canon):
             raise LoomError("No text is canonical yet. Mark the last node of each branch to keep.")
         keys = {node.key for node in canon}
-        barred, sample = Barred(loom), _sample_of(loom)
+        barred = Barred(loom)
         for node in canon:
             barred.refuse_in(node.text, node.runs)
-        nodes = [_for_readers(node, keys, sample).to_json() for node in canon]
+        nodes = [_for_readers(node, keys).to_json() for node in canon]
         if loom.walk:
             lock = loom.walk.get_lock()
             if not loom.walk.permissions_for_user(user).can_edit() or (
@@ -101,16 +98,10 @@ def publish_walk(loom: Loom, user: Any, seen: int, title: str) -> WalkPage:
     return page
 
 
-def _sample_of(loom: Loom) -> Authorship:
-    """A stored loom may still credit a poet with the sample that it was started from."""
-    return sample_authorship(loom.source) if loom.source else {}
-
-
-def _for_readers(node: Node, canon: set[int], sample: Authorship) -> Node:
-    runs = credited(sample, node.text, node.runs)
+def _for_readers(node: Node, canon: set[int]) -> Node:
     return replace(
         Node(node.key, node.parent, node.order, node.text),
-        runs=joined(Run(run.length, run.by, run.model) for run in runs),
+        runs=joined(Run(run.length, run.by, run.model) for run in node.runs),
         links=tuple(link for link in node.links if link in canon),
     )
 

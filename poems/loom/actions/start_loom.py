@@ -13,11 +13,10 @@ from poems.loom.memory import SLOT
 from poems.loom.models import Loom, lets_model_in
 from poems.loom.provenance import runs_of
 from poems.loom.runs import POET, READER, Run
-from poems.loom.samples import credited, sample_authorship
 from poems.loom.tools import MAX_PROMPT, TOOLS
 from poems.loom.tree import Tree
 from poems.models import PoemPage, ReaderSelection
-from scoring.authorship import carried_over
+from scoring.authorship import MODEL_BYLINE, carried_over
 from scoring.document import MODEL, Document, all_menus
 from scoring.markup import parse
 from scoring.selection import published_choice
@@ -84,10 +83,9 @@ def refuse_if_barred(page: PoemPage) -> None:
 def _tree_of(page: PoemPage, typed: str) -> Tree:
     refuse_if_barred(page)
     spans = carried_over(page.authorship, parse(typed).text)
+    writer = MODEL if not page.authorship and page.particulars.poets == (MODEL_BYLINE,) else POET
     tree = Tree()
-    tree.add(
-        None, text=typed, runs=credited(sample_authorship(page), typed, runs_of(typed, spans, POET))
-    )
+    tree.add(None, text=typed, runs=runs_of(typed, spans, writer))
     return tree
 
 

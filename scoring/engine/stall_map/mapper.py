@@ -113,7 +113,7 @@ class Mapper:
         ):
             place = start + segment.start, start + segment.end, segment.kind
             if place[0] < unpredicted:
-                pieces.append(Piece(*place, None, None, None))
+                pieces.append(Piece(*place, None, None, None, None, None, None, None, None))
                 continue
             tokens = [(target.tokens[at], part) for at, part in owned]
             judged = [(acceptances[at], part) for at, part in owned if acceptances]

@@ -1,23 +1,17 @@
 """From a page to a loom, and from a loom to a page."""
 
-from dataclasses import replace
-
 import lxml.html
 import pytest
 from django.test import Client
 from wagtail.models import PageViewRestriction
 
-from poems.actions.add_samples import SAMPLES
-from poems.actions.import_poem import import_poem
-from poems.formats.books.splitting import read_text
+from poems.actions.add_samples import add_samples
 from poems.loom import shaping
-from poems.loom.actions.start_loom import start_loom
 from poems.loom.models import Loom, WalkPage
-from poems.loom.tree import Tree
 from poems.loom.walking import MAX_CHOICES, walk
 from poems.models import PoemPage, ReaderSelection, SiteSettings, Withdrawal
 from tests.pages import TEXT, edit, give_table, make_poem
-from tests.poems.loom.trees import Tab, by, forked, stretches
+from tests.poems.loom.trees import Tab, forked, stretches
 
 
 def start(client, **fields):
@@ -163,20 +157,21 @@ def test_a_cycle_is_walked_one_round_at_a_time_and_not_for_ever():
 
 
 def test_a_loom_from_a_sample_publishes_the_models_lines_as_the_models(tab):
-    sample = read_text((SAMPLES / "low-water.txt").read_text(encoding="utf-8"))
-    page = import_poem(replace(sample, poet="A language model"), publish=True)
-    page = edit(page, published_text=f"My own line\n{sample.text}")
-    fresh = started(tab.client, poem=page.pk)
-    assert stretches(fresh.tree, 1) == [("My own line\n", "poet"), (sample.text, "model")]
-    # A loom that is already stored may credit the whole text to a poet.
-    tree = Tree()
-    tree.add(None, text=page.published_text, runs=by("poet", page.published_text)[1])
-    for each in (fresh, Tab(tab.client, start_loom(tab.client.user, "Old", tree, source=page))):
-        each.do("publish", form="poem", path=[1])
-        assert disclosed(PoemPage.objects.latest("id")) == [
-            ("My own line\n", "person", None),
-            (sample.text, "model", None),
-        ]
+    add_samples()
+    sample = PoemPage.objects.get(title="Low Water")
+    page = edit(sample, published_text=f"My own line\n{sample.text}")
+    loom = started(tab.client, poem=page.pk)
+    assert stretches(loom.tree, 1) == [("My own line\n", "poet"), (sample.text, "model")]
+    loom.do("publish", form="poem", path=[1])
+    assert disclosed(PoemPage.objects.latest("id")) == [
+        ("My own line\n", "person", None),
+        (sample.text, "model", None),
+    ]
+
+
+def test_any_poem_under_the_samples_byline_starts_a_loom_as_the_models(tab):
+    page = make_poem("Cold rain", "Typed again", poet="A language model")
+    assert stretches(started(tab.client, poem=page.pk).tree, 1) == [("Cold rain", "model")]
 
 
 def test_a_word_that_is_vetoed_or_blocked_later_is_not_published(tab, remix):

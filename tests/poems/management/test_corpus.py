@@ -138,11 +138,10 @@ def test_a_table_of_many_has_only_what_readers_may_have(mapped, client):
     assert titles(client.get("/words.csv").content) == set()
 
 
-def test_a_map_of_the_first_release_downloads_and_gains_its_figures_when_mapped_again(
-    mapped, client
-):
+def test_an_outdated_map_downloads_and_gains_its_figures_when_mapped_again(mapped, client):
     page = mapped("Cold rain", "Old")
-    MapSection.objects.update(pieces=[each[:6] for each in MapSection.objects.get().pieces])
+    pieces = [each[:6] + [None] * 5 for each in MapSection.objects.get().pieces]
+    MapSection.objects.update(pieces=pieces, is_outdated=True)
 
     def entropy():
         return rows_of(client.get(f"{page.url}stalls/?format=csv").content)[0]["entropy"]
@@ -151,3 +150,4 @@ def test_a_map_of_the_first_release_downloads_and_gains_its_figures_when_mapped_
     mapped("Cold rain", "Again")
     assert float(entropy()) > 0
     assert StallMap.objects.count() == 1
+    assert not MapSection.objects.get().is_outdated
