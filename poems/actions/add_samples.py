@@ -29,6 +29,8 @@ from poems.models import (
     SiteSettings,
 )
 from poems.models.consent import Consent
+from scoring.authorship import all_by_a_model
+from scoring.markup import parse
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 
@@ -86,6 +88,7 @@ def _add_poems(magazine: dict[str, Any], pictures: dict[str, Image]) -> dict[str
         # The shortest goes first and opens few words, so that there is soon something to try.
         budget = PoemPage.Budget.AUTO if poems else PoemPage.Budget.QUICK
         poem = replace(texts[name], poet=magazine["poet"]["title"])
+        fields["authorship"] = all_by_a_model(parse(poem.text).text)
         poems[name] = import_poem(poem, False, budget=budget, consent=Consent.NOT_NEEDED, **fields)
     return poems
 

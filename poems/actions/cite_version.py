@@ -7,15 +7,15 @@ from wagtail.images.models import Filter, Image, SourceImageIOError
 
 from poems.models import CitedImage, CitedVersion, ModelProposal, PoemPage
 from poems.models.citations import IMAGE_SIZES
-from poems.serving.editions import content_of, version_token
+from poems.serving.editions import content_of, version_key
 
 
 def cite_version(page: PoemPage, proposal: ModelProposal | None) -> CitedVersion:
     """One version makes one row, ever."""
     content = content_of(page)
-    fields = {"page": page, "proposal": proposal, "content": content}
-    token = version_token(page, content, proposal)
-    return CitedVersion.objects.get_or_create(token=token, defaults=fields)[0]
+    key = version_key(page, content, proposal)
+    fields = {"token": key, "proposal": proposal, "content": content}
+    return CitedVersion.objects.get_or_create(page=page, key=key, defaults=fields)[0]
 
 
 def keep_cited_image(image: Image) -> None:

@@ -11,7 +11,7 @@ from poems.actions.steer import save_decision, steerable_words
 from poems.models import Job, PoemPage
 from poems.models.jobs import WAITED_FOR_PRIORITY, JobQuerySet
 from poems.worker.waking import wake_worker
-from scoring.authorship import MODEL, PERSON, hands_of, spans_of
+from scoring.authorship import MODEL, PERSON, carried_over, hands_of, spans_of
 from scoring.composed import find_brackets
 from scoring.document import Menu
 from scoring.errors import TextError
@@ -85,8 +85,8 @@ def keep_words(draft: PoemPage, place: tuple[int, int], words: str, model: str, 
     contents = draft.revisions.order_by("-id").values_list("content", flat=True)[:_LOOKED_BACK]
     if earlier := next((each for each in contents if each["published_text"] == typed), None):
         fields["authorship"] = earlier.get("authorship", {})  # It is only being put back.
-    elif model or draft.authorship:
-        hands = hands_of(draft.authorship_spans, len(before))
+    elif model or draft.authorship_spans:
+        hands = hands_of(carried_over(draft.authorship, before), len(before))
         # Of a phrase, the model wrote only the word that differs.
         same_start, same_end = _unchanged_ends(before[start:end], words) if model else (0, 0)
         written = [(MODEL if model else PERSON, model)] * (len(words) - same_start - same_end)

@@ -11,6 +11,9 @@ class CitedVersion(ImmutableModel):
     """A variorum as it stood when someone cited it."""
 
     token = models.CharField(max_length=20, primary_key=True)
+    """Its address: the key that it had when it was cited."""
+    key = models.CharField(max_length=20)
+    """A digest of the page, the content and the proposal, which tells whether it is current."""
     page = models.ForeignKey("poems.PoemPage", models.CASCADE, related_name="cited_versions")
     proposal = models.ForeignKey(ModelProposal, models.PROTECT, null=True, related_name="citations")
     content = models.JSONField()

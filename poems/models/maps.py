@@ -61,6 +61,8 @@ class MapSection(OffPage, ImmutableModel):
     tally = models.JSONField()
     tokens = models.TextField()
     """JSON, kept as text because a token may be a NUL, which PostgreSQL's JSON cannot hold."""
+    is_outdated = models.BooleanField(default=False)
+    """Set by a migration. It is served, and is made again when its text is next mapped."""
 
     class Meta:
         ordering = ("start",)

@@ -24,7 +24,7 @@ from poems.models.routed import RoutedPageMixin
 from poems.models.search_index import ALPHABETICAL, POEMS, Searched
 from poems.searching.matching import Field, Searchable
 from poems.variorum.edition import Particulars
-from scoring.authorship import Span, carried_over
+from scoring.authorship import Span, spans_to_mark
 from scoring.markup import parse
 
 TRANSLATED_BY = "translated by "
@@ -103,7 +103,7 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, Searched, RemixablePage):
 
     import_key = models.CharField(max_length=64, blank=True, editable=False, db_index=True)
     authorship = models.JSONField(default=dict, blank=True, editable=False)
-    """A `scoring.authorship.Authorship` of the text without marks, for a poem from the Loom."""
+    """A `scoring.authorship.Authorship` of the text without marks, where that was recorded."""
 
     is_renumbered = False
     """Whether the edit form has already moved the line numbers along with the text."""
@@ -217,8 +217,9 @@ class PoemPage(RoutedPageMixin, FinishedToPublish, Searched, RemixablePage):
 
     @property
     def authorship_spans(self) -> list[Span]:
-        """Who wrote each stretch of the text as it now stands, if that was recorded."""
-        return carried_over(self.authorship, self.text)
+        """Who wrote each stretch of the text as it now stands, unless the byline tells all."""
+        recorded = self.authorship
+        return spans_to_mark(recorded, self.text, self.attribution) if recorded else []
 
     @property
     def credits(self) -> list[tuple[str, list[Page]]]:

@@ -9,7 +9,7 @@ from poems.models import CitedVersion, ModelProposal, PoemPage, ReaderSelection
 from poems.models.consent import Bar
 from poems.serving.poem import ServedPoem, brackets_alone
 from poems.variorum.edition import READER, Edition, Particulars
-from scoring.authorship import carried_over
+from scoring.authorship import spans_to_mark
 from scoring.document import MODEL, Document, all_menus, drop_word_menus
 from scoring.markup import parse
 from scoring.recipe import digest
@@ -21,7 +21,7 @@ def content_of(page: PoemPage) -> dict[str, Any]:
     return {**{name: getattr(page, name) for name in names}, "about": page.particulars.to_json()}
 
 
-def version_token(page: PoemPage, content: dict[str, Any], proposal: ModelProposal | None) -> str:
+def version_key(page: PoemPage, content: dict[str, Any], proposal: ModelProposal | None) -> str:
     return digest(str(page.translation_key), page.pk, content, proposal and proposal.pk)[:20]
 
 
@@ -65,8 +65,10 @@ def selection_edition(
     about = replace(
         page.particulars,
         **{name: getattr(snapshot, name) for name in snapshot.PARTICULARS},
-        authorship=tuple(carried_over(snapshot.authorship, document["text"])),
-        composed=not document["recipe"] or document["recipe"].get("composed", False),
+        authorship=tuple(
+            spans_to_mark(snapshot.authorship, document["text"], snapshot.attribution)
+        ),
+        composed=not document["recipe"] or document["recipe"]["composed"],
     )
     if parse(snapshot.published_text).text != page.text:  # They were made for the later text.
         about = replace(about, annotations=(), witnesses=(), line_numbers="")

@@ -23,7 +23,7 @@ from poems.models.citations import IMAGE_SIZES
 from poems.rendering.exports import narrowed_by, refusal
 from poems.rendering.variorum import extant_in, pages_of, side_by_side
 from poems.serving.access import open_poem, open_version
-from poems.serving.editions import cited_edition, content_of, page_edition, version_token
+from poems.serving.editions import cited_edition, content_of, page_edition, version_key
 from poems.serving.media import holder_key
 from poems.serving.poem import ServedPoem
 from poems.serving.static_copy import is_static
@@ -41,7 +41,7 @@ Images = dict[int, dict[str, str]]
 
 def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
     served = ServedPoem(page, request, getattr(request, "is_preview", False))
-    token = "" if served.is_draft else _present_token(served)
+    token = "" if served.is_draft else _present_key(served)
     key = holder_key(request, page)
     images = {
         pk: {size: reverse("picture", args=[key, pk, width]) for size, width in _WIDTHS.items()}
@@ -49,7 +49,7 @@ def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
     }
     context = {
         "token": token,
-        "version": CitedVersion.objects.defer("content").filter(pk=token).first(),
+        "version": CitedVersion.objects.defer("content").filter(page=page, key=token).first(),
         "home": token and page.get_url(request),
     }
     return _render(request, served, page_edition(served), images, context)
@@ -66,7 +66,7 @@ def cited(request: HttpRequest, version: CitedVersion) -> HttpResponse:
     ]
     images = {pk: {size: f"{home}image/{pk}/{size}/" for size in IMAGE_SIZES} for pk in stored}
     context = {"token": version.token, "version": version, "home": home, "is_cited": True}
-    context["is_current"] = version.token == _present_token(served)
+    context["is_current"] = version.key == _present_key(served)
     response = _render(request, served, edition, images, context)
     response["X-Robots-Tag"] = "noindex"
     return response
@@ -78,8 +78,8 @@ def cite(request: HttpRequest, token: str, page_id: str) -> HttpResponse:
     """`token` names the version that the reader was looking at."""
     page = open_poem(request, get_object_or_404(PoemPage, pk=page_id))
     served = ServedPoem(page, request)
-    if token == _present_token(served):
-        cite_version(page, served.remix.proposal)
+    if token == _present_key(served):
+        token = cite_version(page, served.remix.proposal).token
     elif not page.cited_versions.filter(pk=token).exists():
         return redirect(f"{page.get_url(request)}variorum/?changed=1#cite")
     return redirect(reverse("cited_version", args=[token]) + "#cite")
@@ -97,8 +97,8 @@ def witness_image(request: HttpRequest, token: str, image_id: str, size: str) ->
     return rendition_response(request, image, IMAGE_SIZES[size], "jpeg")
 
 
-def _present_token(served: ServedPoem) -> str:
-    return version_token(served.page, content_of(served.page), served.remix.proposal)
+def _present_key(served: ServedPoem) -> str:
+    return version_key(served.page, content_of(served.page), served.remix.proposal)
 
 
 def _render(

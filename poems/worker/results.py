@@ -35,7 +35,7 @@ def store_proposal(request_key: str, document: Document) -> ModelProposal:
     return ModelProposal.objects.create(
         checksum=document["checksum"],
         request_key=request_key,
-        composed=document["recipe"].get("composed", False),
+        composed=document["recipe"]["composed"],
         fingerprint=fingerprint,
         document=document,
     )

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from poems.models import Job, PoemPage
+from scoring.authorship import MODEL_BYLINE, all_by_a_model
 from scoring.document import all_menus
 from tests.pages import WORDS, edit, give_table, make_poem, run_jobs
 from tests.poems.admin.test_steering import act, served, words
@@ -107,6 +108,14 @@ def test_a_model_s_word_that_is_kept_is_credited_to_the_model(writer, client, ti
     address = client.post(f"{page.url}save/", {"table": table, "choices": "0.1"}).json()["url"]
     edit(page, published_text="Another text", authorship={})
     assert f'<span class="by-model">{proposal}</span>' in client.get(address).text
+
+
+def test_keeping_a_word_in_a_sample_leaves_the_rest_the_model_s(log_in, runner):
+    text = POEM.replace("*", "")
+    page = make_poem(text, poet=MODEL_BYLINE, budget="quick", authorship=all_by_a_model(text))
+    writer = Writer(log_in("Moderators"), page, runner)
+    writer.press(keep=writer.weigh("wet")[1]["text"])
+    assert [span["by"] for span in writer.draft.authorship_spans] == ["model"] * 3
 
 
 def test_a_writer_s_word_that_the_model_brings_back_is_still_the_writer_s(writer):

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from wagtail.models import PageViewRestriction
 
 from poems.actions.add_samples import add_samples
-from poems.models import CollectionPage, Job, ModelProposal, PoemPage, SiteSettings
+from poems.models import CollectionPage, Contributor, Job, ModelProposal, PoemPage, SiteSettings
 from poems.models.listing import paginate
 from tests.pages import edit, give_table, make_collection, make_poem, make_poet
 
@@ -178,3 +178,13 @@ def test_the_samples_are_labelled_unscored_and_shortest_first():
     assert jobs[0].budget == "quick"
     assert all("model-written sample" in page.note for page in PoemPage.objects.live())
     assert not ModelProposal.objects.exists()
+
+
+def test_a_samples_words_are_marked_only_once_its_byline_does_not_tell(client):
+    add_samples()
+    page = PoemPage.objects.get(title="Low Water")
+    assert "by-model" not in client.get(page.url).text
+    page = edit(page, contributors=[Contributor(person=make_poet("Ann"))])
+    assert 'class="by-model">The tide has gone' in client.get(page.url).text
+    edit(page, published_text="The night is a house\nwith the door ajar")
+    assert "by-model" not in client.get(page.url).text
