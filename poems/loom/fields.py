@@ -1,83 +1,63 @@
-"""JSON from outside, read with a plain message for whatever is missing or of the wrong kind."""
+"""JSON from outside, checked by pydantic, with a plain message for the first thing wrong."""
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast
 
 import regex
+from pydantic import BeforeValidator, Field, GetPydanticSchema, TypeAdapter, ValidationError
+from pydantic_core import core_schema
 
 from poems.loom.errors import LoomError
+from scoring.text import MAX_CHARACTERS
 
-MAX_INTEGER = 2**31 - 1
 MAX_NAME = 255
 
 # Characters that PostgreSQL or XML cannot hold, and \r, which a text area turns into \n.
 UNSTORABLE = regex.compile("[\x00-\x08\r\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
+# Where pydantic's own words are those of Python.
+_WANTED = {
+    "missing": "be given",
+    "dataclass_type": "hold JSON objects",
+    "tuple_type": "be a list",
+    "too_long": "be a list of at most {max_length:,} entries",
+}
+_adapter: Any = cache(TypeAdapter)
 
-class Fields:
-    """A field with no default is required. Null counts as absent."""
 
-    def __init__(self, given: Any, what: str = "The request") -> None:
-        if not isinstance(given, dict):
-            raise LoomError(f"{what} must be a JSON object.")
-        self._given, self._what = given, what
+def _storable(value: Any) -> Any:
+    if isinstance(value, str) and (found := UNSTORABLE.search(value)):
+        raise ValueError(f"it should be text without the character U+{ord(found.group()):04X}")
+    return value
 
-    def has(self, name: str) -> bool:
-        return self._given.get(name) is not None
 
-    def integer(
-        self, name: str, least: int = 0, most: int = MAX_INTEGER, default: int | None = None
-    ) -> int:
-        value: int = self._get(name, default)
-        if type(value) is not int or not least <= value <= most:
-            raise self._refusal(name, f"a whole number from {least:,} to {most:,}")
-        return value
+def _present(given: Any) -> Any:
+    """Null counts as absent. A key with half a surrogate pair would stop pydantic."""
+    if not isinstance(given, dict):
+        return given
+    return {key: value for key, value in given.items() if value is not None and key.isascii()}
 
-    def number(self, name: str, least: float, most: float, default: float | None = None) -> float:
-        value = self._get(name, default)
-        if type(value) not in (int, float) or not least <= value <= most:
-            raise self._refusal(name, f"a number from {least:g} to {most:g}")
-        return float(value)
 
-    def flag(self, name: str) -> bool:
-        value: bool = self._get(name, False)
-        if type(value) is not bool:
-            raise self._refusal(name, "true or false")
-        return value
+T = TypeVar("T")
+STORABLE = BeforeValidator(_storable)
+Whole = Annotated[int, Field(strict=True, ge=0, le=2**31 - 1)]
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS), STORABLE]
+Name = Annotated[str, Field(max_length=MAX_NAME), STORABLE]
+Entries = tuple[Annotated[T, BeforeValidator(_present)], ...]
 
-    def text(self, name: str, longest: int, default: str | None = None) -> str:
-        return self._text(name, self._get(name, default), longest)
 
-    def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
-        value: str = self._get(name, default)
-        if not isinstance(value, str) or value not in choices:
-            raise self._refusal(name, "one of " + ", ".join(choices))
-        return value
+def one_of(choices: Iterable[str]) -> GetPydanticSchema:
+    return GetPydanticSchema(lambda *_: core_schema.literal_schema(list(choices)))
 
-    def texts(self, name: str, most: int, longest: int) -> list[str]:
-        return [self._text(name, value, longest) for value in self._list(name, most)]
 
-    def integers(self, name: str, most: int) -> list[int]:
-        return [Fields({name: each}, self._what).integer(name) for each in self._list(name, most)]
-
-    def objects(self, name: str, most: int) -> list["Fields"]:
-        return [Fields(each, f"{self._what}’s “{name}” entry") for each in self._list(name, most)]
-
-    def _list(self, name: str, most: int) -> list[Any]:
-        values = self._get(name, [])
-        if not isinstance(values, list) or len(values) > most:
-            raise self._refusal(name, f"a list of at most {most:,} entries")
-        return values
-
-    def _text(self, name: str, value: Any, longest: int) -> str:
-        if not isinstance(value, str) or len(value) > longest:
-            raise self._refusal(name, f"text of at most {longest:,} characters")
-        if found := UNSTORABLE.search(value):
-            raise self._refusal(name, f"text without the character U+{ord(found.group()):04X}")
-        return value
-
-    def _get(self, name: str, default: Any) -> Any:
-        return self._given[name] if self.has(name) else default
-
-    def _refusal(self, name: str, wanted: str) -> LoomError:
-        return LoomError(f"{self._what} needs “{name}” to be {wanted}.")
+def read(kind: type[T], given: dict[str, Any], what: str = "The request") -> T:
+    """Make a dataclass of the fields that it names, and ignore the rest."""
+    try:
+        return cast(T, _adapter(kind).validate_python(_present(given)))
+    except ValidationError as error:
+        fault = error.errors()[0]
+    *outer, name = (f"“{part}”" for part in fault["loc"] if isinstance(part, str))
+    where = "".join(f"’s {each} entry" for each in outer)
+    wanted = _WANTED.get(fault["type"], "").format_map(fault.get("ctx", {}))
+    raise LoomError(f"{what}{where} needs {name} to {wanted or fault['msg'].split('should ')[-1]}.")

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from poems.loom.errors import LoomError
-from poems.loom.fields import MAX_NAME, Fields
+from poems.loom.fields import Entries, Name, Whole, one_of
 from scoring.authorship import MODEL, PERSON, UNKNOWN
 
 POET, READER = "poet", "reader"
@@ -17,14 +19,14 @@ MAX_RUNS = 50_000
 
 @dataclass(frozen=True)
 class Run:
-    length: int
-    by: str
-    model: str = ""
+    length: Annotated[Whole, Field(gt=0)]
+    by: Annotated[str, one_of(HANDS)]
+    model: Name = ""
     """The model that wrote it, or that proposed what a reader selected."""
-    growth: int = 0
+    growth: Whole = 0
     """The growth that stores this run's tokens, at `shoot` and `offset`; 0 if there is none."""
-    shoot: int = 0
-    offset: int = 0
+    shoot: Whole = 0
+    offset: Whole = 0
 
     def cut(self, start: int, end: int) -> "Run":
         return replace(self, length=end - start, offset=self.offset + start if self.growth else 0)
@@ -33,7 +35,7 @@ class Run:
         return {name: value for name, value in vars(self).items() if value}
 
 
-Runs = tuple[Run, ...]
+Runs = Annotated[Entries[Run], Field(max_length=MAX_RUNS)]
 
 
 def joined(runs: Iterable[Run]) -> Runs:
@@ -62,17 +64,8 @@ def between(runs: Sequence[Run], start: int, end: int) -> Runs:
     )
 
 
-def read_runs(fields: Fields, length: int, otherwise: str) -> Runs:
-    """Read `runs`, which must cover `length` characters. With none, `otherwise` wrote them all."""
-    runs = [
-        Run(
-            each.integer("length", 1),
-            each.choice("by", HANDS),
-            each.text("model", MAX_NAME, ""),
-            *(each.integer(name, default=0) for name in ("growth", "shoot", "offset")),
-        )
-        for each in fields.objects("runs", MAX_RUNS)
-    ]
+def covering(runs: Runs, length: int, otherwise: str) -> Runs:
+    """Check that given runs cover `length` characters. With none, `otherwise` wrote them all."""
     if runs and sum(run.length for run in runs) != length:
         raise LoomError("The runs of authorship are not as long as their text.")
     return joined(runs or [Run(length, otherwise)])

@@ -7,10 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
 
 from poems.loom.errors import LoomError
-from poems.loom.fields import MAX_NAME, Fields
+from poems.loom.fields import STORABLE, Name, one_of
 from poems.loom.runs import Run, Runs, joined
 from scoring.text import MAX_CHARACTERS
 
@@ -28,15 +30,18 @@ def names(given: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.strip() for name in given if name.strip()))
 
 
+Names = Annotated[tuple[Name, ...], Field(max_length=MAX_MARKS), AfterValidator(names)]
+
+
 @dataclass(frozen=True)
 class Note:
     """A note applies to its node's whole subtree. Only the memory kind goes into prompts."""
 
-    kind: str
-    text: str
-    keys: tuple[str, ...] = ()
+    kind: Annotated[str, one_of((NOTE, MEMORY))]
+    text: Annotated[str, Field(max_length=MAX_NOTE), STORABLE]
+    keys: Names = ()
     """A memory is used when one of these words is in the recent text; with none, always."""
-    model: str = ""
+    model: Name = ""
     """The model that first wrote it, if one did."""
 
     def to_json(self) -> dict[str, Any]:
@@ -45,15 +50,6 @@ class Note:
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Note":
         return cls(record["kind"], record["text"], tuple(record["keys"]), record.get("model", ""))
-
-    @classmethod
-    def read(cls, fields: Fields) -> "Note":
-        return cls(
-            fields.choice("kind", (NOTE, MEMORY)),
-            fields.text("text", MAX_NOTE),
-            names(fields.texts("keys", MAX_MARKS, MAX_NAME)),
-            fields.text("model", MAX_NAME, ""),
-        )
 
 
 @dataclass(frozen=True)

@@ -2,35 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from django.db import transaction
+from pydantic import Field
 
 from poems.loom import shaping
 from poems.loom.actions.change_tree import TYPING, changing
 from poems.loom.errors import ConflictError
+from poems.loom.fields import Entries, Text, Whole
 from poems.loom.models import Loom
-from poems.loom.runs import Runs
+from poems.loom.runs import Runs, covering
+from scoring.authorship import PERSON
 
 _REMEMBERED = 200
 """Edits to one node. A tab that is further behind than that compares the texts instead."""
 
-Splice = tuple[int, int, str, Runs]
-"""Where it starts and ends, and the text and runs that go there."""
+
+@dataclass(frozen=True)
+class Splice:
+    start: Whole
+    end: Whole
+    text: Text
+    runs: Runs = ()
 
 
 @dataclass(frozen=True)
 class Edit:
-    key: int
-    was: str
+    node: Whole
+    was: Text
     """The node's text as the writer found it."""
-    splices: Sequence[Splice]
+    splices: Annotated[Entries[Splice], Field(max_length=5000)]
 
     @property
     def result(self) -> str:
         text = self.was
-        for start, end, put, _ in self.splices:
-            text = text[:start] + put + text[end:]
+        for each in self.splices:
+            text = text[: each.start] + each.text + text[each.end :]
         return text
 
 
@@ -38,16 +46,17 @@ class Edit:
 def edit_text(loom: Loom, user: Any, edits: Sequence[Edit], name: str = "") -> None:
     """`name` is the same each time that a tab sends this typing, so that it is saved only once."""
     with changing(loom, user, TYPING) as tree:
-        stored = list(loom.nodes.filter(key__in=[edit.key for edit in edits]).defer("record"))
+        stored = list(loom.nodes.filter(key__in=[edit.node for edit in edits]).defer("record"))
         if name and any(each["id"] == name for node in stored for each in node.typing):
             return
         typed: dict[int, list[tuple[int, int, int]]] = {}
         for edit in edits:
-            node = tree.nodes.get(edit.key)
+            node = tree.nodes.get(edit.node)
             if node and node.text == edit.was:
-                for start, end, text, runs in edit.splices:
-                    shaping.splice(tree, edit.key, start, end, text, runs)
-                    typed.setdefault(edit.key, []).append((start, end, len(text)))
+                for each in edit.splices:
+                    runs = covering(each.runs, len(each.text), PERSON)
+                    shaping.splice(tree, node.key, each.start, each.end, each.text, runs)
+                    typed.setdefault(node.key, []).append((each.start, each.end, len(each.text)))
             # Without a name, a node that already has the result is taken for a retry.
             elif name or not node or node.text != edit.result:
                 raise ConflictError

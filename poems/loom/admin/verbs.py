@@ -1,30 +1,34 @@
-"""What the workshop may ask for. Each verb reads its own fields from the request."""
+"""What the workshop may ask for. A verb's parameters are the fields of its request."""
 
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from functools import cache
+from inspect import signature
+from typing import Annotated, Any, Literal
 
 from django.urls import reverse
+from pydantic import BaseModel, Field, StrictBool, StrictFloat, create_model
 
 from poems.loom import shaping
 from poems.loom.actions import change_tree, end_growth, publish
-from poems.loom.actions.edit_text import Edit, Splice, edit_text, keep_wording
+from poems.loom.actions.edit_text import Edit, edit_text, keep_wording
 from poems.loom.actions.map_path import map_path
 from poems.loom.actions.request_growth import request_growth
 from poems.loom.errors import LoomError
-from poems.loom.fields import MAX_INTEGER, MAX_NAME, Fields
+from poems.loom.fields import STORABLE, Entries, Name, Text, Whole, one_of, read
 from poems.loom.models import Growth, Loom
-from poems.loom.runs import read_runs
+from poems.loom.runs import Runs, covering
 from poems.loom.tools import TOOLS
-from poems.loom.tree import MAX_MARKS, MAX_NODES, Note, Tree, names
+from poems.loom.tree import MAX_MARKS, MAX_NODES, Names, Note, Tree
 from scoring.authorship import PERSON
-from scoring.text import MAX_CHARACTERS
 from scoring.writing.order import METHODS, Order
 
 MAX_COUNT = 16
 
+Keys = Annotated[tuple[Whole, ...], Field(max_length=MAX_NODES)]
+Purpose = Annotated[str, one_of((Growth.CONTINUE, Growth.PROMPT, *TOOLS))]
 Reply = dict[str, Any]
 """Its `focus`, if it has one, is the node that the workshop goes to."""
 
@@ -35,188 +39,181 @@ class Asked:
     user: Any
     seen: int
     """The version that the writer was looking at."""
-    fields: Fields
+    body: dict[str, Any]
 
-    @property
-    def key(self) -> int:
-        return self.fields.integer("node")
-
-    @property
-    def point(self) -> tuple[int, int]:
-        return self.key, self.fields.integer("offset")
-
-    @property
-    def growth(self) -> Growth:
-        found = self.loom.growths.filter(pk=self.fields.integer("growth"), user=self.user).first()
+    def growth(self, pk: int) -> Growth:
+        found = self.loom.growths.filter(pk=pk, user=self.user).first()
         if found is None:
             raise LoomError("You have made no such request in this loom.")
         return found
 
-    def changing(self, label: str) -> AbstractContextManager[Tree]:
-        return change_tree.changing(self.loom, self.user, label, self.seen, read=[self.key])
+    def changing(self, label: str, node: int) -> AbstractContextManager[Tree]:
+        return change_tree.changing(self.loom, self.user, label, self.seen, read=[node])
 
 
-def _edit(asked: Asked) -> Reply:
-    edits = [
-        Edit(
-            edit.integer("node"),
-            edit.text("was", MAX_CHARACTERS),
-            [_splice(splice) for splice in edit.objects("splices", 5000)],
-        )
-        for edit in asked.fields.objects("edits", MAX_NODES)
-    ]
-    edit_text(asked.loom, asked.user, edits, asked.fields.text("id", 40, ""))
+@dataclass(frozen=True)
+class _LimitedOrder(Order):
+    unit: Literal["word", "line", "stanza"] = "line"
+    count: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = Order.count
+    temperature: Annotated[StrictFloat, Field(ge=0, le=5)] = Order.temperature
+    top_k: Annotated[Whole, Field(le=100_000)] = Order.top_k
+    top_p: Annotated[StrictFloat, Field(ge=0.01, le=1)] = Order.top_p
+    seed: Whole = field(default_factory=lambda: secrets.randbelow(1_000_000))
+    method: Annotated[str, one_of(METHODS)] = Order.method
+    threshold: Annotated[StrictFloat, Field(ge=0.01, le=1)] = Order.threshold
+    context: Annotated[Whole, Field(ge=128, le=8192)] = Order.context
+
+
+def carry_out(asked: Asked) -> Reply:
+    name = asked.body.get("verb")
+    if not isinstance(name, str) or name not in VERBS:
+        raise LoomError(f"The request needs “verb” to be one of {', '.join(VERBS)}.")
+    return VERBS[name](asked, **dict(read(_fields_of(name), asked.body)))
+
+
+@cache
+def _fields_of(verb: str) -> type[BaseModel]:
+    _, *parameters = signature(VERBS[verb]).parameters.values()
+    fields: dict[str, Any] = {
+        each.name: (each.annotation, ... if each.default is each.empty else each.default)
+        for each in parameters
+    }
+    return create_model(verb, **fields)
+
+
+def _edit(
+    asked: Asked,
+    edits: Annotated[Entries[Edit], Field(max_length=MAX_NODES)] = (),
+    id: Annotated[str, Field(max_length=40), STORABLE] = "",
+) -> Reply:
+    edit_text(asked.loom, asked.user, edits, id)
     return {}
 
 
-def _splice(fields: Fields) -> Splice:
-    text = fields.text("text", MAX_CHARACTERS)
-    return (
-        fields.integer("start"),
-        fields.integer("end"),
-        text,
-        read_runs(fields, len(text), PERSON),
-    )
-
-
-def _keep(asked: Asked) -> Reply:
-    text = asked.fields.text("text", MAX_CHARACTERS)
-    runs = read_runs(asked.fields, len(text), PERSON)
-    near = asked.fields.integers("near", MAX_NODES)
+def _keep(asked: Asked, text: Text, runs: Runs = (), near: Keys = ()) -> Reply:
+    runs = covering(runs, len(text), PERSON)
     return {"focus": keep_wording(asked.loom, asked.user, near, text, runs)}
 
 
-def _write(asked: Asked) -> Reply:
-    with asked.changing("new branch") as tree:
-        return {"focus": shaping.write(tree, shaping.ending_at(tree, *asked.point))}
+def _write(asked: Asked, node: Whole, offset: Whole) -> Reply:
+    with asked.changing("new branch", node) as tree:
+        return {"focus": shaping.write(tree, shaping.ending_at(tree, node, offset))}
 
 
-def _split(asked: Asked) -> Reply:
-    with asked.changing("split") as tree:
-        key, offset = asked.point
-        if not 0 < offset < len(tree[key].text):
+def _split(asked: Asked, node: Whole, offset: Whole) -> Reply:
+    with asked.changing("split", node) as tree:
+        if not 0 < offset < len(tree[node].text):
             raise LoomError("Put the caret inside a node’s text to split it there.")
-        return {"focus": shaping.split(tree, key, offset)}
+        return {"focus": shaping.split(tree, node, offset)}
 
 
-def _merge(asked: Asked) -> Reply:
-    with asked.changing("merge") as tree:
-        shaping.merge(tree, asked.key)
-    return {"focus": asked.key}
+def _merge(asked: Asked, node: Whole) -> Reply:
+    with asked.changing("merge", node) as tree:
+        shaping.merge(tree, node)
+    return {"focus": node}
 
 
-def _shift(asked: Asked) -> Reply:
-    with asked.changing("reordering") as tree:
-        shaping.shift(tree, asked.key, asked.fields.integer("step", -1, 1))
+def _shift(asked: Asked, node: Whole, step: Annotated[Whole, Field(ge=-1, le=1)]) -> Reply:
+    with asked.changing("reordering", node) as tree:
+        shaping.shift(tree, node, step)
     return {}
 
 
-def _delete(asked: Asked) -> Reply:
-    with asked.changing("delete") as tree:
-        return {"focus": shaping.delete(tree, asked.key, asked.fields.flag("alone"))}
+def _delete(asked: Asked, node: Whole, alone: StrictBool = False) -> Reply:
+    with asked.changing("delete", node) as tree:
+        return {"focus": shaping.delete(tree, node, alone)}
 
 
-def _towards(label: str, shape: Callable[[Tree, int, int], None]) -> Callable[[Asked], Reply]:
-    def verb(asked: Asked) -> Reply:
-        with asked.changing(label) as tree:
-            shape(tree, asked.key, asked.fields.integer("to"))
+def _towards(label: str, shape: Callable[[Tree, int, int], None]) -> Callable[..., Reply]:
+    def verb(asked: Asked, node: Whole, to: Whole) -> Reply:
+        with asked.changing(label, node) as tree:
+            shape(tree, node, to)
         return {}
 
     return verb
 
 
-def _mark(asked: Asked) -> Reply:
-    fields = asked.fields
-    tags = names(fields.texts("tags", MAX_MARKS, MAX_NAME))
-    marks = {
-        "tags": tags,
-        "bookmark": fields.text("bookmark", MAX_NAME, "").strip(),
-        "chapter": fields.text("chapter", MAX_NAME, "").strip(),
-        "canonical": fields.flag("canonical"),
-    }
-    if {"bookmark", "canonical"}.intersection(tags):
+def _mark(
+    asked: Asked,
+    node: Whole,
+    tags: Names | None = None,
+    bookmark: Name | None = None,
+    chapter: Name | None = None,
+    canonical: StrictBool | None = None,
+) -> Reply:
+    if {"bookmark", "canonical"}.intersection(tags or ()):
         raise LoomError("“bookmark” and “canonical” are marks of their own, not tags.")
-    with asked.changing("marks") as tree:
-        tree.update(asked.key, **{name: mark for name, mark in marks.items() if fields.has(name)})
+    titles = {"bookmark": bookmark and bookmark.strip(), "chapter": chapter and chapter.strip()}
+    marks = {"tags": tags, "canonical": canonical, **titles}
+    with asked.changing("marks", node) as tree:
+        tree.update(node, **{name: mark for name, mark in marks.items() if mark is not None})
     return {}
 
 
-def _note(asked: Asked) -> Reply:
+def _note(
+    asked: Asked, node: Whole, source: Annotated[Whole, Field(alias="from")] = 0, index: Whole = 0
+) -> Reply:
     """`from` and `index` name a note to remove. With `text`, a note is put on `node`."""
-    fields = asked.fields
-    note = Note.read(fields) if fields.has("text") else None
-    source, index = fields.integer("from", default=0), fields.integer("index", default=0)
+    note = None if asked.body.get("text") is None else read(Note, asked.body)
     seen = asked.seen if source else None
     with change_tree.changing(asked.loom, asked.user, "note", seen) as tree:
         if source:
-            shaping.set_note(tree, source, index, note if source == asked.key else None)
-        if source != asked.key:
-            shaping.set_note(tree, asked.key, MAX_MARKS, note)
+            shaping.set_note(tree, source, index, note if source == node else None)
+        if source != node:
+            shaping.set_note(tree, node, MAX_MARKS, note)
     return {}
 
 
-def _grow(asked: Asked) -> Reply:
-    fields, usual = asked.fields, Order()
-    order = Order(
-        fields.choice("unit", ("word", "line", "stanza"), usual.unit),
-        fields.integer("count", 1, MAX_COUNT, usual.count),
-        fields.number("temperature", 0, 5, usual.temperature),
-        fields.integer("top_k", 0, 100_000, usual.top_k),
-        fields.number("top_p", 0.01, 1, usual.top_p),
-        fields.integer("seed", 0, MAX_INTEGER, secrets.randbelow(1_000_000)),
-        fields.choice("method", METHODS, usual.method),
-        fields.number("threshold", 0.01, 1, usual.threshold),
-        fields.integer("context", 128, 8192, usual.context),
-    )
-    purpose = fields.choice("purpose", (Growth.CONTINUE, Growth.PROMPT, *TOOLS), Growth.CONTINUE)
-    about = fields.text("about", MAX_CHARACTERS, "")
-    growth = request_growth(asked.loom, asked.user, asked.seen, *asked.point, purpose, order, about)
+def _grow(
+    asked: Asked, node: Whole, offset: Whole, purpose: Purpose = Growth.CONTINUE, about: Text = ""
+) -> Reply:
+    order = read(_LimitedOrder, asked.body)
+    growth = request_growth(asked.loom, asked.user, asked.seen, node, offset, purpose, order, about)
     return {"growth": growth.pk} | ({"focus": growth.node} if purpose == Growth.CONTINUE else {})
 
 
-def _stop(asked: Asked) -> Reply:
-    end_growth.end_growth(asked.growth)
+def _stop(asked: Asked, growth: Whole) -> Reply:
+    end_growth.end_growth(asked.growth(growth))
     return {}
 
 
-def _dismiss(asked: Asked) -> Reply:
-    end_growth.dismiss(asked.growth)
+def _dismiss(asked: Asked, growth: Whole) -> Reply:
+    end_growth.dismiss(asked.growth(growth))
     return {}
 
 
-def _use(asked: Asked) -> Reply:
-    shoot = asked.fields.integer("shoot")
-    key = end_growth.use_shoot(asked.growth, asked.user, asked.seen, shoot, *asked.point)
+def _use(asked: Asked, growth: Whole, shoot: Whole, node: Whole, offset: Whole) -> Reply:
+    key = end_growth.use_shoot(asked.growth(growth), asked.user, asked.seen, shoot, node, offset)
     return {"focus": key}
 
 
-def _take(asked: Asked) -> Reply:
-    text = asked.fields.text("text", 1000)
-    key = end_growth.take_runner_up(asked.loom, asked.user, asked.seen, *asked.point, text)
+def _take(
+    asked: Asked, node: Whole, offset: Whole, text: Annotated[str, Field(max_length=1000), STORABLE]
+) -> Reply:
+    key = end_growth.take_runner_up(asked.loom, asked.user, asked.seen, node, offset, text)
     return {"focus": key}
 
 
-def _select(asked: Asked) -> Reply:
-    Loom.objects.filter(pk=asked.loom.pk).update(selected=asked.key)
+def _select(asked: Asked, node: Whole) -> Reply:
+    Loom.objects.filter(pk=asked.loom.pk).update(selected=node)
     return {}
 
 
-def _map(asked: Asked) -> Reply:
-    path = asked.fields.integers("path", MAX_NODES)
+def _map(asked: Asked, path: Keys = ()) -> Reply:
     return {"address": map_path(asked.loom, asked.user, path).get_absolute_url()}
 
 
-def _publish(asked: Asked) -> Reply:
-    title = asked.fields.text("title", MAX_NAME, "").strip()
-    if asked.fields.choice("form", ("poem", "walk")) == "walk":
-        page = publish.publish_walk(asked.loom, asked.user, asked.seen, title).pk
+def _publish(
+    asked: Asked, form: Literal["poem", "walk"], title: Name = "", path: Keys = ()
+) -> Reply:
+    if form == "walk":
+        page = publish.publish_walk(asked.loom, asked.user, asked.seen, title.strip()).pk
     else:
-        path = asked.fields.integers("path", MAX_NODES)
-        page = publish.publish_poem(asked.loom, asked.user, asked.seen, path, title).pk
+        page = publish.publish_poem(asked.loom, asked.user, asked.seen, path, title.strip()).pk
     return {"address": reverse("wagtailadmin_pages:edit", args=[page])}
 
 
-VERBS: dict[str, Callable[[Asked], Reply]] = {
+VERBS: dict[str, Callable[..., Reply]] = {
     "edit": _edit,
     "keep": _keep,
     "write": _write,

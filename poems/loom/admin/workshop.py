@@ -1,6 +1,6 @@
 """The workshop's page, and the JSON by which it keeps in step with the database."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
@@ -12,10 +12,10 @@ from poems.admin.import_page import may_import
 from poems.loom.actions.change_tree import next_step
 from poems.loom.admin.access import open_loom
 from poems.loom.admin.pages import heading
-from poems.loom.admin.verbs import VERBS, Asked
+from poems.loom.admin.verbs import Asked, carry_out
 from poems.loom.barring import Barred
 from poems.loom.errors import ConflictError, LoomError
-from poems.loom.fields import Fields
+from poems.loom.fields import Whole, read
 from poems.loom.formats import deep_json
 from poems.loom.models import Growth, Loom
 from poems.loom.tools import TOOLS
@@ -26,6 +26,13 @@ from scoring.writing.order import Order
 
 MOST_GROWTHS = 200
 """In one reply."""
+
+
+@dataclass
+class _Versions:
+    since: Whole
+    """The last version that the tab has received."""
+    seen: Whole | None = None
 
 
 @require_safe
@@ -52,10 +59,9 @@ def act(request: HttpRequest, loom_id: int) -> HttpResponse:
     """Whether or not the verb is carried out, the reply brings the tab up to date."""
     loom, since, status = open_loom(request, loom_id), None, 200
     try:
-        fields = Fields(_body(request))
-        since = fields.integer("since")  # The last version that the tab has received.
-        asked = Asked(loom, request.user, fields.integer("seen", default=since), fields)
-        reply = VERBS[fields.choice("verb", VERBS)](asked)
+        versions = read(_Versions, body := _body(request))
+        since, seen = versions.since, versions.seen
+        reply = carry_out(Asked(loom, request.user, since if seen is None else seen, body))
     except (ScoringError, PermissionDenied) as error:
         reply = {"error": str(error)}
         status = {ConflictError: 409, PermissionDenied: 403}.get(type(error), 400)
@@ -78,13 +84,16 @@ def growths(request: HttpRequest, loom_id: int) -> HttpResponse:
     return JsonResponse({"growths": found})
 
 
-def _body(request: HttpRequest) -> Any:
+def _body(request: HttpRequest) -> dict[str, Any]:
     try:
-        return deep_json.loads(request.body.decode())
+        body = deep_json.loads(request.body.decode())
     except RequestDataTooBig:
         raise LoomError("That is too much to save at once.") from None
     except UnicodeDecodeError:
         raise LoomError("The request is not in UTF-8.") from None
+    if not isinstance(body, dict):
+        raise LoomError("The request must be a JSON object.")
+    return body
 
 
 def _numbers(request: HttpRequest, name: str) -> list[int]:

@@ -1,13 +1,16 @@
 """Reading the original Loom's JSON, in all the shapes that it has been saved in."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from poems.formats.imported import FormatError
-from poems.loom.fields import MAX_NAME, Fields
+from poems.loom import fields
 from poems.loom.formats.incoming import Incoming, id_of
-from poems.loom.runs import Run, Runs, joined, read_runs
-from poems.loom.tree import MAX_MARKS, MAX_NODES, MAX_NOTE, MEMORY, NOTE, Note, names
+from poems.loom.runs import Run, Runs, covering, joined
+from poems.loom.tree import MAX_MARKS, MAX_NODES, MAX_NOTE, MEMORY, NOTE, Names, Note, names
 from scoring.authorship import MODEL, PERSON, UNKNOWN
 from scoring.text import checksum
 
@@ -19,6 +22,15 @@ _HANDS = {"AI": MODEL, "prompt": PERSON}
 _MOST_VISITS = 50 * MAX_NODES
 
 Raw = dict[str, Any]
+
+
+@dataclass
+class _Extension:
+    runs: Runs | None = None
+    checksum: fields.Name = ""
+    links: Names = ()
+    bookmark: fields.Name = ""
+    notes: Annotated[fields.Entries[Note], Field(max_length=MAX_MARKS)] = ()
 
 
 def read(document: Any) -> Incoming:
@@ -34,7 +46,7 @@ class _Reader:
         self._document, self._incoming = document, Incoming()
         self._tree = self._incoming.tree
         self._keys: dict[str, int] = {}
-        self._links: dict[int, list[str]] = {}
+        self._links: dict[int, Names] = {}
         self._notes: dict[int, list[Note]] = {}
         self._chapters = _mapping(document, "chapters")
         self._placed: set[str] = set()
@@ -96,9 +108,9 @@ class _Reader:
 
     def _add(self, raw: Raw, parent: int | None) -> int:
         incoming, where = self._incoming, self._where(raw)
-        ours = Fields(_mapping(raw, EXTENSION), f"The “{EXTENSION}” entry of {where}")
-        text = incoming.text(raw.get("text"), where, is_measured=ours.has("runs"))
-        bookmark = ours.text("bookmark", MAX_NAME, "") or "Bookmark"
+        what = f"The “{EXTENSION}” entry of {where}"
+        ours = fields.read(_Extension, _mapping(raw, EXTENSION), what)
+        text = incoming.text(raw.get("text"), where, is_measured=ours.runs is not None)
         # Older files store these three as fields, not as tags.
         old = [name for name in ("bookmark", "canonical", "archived") if raw.get(name)]
         tags = names(map(incoming.name, _listed(raw, "tags") + old))
@@ -109,13 +121,12 @@ class _Reader:
             text=text,
             runs=self._runs(raw, ours, text),
             tags=tuple(tag for tag in tags if tag not in ("bookmark", "canonical")),
-            bookmark=bookmark if "bookmark" in tags else "",
+            bookmark=(ours.bookmark or "Bookmark") if "bookmark" in tags else "",
             chapter=incoming.name(chapter.get("title")),
             canonical="canonical" in tags,
         )
         self._keys.setdefault(id_of(raw.get("id")), key)
-        self._links[key] = ours.texts("links", MAX_MARKS, MAX_NAME)
-        self._notes[key] = [Note.read(each) for each in ours.objects("notes", MAX_MARKS)]
+        self._links[key], self._notes[key] = ours.links, list(ours.notes)
         for note in _listed(raw, "notes"):
             self._note(key, NOTE, note)
         memories = [_mapping(self._memories, id_of(name)) for name in _listed(raw, "memories")]
@@ -124,10 +135,10 @@ class _Reader:
             self._note(key, MEMORY if memory.get("enabled", True) else NOTE, memory.get("text"))
         return key
 
-    def _runs(self, raw: Raw, ours: Fields, text: str) -> Runs:
-        if ours.has("runs"):
-            if ours.text("checksum", MAX_NAME, "") == checksum(text):
-                runs = read_runs(ours, len(text), UNKNOWN)
+    def _runs(self, raw: Raw, ours: _Extension, text: str) -> Runs:
+        if ours.runs is not None:
+            if ours.checksum == checksum(text):
+                runs = covering(ours.runs, len(text), UNKNOWN)
                 return joined(Run(run.length, run.by, run.model) for run in runs)
             self._incoming.mended["Nodes edited since their export, now of unknown authorship"] += 1
             return joined([Run(len(text), UNKNOWN)])

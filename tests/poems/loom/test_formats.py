@@ -171,7 +171,7 @@ def test_the_admin_imports_exports_and_says_what_is_wrong(log_in):
         ("[" * 3000 + "1,]", "not JSON, or it is cut short: unexpected symbol ']'"),
         ("[" * 3000 + '"\\q"', "not JSON, or it is cut short: invalid .escape in a string"),
         ("[" * 3000 + "1" * 5000, "not JSON"),
-        ('{"text": "", "remixcms": {"notes": [7]}}', "“notes” entry must be a JSON object"),
+        ('{"text": "", "remixcms": {"notes": [7]}}', "“notes” to hold JSON objects"),
         ('{"text": "", "remixcms": {"notes": [{"kind": "note"}]}}', "“notes” entry needs “text”"),
         (json.dumps([{"text": ""}] * MAX_NODES), "at most 20,000 nodes"),
         (json.dumps({"text": "x" * 200_001}), "at most 200,000 characters"),
