@@ -29,7 +29,7 @@ def name_mapped_poems(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("poems", "0014_search_index")]
+    dependencies = [("poems", "0015_one_shape")]
     operations = [
         migrations.RenameField("collectionentry", "poem", "piece"),
         migrations.AddField(

@@ -36,7 +36,9 @@ COMPLETED = {
     ("poems_job", "request"): lambda asked: (
         Request("").to_json() | asked if "language" in asked else asked
     ),
+    ("wagtailcore_revision", "content"): lambda content: with_pieces(content),
 }
+RENAMED = {("poems_collectionentry", '"poem_id"'): '"piece_id"'}
 VISIT = """
 import json
 from django.contrib.auth.models import User
@@ -47,7 +49,7 @@ client.force_login(User.objects.get())
 for address, words in json.load(open(EXPECTED)).items():
     content = client.get(address).getvalue().decode()
     assert all(word in content for word in words), address
-from poems.models import CitedVersion, Job, ModelProposal, PoemPage
+from poems.models import CitedVersion, CollectionPage, Job, ModelProposal, PoemPage
 from tests.pages import make_poem
 for version in CitedVersion.objects.all():
     address = version.get_absolute_url()
@@ -55,6 +57,10 @@ for version in CitedVersion.objects.all():
     assert "It has changed since" not in client.get(address).text
     assert address in client.get(f"{version.page.url}variorum/").text
     assert client.post(reverse("cite", args=[version.key, version.page_id])).url == f"{address}#cite"
+for issue in CollectionPage.objects.all():
+    listed = [entry.piece for entry in issue.latest_revision.as_object().entries.all()]
+    assert listed == [entry.piece for entry in issue.entries.all()] != []
+    assert client.get(reverse("wagtailadmin_pages:usage", args=[listed[0].pk])).status_code == 200
 for job in Job.objects.filter(kind=Job.SCORING):
     assert job.request_key == job.scoring_request.key
 for page in PoemPage.objects.filter(remix_enabled=True):
@@ -84,7 +90,15 @@ def with_nulls(rows, kind):
     return [row + [None] * (len(kind._fields) - len(row)) for row in rows]
 
 
+def with_pieces(content):
+    for entry in content.get("entries", []):
+        entry["piece"], entry["section"] = entry.pop("poem"), entry.get("section", "")
+    return content
+
+
 def comparable(table, column, value, is_migrated):
+    if table == "wagtailcore_referenceindex" and value == "entries.item.poem" and not is_migrated:
+        return "entries.item.piece"
     if complete := COMPLETED.get((table, column.strip('"'))):
         value = json.loads(value)
         return json.dumps(value if is_migrated else complete(value), sort_keys=True)
@@ -116,7 +130,7 @@ def rows_of(installation, like=None):
                 )
                 for row in database.execute(f"SELECT {columns} FROM {name}")
             }
-            found[name] = columns, rows
+            found[name] = ", ".join(RENAMED.get((name, c), c) for c in columns.split(", ")), rows
         return found
 
 

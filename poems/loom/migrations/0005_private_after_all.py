@@ -17,7 +17,7 @@ def tie_maps_to_poems(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("loom", "0003_typing"), ("poems", "0016_one_gate")]
+    dependencies = [("loom", "0004_credit_samples"), ("poems", "0016_one_gate")]
     operations = [
         migrations.AlterField(
             "loom",

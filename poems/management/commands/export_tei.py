@@ -24,7 +24,7 @@ class Command(SiteCommand):
         )
         parser.add_argument("-o", "--output", type=Path, metavar="FILE")
         parser.add_argument(
-            "--drafts", action="store_true", help="the latest drafts, even unpublished"
+            "--drafts", action="store_true", help="the latest drafts, even unpublished or private"
         )
         parser.add_argument(
             "--without", action="append", default=[], metavar="LAYER", help=", ".join(LAYERS)

@@ -2,18 +2,20 @@ import csv
 import io
 import json
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from poems.actions.steer import close_without_draft
 from poems.models import Approval, Job, MapSection, SiteSettings, StallMap, TextMap, Withdrawal
 from poems.worker.claims import sign_off
 from poems.worker.mapping import map_text
 from poems.worker.runner import Runner
 from scoring.engine.core.model import Models
-from tests.pages import TEXT, edit, give_table, make_collection, make_poem, run_jobs
+from tests.pages import TEXT, edit, give_table, make_collection, make_poem, run_jobs, set_site
 from tests.poems.admin.test_steering import status
 from tests.reference import plain_rows
 
@@ -28,6 +30,37 @@ def models(tiny):
 def mapped(page, models):
     list(map_text(page.mapped_text, models))
     return page
+
+
+def test_a_closed_word_has_no_rivals_on_the_map_even_after_a_bracket(site, client, models):
+    page = make_poem("[Cold / Warm / Soft / Loud] rain falls", composed_alternatives=True)
+    close_without_draft(mapped(page, models), page.text.index("rain"), None)
+
+    def rivals_at(word):
+        tokens = client.get(f"{page.url}stalls/?at={'Cold rain falls'.index(word)}").json()[
+            "tokens"
+        ]
+        return {
+            each["text"]
+            for token in tokens["target"]
+            for rank, each in enumerate(token["leading"], 1)
+            if rank != token["rank"]
+        }
+
+    assert rivals_at("rain") == {None}
+    assert len(rivals_at("falls")) > 5
+
+
+def test_dates_are_those_of_the_sites_time_zone(log_in, client, models):
+    set_site(time_zone="Pacific/Auckland")
+    page = mapped(make_poem(first_published_at=datetime(2026, 12, 31, 20, tzinfo=UTC)), models)
+    edit(page, publish=False, published_text="Another text")
+    page.revisions.update(created_at=page.first_published_at)
+    maps = f"{make_collection('Shelf', [page]).url}stalls/"
+    assert "1 January 2027" in client.get(maps).text
+    assert "2027-01-01" in client.get(f"{maps}?format=csv").text
+    revisions = log_in("Editors").get(reverse("poems_admin:revision_maps", args=[page.pk]))
+    assert "1 January 2027, 09:00" in revisions.text
 
 
 def test_the_map_is_stored_and_shown_ahead_of_the_menus(runner, client, log_in):
