@@ -92,7 +92,7 @@ class BaseWalk(TeiWalk):
         )
         if block not in self._prose:
             self._prose.add(block)
-            self.source.left_out["passages of prose"] += 1
+            self.ledger.left_out["passages of prose"] += 1
 
     def aside(self, element: Element) -> None:
         tag = str(element.tag)
@@ -105,7 +105,7 @@ class BaseWalk(TeiWalk):
             rows = element.iter("l", "bibl") if holds_lines(element) else ()
             self.epigraph = "\n".join(map(text_of, rows)) or text_of(element)
         elif tag in _NAMES or (text_of(element) and tag != "listWit"):
-            self.source.left_out[_NAMES.get(tag, f"{tag} elements")] += 1
+            self.ledger.left_out[_NAMES.get(tag, f"{tag} elements")] += 1
 
     def apparatus(self, app: Element) -> None:
         readings = readings_in(app)
@@ -181,7 +181,7 @@ class BaseWalk(TeiWalk):
         """Record a reading that has no witness. It is a conjecture unless its `type` differs."""
         origin = _ORIGINS.get(rdg.get("type", ""), CONJECTURE)
         if origin != COMPOSED and (self.nodes is None or holds_lines(rdg)):
-            self.source.left_out["conjectures that add, move or remove whole lines"] += 1
+            self.ledger.left_out["conjectures that add, move or remove whole lines"] += 1
             return
         keep_makers(self.source, rdg)
         self.ledger.keep(rdg, *(["type"] if rdg.get("type") in _ORIGINS else []))
@@ -253,17 +253,17 @@ class BaseWalk(TeiWalk):
                 if is_common:
                     self._say(element, "Supplied by the source’s editor.")
             if tag in ("q", "said") and self.nodes is not None:
-                self.source.left_out["quotation marks that a tag implies"] += 1
+                self.ledger.left_out["quotation marks that a tag implies"] += 1
             if tag == "g" and not element.text and self.nodes is not None:
-                self.source.left_out["glyphs that have no text"] += 1
+                self.ledger.left_out["glyphs that have no text"] += 1
             return False
         return True
 
     def _text_of(self, element: Element) -> str:
-        said, left_out, length = len(self._said), self.source.left_out.copy(), self.length
+        said, left_out, length = len(self._said), self.ledger.left_out.copy(), self.length
         text = reading(settled(self.collected(element)))
         del self._said[said:]
-        self.source.left_out, self.length = left_out, length
+        self.ledger.left_out, self.length = left_out, length
         return text
 
     def _say(self, element: Element, text: str, kind: str = NOTE, by: str = "") -> None:

@@ -14,6 +14,8 @@ class Ledger:
             for element in body.iter()
         }
         self._kept: set[Element | tuple[Element, str]] = set()
+        self.left_out: Counter[str] = Counter()
+        """How many there are of each kind of thing that cannot be kept."""
 
     def keep(self, element: Element, *attributes: str) -> None:
         """Claim that the poem keeps what this element means, and what these attributes of it do."""
@@ -33,10 +35,13 @@ class Ledger:
                 if (element, name) not in self._kept:
                     holders[name.replace(XML, "xml:").rpartition("}")[2]][f"<{tag}>"] += 1
         named = [f"{name} on {_counted(on)}" for name, on in sorted(holders.items())]
-        return [
-            *([f"Elements whose markup is not kept: {_counted(tags)}."] if tags else []),
-            *([f"Attributes that are not kept: {'; '.join(named)}."] if named else []),
-        ]
+        counts = [f"{name} ({count})" for name, count in self.left_out.items() if count]
+        lists = {
+            "Not kept": "; ".join(counts),
+            "Elements whose markup is not kept": _counted(tags),
+            "Attributes that are not kept": "; ".join(named),
+        }
+        return [f"{heading}: {listed}." for heading, listed in lists.items() if listed]
 
 
 def _counted(names: Counter[str]) -> str:

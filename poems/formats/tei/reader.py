@@ -127,14 +127,11 @@ def _poems_below(element: Element, poems: list[Element]) -> bool:
 def _remarks(source: Source) -> list[str]:
     for path, name in _UNKEPT.items():
         if not (source.is_ours and path.startswith("text/")):
-            source.left_out[name] += len(source.document.findall(path))
+            source.ledger.left_out[name] += len(source.document.findall(path))
     unused = (app for app in source.document.iter("app") if app not in source.used)
     originals = [app for app in unused if not app.xpath("ancestor::*[@copyOf]")]
-    source.left_out["apparatus entries outside the verse"] += len(originals)
-    remarks = []
-    if counts := [f"{name} ({count})" for name, count in source.left_out.items() if count]:
-        remarks.append(f"Not kept: {'; '.join(counts)}.")
-    remarks += source.ledger.remarks()
+    source.ledger.left_out["apparatus entries outside the verse"] += len(originals)
+    remarks = source.ledger.remarks()
     if source.undeclared:
         remarks.append(f"Cited but not declared, and kept: {', '.join(source.undeclared)}.")
     if not source.is_ours:
@@ -176,14 +173,13 @@ class _PoemReader:
             *outside_annotations(source, places, texts),
             *walk.annotations(places, texts),
         ]
-        source.left_out[f"notes past the first {MAX_ANNOTATIONS:,}"] += len(
-            annotations[MAX_ANNOTATIONS:]
-        )
+        annotations, surplus = annotations[:MAX_ANNOTATIONS], annotations[MAX_ANNOTATIONS:]
+        source.ledger.left_out[f"notes past the first {MAX_ANNOTATIONS:,}"] += len(surplus)
         about = replace(
             self._particulars(verse[0].element, walk.epigraph),
             composed=walk.is_composed,
             witnesses=self._witnesses(verse),
-            annotations=tuple(sorted(annotations[:MAX_ANNOTATIONS], key=lambda each: each.line)),
+            annotations=tuple(sorted(annotations, key=lambda each: each.line)),
             line_numbers=line_numbers(source, [line.element for line in verse]),
             authorship=authorship(source, places, parse(text).text),
         )

@@ -1,5 +1,9 @@
 """The limits on a TEI file's texts, which are checked before the costly steps where they can be."""
 
+from copy import deepcopy
+
+from lxml import etree
+
 from poems.formats.imported import FormatError
 from poems.formats.tei.building import Element
 from poems.formats.tei.parsing import ASIDES
@@ -23,6 +27,10 @@ class Allowance:
     def spend(self, steps: int) -> None:
         self.require(steps)
         self._left -= steps
+
+    def copy(self, element: Element) -> Element:
+        self.spend(10 * len(etree.tostring(element)))
+        return deepcopy(element)
 
 
 def least_length(element: Element, skipped: set[Element], is_verse: bool = False) -> int:

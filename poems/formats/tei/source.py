@@ -1,6 +1,5 @@
-"""One `TEI` element being read: its ids, its witnesses, and a tally of what cannot be kept."""
+"""One `TEI` element being read: its ids, its witnesses, and the ledger of what is kept."""
 
-from collections import Counter
 from functools import cached_property, partial
 
 import regex
@@ -21,9 +20,8 @@ from poems.variorum.edition import MAX_SIGLUM_LENGTH, MAX_WITNESSES, Witness
 class Source:
     def __init__(self, document: Element, allowance: Allowance) -> None:
         self.document, self.allowance = document, allowance
-        self.left_out: Counter[str] = Counter()
         self.ledger = Ledger(document)
-        tidy(document, self.ledger, self.left_out, allowance.spend)
+        tidy(document, self.ledger, allowance)
         bring_inline(document, self.ledger)
         self.order = {element: at for at, element in enumerate(document.iter())}
         self.by_id = {id_of(each): each for each in reversed(self.order) if id_of(each)}

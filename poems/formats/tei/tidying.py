@@ -1,15 +1,12 @@
 """Rewriting equivalent TEI encodings into the single form that the walks understand."""
 
-from collections import Counter
-from collections.abc import Callable
-from copy import deepcopy
-
 import regex
 from lxml import etree
 
 from poems.formats.tei.building import XML, Element
 from poems.formats.tei.ledger import Ledger
 from poems.formats.tei.parsing import id_of, pointer, pointers, text_of
+from poems.formats.tei.sizes import Allowance
 from poems.variorum.transcription import NOT_REPORTED, reading
 
 _P4_PAIRS = [("sic", "corr"), ("abbr", "expan"), ("orig", "reg")]
@@ -17,21 +14,13 @@ _LONGEST_NOTE_SIGN = 4
 _TYPED_INDENT = regex.compile(r"(?:[ \t]{2,}+|\t)(?![\r\n])")
 
 
-def tidy(
-    document: Element, ledger: Ledger, left_out: Counter[str], spend: Callable[[int], None]
-) -> None:
-    """`spend` is called with the size of each copy, so that the caller can limit the total."""
+def tidy(document: Element, ledger: Ledger, allowance: Allowance) -> None:
     by_id = {id_of(each): each for each in document.iter() if id_of(each)}
-
-    def copied(element: Element) -> Element:
-        spend(10 * len(etree.tostring(element)))
-        return deepcopy(element)
-
-    _inherit_corpus_header(document, copied)
+    _inherit_corpus_header(document, allowance)
     _spell_glyphs(document, ledger, by_id)
     _keep_typed_indents(document)
     _undo_revisions(document, ledger)
-    _fill_copies(document, ledger, left_out, by_id, copied)
+    _fill_copies(document, ledger, by_id, allowance)
     for reference in list(document.iterfind(".//l//*[@target]")):
         note = by_id.get(pointer(reference, "target"))
         is_sign = len(text_of(reference)) <= _LONGEST_NOTE_SIGN and not text_of(reference).isalpha()
@@ -39,14 +28,14 @@ def tidy(
             ledger.keep(reference, "target")
             reference.text = None if is_sign else reference.text
             if not note.get("target") and next(note.iterancestors("l"), None) is None:
-                reference.append(made := copied(note))
+                reference.append(made := allowance.copy(note))
                 made.tail = None
                 ledger.keep(note)
-    _name_witnesses(document, ledger, left_out, by_id)
+    _name_witnesses(document, ledger, by_id)
     _make_choices(document, ledger)
     for revision in [each for each in document.iter("del", "add") if each.find(".//l") is not None]:
         for line in list(revision.iter("l")):
-            spend(1)
+            allowance.spend(1)
             wrap_content(line, str(revision.tag))
         if revision.tag == "del":
             ledger.keep(revision)
@@ -120,11 +109,7 @@ def _delete_around_restored(deletion: Element) -> None:
 
 
 def _fill_copies(
-    document: Element,
-    ledger: Ledger,
-    left_out: Counter[str],
-    by_id: dict[str, Element],
-    copied: Callable[[Element], Element],
+    document: Element, ledger: Ledger, by_id: dict[str, Element], allowance: Allowance
 ) -> None:
     """An empty element that points at another has its content. That one may be a copy too."""
     for copy in list(filter(_original_of, document.iter())):
@@ -133,11 +118,11 @@ def _fill_copies(
             passed.add(original)
             original = by_id.get(_original_of(original))
         if original is None or original in passed:
-            left_out["copies of what is not in the file"] += 1
+            ledger.left_out["copies of what is not in the file"] += 1
             if copy.tag == "rdg":  # Left empty, it would be taken for an omission.
                 etree.SubElement(copy, "gap", reason=reading(NOT_REPORTED.nodes))
             continue
-        made = copied(original)
+        made = allowance.copy(original)
         etree.strip_elements(made, "note", "witDetail", with_tail=False)  # They are said once.
         for each in made.iter():
             each.attrib.pop(f"{XML}id", "")
@@ -151,7 +136,7 @@ def _original_of(element: Element) -> str:
     return name if name and not len(element) and not (element.text or "").strip() else ""
 
 
-def _inherit_corpus_header(document: Element, copied: Callable[[Element], Element]) -> None:
+def _inherit_corpus_header(document: Element, allowance: Allowance) -> None:
     cited = {name for each in document.iter("lem", "rdg") for name in pointers(each, "wit")}
     titles = document.find("teiHeader/fileDesc/titleStmt")
     for corpus in document.iterancestors():
@@ -159,14 +144,12 @@ def _inherit_corpus_header(document: Element, copied: Callable[[Element], Elemen
         if header is None or titles is None:
             continue
         if titles.find("author") is None:
-            titles.extend(map(copied, header.iterfind("fileDesc/titleStmt/author")))
+            titles.extend(map(allowance.copy, header.iterfind("fileDesc/titleStmt/author")))
         if cited and document.find(".//witness") is None:
-            titles.extend(map(copied, header.iterfind("fileDesc/sourceDesc/listWit")))
+            titles.extend(map(allowance.copy, header.iterfind("fileDesc/sourceDesc/listWit")))
 
 
-def _name_witnesses(
-    document: Element, ledger: Ledger, left_out: Counter[str], by_id: dict[str, Element]
-) -> None:
+def _name_witnesses(document: Element, ledger: Ledger, by_id: dict[str, Element]) -> None:
     """Set a reading's `wit` from a `wit` element after it, its `source`, or nested readings."""
     for sigla in document.iter("wit"):
         before = sigla.getprevious()
@@ -182,7 +165,7 @@ def _name_witnesses(
             del each.attrib["source"]
     for rdg in reversed(list(document.iter("rdg"))):
         if rdg.get("type") == "model-proposal" and rdg.attrib.pop("wit", ""):
-            left_out["sigla on a model’s proposals"] += 1
+            ledger.left_out["sigla on a model’s proposals"] += 1
         grouped = any(each.get("wit") for each in rdg.iterancestors("rdgGrp"))
         inner = (each.get("wit", "") for each in rdg.iterfind("app/*"))
         if not rdg.get("wit") and not grouped and (names := " ".join(inner).strip()):

@@ -89,7 +89,8 @@ class WitnessWalk(TeiWalk):
             self.ledger.keep(own[0], "type", "wit")
             self.add([Marked(GAP, ())])
         else:
-            self.source.left_out["second readings of whole lines in one witness"] += len(own) > 1
+            lost = "second readings of whole lines in one witness"
+            self.source.ledger.left_out[lost] += len(own) > 1
             self.keep_reading(own[0])
             self.visit(own[0])
 
