@@ -1,12 +1,8 @@
 """Reading the text to publish from TEI, with its notes, conjectures and proposals."""
 
-from copy import deepcopy
-
-from lxml import etree
-
 from poems.formats.tei.building import Element
 from poems.formats.tei.line import READING_TYPES
-from poems.formats.tei.parsing import id_of, pointer, pointers, preferred, text_of
+from poems.formats.tei.parsing import id_of, nearest, pointer, pointers, preferred, text_of, without
 from poems.formats.tei.placing import at_place, on_whole_words
 from poems.formats.tei.responsibility import (
     circumstances,
@@ -30,7 +26,6 @@ from scoring.document import COMPOSED
 
 _ORIGINS = {name: origin for origin, name in READING_TYPES.items()}
 _ANNOTATED = frozenset(["app", "note", "del", "choice", "witDetail", "supplied", "restore"])
-_READINGS = ("lem", "rdg", "rdgGrp")
 _NAMES = {
     "speaker": "speakers’ names",
     "stage": "stage directions",
@@ -86,10 +81,8 @@ class BaseWalk(TeiWalk):
                 self._between[self._marked[int(node.kind[1:])]] = len(self.lines)
 
     def prose(self, element: Element) -> None:
-        block = next(
-            (each for each in (element, *element.iterancestors()) if each.tag in ("p", "ab")),
-            element,
-        )
+        holder = nearest(element, "p", "ab")
+        block = element if holder is None else holder
         if block not in self._prose:
             self._prose.add(block)
             self.ledger.left_out["passages of prose"] += 1
@@ -227,7 +220,7 @@ class BaseWalk(TeiWalk):
             said = [f"Deleted and restored: “{_restored(element)}”{how}."]
         elif has_circumstances(element):
             said = [with_circumstances(self.source, element)]
-        holder = next((e for e in (element, *element.iterancestors()) if e.tag in _READINGS), None)
+        holder = nearest(element, "lem", "rdg", "rdgGrp")
         whose = owners_of(self.source, holder) if said and holder is not None else ""
         for text in said:
             self._details.append((place, Annotation(0, f"{whose}: {text}" if whose else text)))
@@ -303,13 +296,12 @@ class BaseWalk(TeiWalk):
 
 
 def _in_a_variant(element: Element) -> bool:
-    return element.tag == "rdg" or next(element.iterancestors("rdg"), None) is not None
+    return nearest(element, "rdg") is not None
 
 
 def _words_of(element: Element) -> str:
     """The text of a line or a reading, without the notes in it."""
-    copy = deepcopy(element)
-    etree.strip_elements(copy, "note", "witDetail", with_tail=False)
+    copy = without(element, "note", "witDetail")
     return " / ".join(map(text_of, copy.iterfind(".//l"))) or text_of(copy).strip()
 
 

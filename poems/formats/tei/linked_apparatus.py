@@ -6,7 +6,7 @@ from lxml import etree
 
 from poems.formats.tei.building import Element
 from poems.formats.tei.ledger import Ledger
-from poems.formats.tei.parsing import id_of, pointer, text_of
+from poems.formats.tei.parsing import id_of, nearest, pointer, text_of
 from poems.formats.tei.tidying import wrap_content
 from poems.variorum.lines import find_words_in
 
@@ -46,8 +46,7 @@ def _between(app: Element, first: Element, last: Element | None, home: Element |
     elif first.tag == "l" and last in (None, first):
         parent, first, last = first, wrap_content(first, "seg"), None
     last = first if last is None else last
-    in_verse = first.tag == "l" or next(first.iterancestors("l"), None) is not None
-    if parent is None or last.getparent() is not parent or not in_verse:
+    if parent is None or last.getparent() is not parent or nearest(first, "l") is None:
         return
     covered = list(parent)[parent.index(first) : parent.index(last) + 1]
     if not covered or any(app is each for one in covered for each in one.iter("app")):

@@ -1,6 +1,7 @@
 """From a file's bytes to a tree of plain element names, with no DTD read and nothing fetched."""
 
 from contextlib import suppress
+from copy import deepcopy
 from html.entities import html5
 from itertools import islice
 from xml.parsers import expat
@@ -123,6 +124,18 @@ def pointers(element: Element, attribute: str) -> list[str]:
 def pointer(element: Element, attribute: str) -> str:
     """Return the first id that an attribute points at, or an empty string."""
     return next(iter(pointers(element, attribute)), "")
+
+
+def nearest(element: Element, *tags: str) -> Element | None:
+    """Return the element if it has one of these tags, or else the nearest around it that has."""
+    return element if element.tag in tags else next(element.iterancestors(*tags), None)
+
+
+def without(element: Element, *tags: str) -> Element:
+    """Return a copy that lacks the elements with these tags."""
+    copy = deepcopy(element)
+    etree.strip_elements(copy, *tags, with_tail=False)
+    return copy
 
 
 def first_text(element: Element, *paths: str) -> str:

@@ -181,7 +181,7 @@ class _PoemReader:
             witnesses=self._witnesses(verse),
             annotations=tuple(sorted(annotations, key=lambda each: each.line)),
             line_numbers=line_numbers(source, [line.element for line in verse]),
-            authorship=authorship(source, places, parse(text).text),
+            authorship=authorship(source, places, parse(text)),
         )
         followed = source.witnesses[first].siglum if walk.lacks_lemma else ""
         if walk.has_lemma and about.witnesses and not source.is_ours:

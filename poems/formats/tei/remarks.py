@@ -1,30 +1,29 @@
 """Reading the notes, selections and authorship that a TEI file keeps outside its `body`."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 
 from poems.formats.tei.building import Element
-from poems.formats.tei.parsing import pointer, pointers, text_of
+from poems.formats.tei.parsing import nearest, pointer, pointers, text_of
 from poems.formats.tei.placing import at_place
 from poems.formats.tei.source import Source
 from poems.variorum.edition import READER, Annotation
-from poems.variorum.lines import Place
+from poems.variorum.lines import Place, published_lines
 from scoring.authorship import MODEL, PERSON, UNKNOWN, Span
+from scoring.markup import Body
 
 Places = dict[Element, Place]
 
 
 def outside_annotations(source: Source, places: Places, texts: list[str]) -> Iterator[Annotation]:
     for element in source.document.iter("annotation", "note"):
-        targets = (source.by_id.get(name) for name in pointers(element, "target"))
-        is_inside = any(each.tag == "body" for each in element.iterancestors())
         parent = element.getparent()
         kind = "" if parent is None else parent.get("type", "")
-        for target in (each for each in targets if each is not None and not is_inside):
-            holder = next(
-                (each for each in (target, *target.iterancestors("app")) if each in places), None
-            )
-            if holder is None or kind == "editor-decision":
+        if kind == "editor-decision" or nearest(element, "body") is not None:
+            continue
+        targets = (source.by_id.get(name) for name in pointers(element, "target"))
+        for target in (each for each in targets if each is not None):
+            holder = next((e for e in (target, *target.iterancestors("app")) if e in places), None)
+            if holder is None:
                 continue
             own_text = text_of(target) if target.tag == "rdg" else ""
             if kind != "reader-selection":
@@ -47,17 +46,16 @@ def _note(element: Element, placed: Annotation) -> Annotation:
     )
 
 
-def authorship(source: Source, places: Places, text: str) -> tuple[Span, ...]:
+def authorship(source: Source, places: Places, body: Body) -> tuple[Span, ...]:
     """White space between two spans goes with the first, so that the spans cover the text."""
-    rows = text.split("\n")
-    offsets = accumulate((len(row) + 1 for row in rows), initial=0)
-    starts = [offset for offset, row in zip(offsets, rows, strict=False) if row.strip()]
+    text = body.text
     spans: list[Span] = []
     for element in source.document.iterfind(".//span[@type='authorship']"):
         first, meaning = (source.by_id.get(pointer(element, name)) for name in ("from", "ana"))
         if first is None or first not in places or meaning is None:
             continue
-        start = starts[places[first].line - 1] + places[first].start if spans else 0
+        line = published_lines(body)[places[first].line - 1]
+        start = line.start + places[first].start if spans else 0
         if spans and not spans[-1]["start"] < start < len(text):
             continue
         by = meaning.get("n", "")

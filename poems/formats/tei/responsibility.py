@@ -1,11 +1,7 @@
 """Whose a reading is, and what the file says of the hand, the place and the certainty of words."""
 
-from copy import deepcopy
-
-from lxml import etree
-
 from poems.formats.tei.building import Element
-from poems.formats.tei.parsing import pointers, text_of
+from poems.formats.tei.parsing import pointers, text_of, without
 from poems.formats.tei.source import Source
 
 _CIRCUMSTANCES = {"hand": "hand", "place": "place", "cert": "certainty"}
@@ -67,8 +63,6 @@ def circumstances(source: Source, element: Element) -> str:
 
 
 def with_circumstances(source: Source, element: Element) -> str:
-    standing = deepcopy(element)
-    etree.strip_elements(standing, "del", "note", with_tail=False)
-    words = text_of(standing)
+    words = text_of(without(element, "del", "note"))
     named = f"{_DEEDS.get(str(element.tag), '')}“{words}”" if words else "No words"
     return f"{named}{circumstances(source, element)}."
