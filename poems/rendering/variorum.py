@@ -123,17 +123,13 @@ def side_by_side(edition: Edition, numbers: range) -> list[ParallelRow]:
         line, label = lines[number - 1], edition.labels[number - 1]
         # What a witness has before its first line goes on the page of that line.
         if number == numbers[0]:
-            starting = {each.witness.siglum for each in collations if _starts_at(each, number)}
+            starting = {each.witness.siglum for each in collations if each.first == number}
             rows += _inserted(edition, collations, number - 1, starting)
         cells = [(each.witness.siglum, _cell(edition, line, each)) for each in collations]
         published = "", Cell(nodes_html(line.nodes))
         rows.append(ParallelRow(number, label, [published, *cells], bool(line.blanks)))
         rows += _inserted(edition, collations, number)
     return rows
-
-
-def _starts_at(collation: Collation, number: int) -> bool:
-    return number == min(collation.extent, default=1)
 
 
 def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:

@@ -49,6 +49,11 @@ class Collation:
     extent: frozenset[int]
 
     @cached_property
+    def first(self) -> int:
+        """The published line at which the witness starts."""
+        return min(self.extent, default=1)
+
+    @cached_property
     def by_line(self) -> dict[int, Row]:
         """A line within the extent that has no row here is missing from the witness."""
         return {row.published: row for row in self.rows if row.published}

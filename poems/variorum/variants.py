@@ -108,7 +108,7 @@ def _arrangement(
             where = f"after line {labels[previous - 1]}" if previous else "at the start"
             blanks = run[0].line.blanks if previous else 0
             space = f" and {_blank_lines(blanks)}" if blanks else ""
-            opening = Spot(min(collation.extent, default=1), Topic.OPENING)
+            opening = Spot(collation.first, Topic.OPENING)
             spot = Spot(previous, Topic.ADDITION) if previous else opening
             nodes = strung([row.line for row in run])
             yield Statement(spot, LINEATION, f"adds {where}{space}:", nodes)

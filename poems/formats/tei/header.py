@@ -90,8 +90,8 @@ def _titles(statement: Element, edition: Edition, ids: Ids, cited: Cited) -> Non
             responsibility = add(statement, "respStmt", id=ids.of(name))
             add(responsibility, "resp", did)
             add(responsibility, "name", who, type="software" if name == MODEL else None)
-    for number, (origin, who) in enumerate(cited.outsiders, 1):
-        responsibility = add(statement, "respStmt", id=ids.of(f"resp-{number}"))
+    for (origin, who), name in cited.outsiders.items():
+        responsibility = add(statement, "respStmt", id=ids.of(name))
         deeds = {
             MODEL: "proposed alternative words",
             CONJECTURE: "conjectured",

@@ -33,8 +33,8 @@ class Cited:
 
     has_apparatus: bool = False
     responsible: set[str] = field(default_factory=set)
-    outsiders: list[tuple[str, str]] = field(default_factory=list)
-    """The origin and maker of imported readings."""
+    outsiders: dict[tuple[str, str], str] = field(default_factory=dict)
+    """By their origin and maker, the name under which the header credits imported readings."""
     weights: dict[str, Weight] = field(default_factory=dict)
     offers: list[tuple[Offer, str, str]] = field(default_factory=list)
     """Each with the id of its `app`, and that of the reading that a reader selected."""
@@ -56,9 +56,8 @@ class LineWriter:
         for span in edition.about.authorship:
             text = edition.body.text[span["start"] : span["end"]]
             if text.strip():
-                first, last = (
-                    ids.of(f"{end}{len(self.cited.spans) + 1}") for end in ("from", "to")
-                )
+                number = len(self.cited.spans) + 1
+                first, last = ids.of(f"from{number}"), ids.of(f"to{number}")
                 self._opening[span["end"] - len(text.lstrip())] = first
                 self._closing[span["start"] + len(text.rstrip()) - 1] = last
                 self.cited.spans.append((span, first, last))
@@ -185,9 +184,7 @@ class LineWriter:
     def _outsider(self, origin: str, by: str) -> str:
         """Return the name under which the header lists the maker of an imported reading."""
         outsiders = self.cited.outsiders
-        if (origin, by) not in outsiders:
-            outsiders.append((origin, by))
-        return f"resp-{outsiders.index((origin, by)) + 1}"
+        return outsiders.setdefault((origin, by), f"resp-{len(outsiders) + 1}")
 
     def _weigh(self, element: Element, weight: Weight | None) -> None:
         if weight:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from poems.formats.tei.building import Element, Ids, add
 from poems.formats.tei.inline import write_nodes
@@ -18,10 +17,9 @@ from poems.variorum.word_alignment import LINEATION
 def write_verse(body: Element, edition: Edition, ids: Ids) -> Cited:
     writer = _VerseWriter(edition, ids)
     poem = section = stanza = add(body, "div", type="poem", id=ids.of("poem"))
-    headings = {
-        offset: [each.text for each in group]
-        for offset, group in groupby(edition.body.headings, key=lambda each: each.offset)
-    }
+    headings = defaultdict(list)
+    for heading in edition.body.headings:
+        headings[heading.offset].append(heading.text)
 
     def open_section(titles: list[str]) -> Element:
         opened = add(poem, "div", type="section")
@@ -49,9 +47,6 @@ class _VerseWriter:
         self.lines = LineWriter(edition, ids)
         # By siglum, how many blank lines the markup so far implies before the witness's next line.
         self._implied = {each.witness.siglum: 0 for each in self._collations}
-        self._firsts = {
-            each.witness.siglum: min(each.extent, default=0) for each in self._collations
-        }
         self._marks: dict[tuple[int, bool], list[tuple[str, str]]] = defaultdict(list)
         for collation in self._collations:
             self._mark_extent(collation)
@@ -76,16 +71,13 @@ class _VerseWriter:
         elif line.blanks:
             self._implied = {siglum: max(1, each) for siglum, each in self._implied.items()}
         self._extent_marks(stanza, number, after=False)
-        starting = [each for each in extant if number == self._firsts[each.witness.siglum]]
+        starting = [each for each in extant if each.first == number]
         self._insertions(stanza, number - 1, extant, starting)
         spaced = defaultdict(list)
         for collation in extant:
             row = collation.by_line.get(number)
-            if (
-                row
-                and row.after is None
-                and (blanks := self._own_blanks(collation, row)) is not None
-            ):
+            blanks = self._own_blanks(collation, row) if row and row.after is None else None
+            if blanks is not None:
                 spaced[blanks].append(collation.witness.siglum)
         if spaced:
             app = self._app(stanza, "layout", extant, [s for each in spaced.values() for s in each])
