@@ -10,21 +10,17 @@ from poems.variorum.key import described, key_to, provenance
 from poems.variorum.lines import published_lines
 from poems.variorum.transcription import (
     ADDED,
-    BREAKS,
     DELETED,
     GAP,
-    ITALIC,
-    MARKS,
     SAME_WORD,
     UNCLEAR,
     UNDERLINED,
     Alternatives,
     Letter,
-    Marked,
+    LineNode,
     Nodes,
-    reading,
+    in_runs,
     slanted,
-    styled_runs,
 )
 from scoring.document import WITNESS
 from scoring.markup import unmark
@@ -146,17 +142,14 @@ def _variant(variant: Variant) -> str:
 
 
 def _nodes(nodes: Nodes) -> str:
-    parts = []
-    for style, run in styled_runs(nodes):
-        if style == BREAKS:
-            parts.append(rf"\linebreaks{{{'/' * len(run)}}}")
-        elif style != MARKS:
-            parts.append((r"\emph{%s}" if style == ITALIC else "%s") % _escaped(reading(run)))
-        parts += [_node(node) for node in run if not isinstance(node, Letter)]
-    return "".join(parts)
+    return "".join(map(_node, in_runs(nodes)))
 
 
-def _node(node: Marked | Alternatives) -> str:
+def _node(node: LineNode) -> str:
+    if isinstance(node, Letter):
+        if breaks := node.text.count("\n"):
+            return rf"\linebreaks{{{'/' * breaks}}}"
+        return rf"\emph{{{_escaped(node.text)}}}" if node.italic else _escaped(node.text)
     if isinstance(node, Alternatives):
         return f"{{[}}{' / '.join(map(_nodes, node.options))}{{]}}"
     if node == SAME_WORD:

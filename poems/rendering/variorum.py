@@ -11,22 +11,19 @@ from poems.variorum.edition import ACCIDENTALS, Edition
 from poems.variorum.lines import PublishedLine, published_lines
 from poems.variorum.transcription import (
     ADDED,
-    BREAKS,
     DELETED,
     GAP,
     GAP_SIGN,
-    ITALIC,
-    MARKS,
     NOT_REPORTED,
     SAME_WORD,
     UNCLEAR,
     UNDERLINED,
     Alternatives,
     Letter,
-    Marked,
+    LineNode,
     Nodes,
+    in_runs,
     reading,
-    styled_runs,
 )
 from poems.variorum.word_alignment import (
     LINEATION,
@@ -66,18 +63,15 @@ class ParallelRow:
 
 
 def nodes_html(nodes: Nodes) -> SafeString:
-    parts = []
-    for style, run in styled_runs(nodes):
-        if style == BREAKS:
-            sign, name = "/" * len(run), "stanza break" if len(run) > 1 else "line break"
-            parts.append(f' <span class="sign" role="img" aria-label="{name}">{sign}</span> ')
-        elif style != MARKS:
-            parts.append(("<em>{}</em>" if style == ITALIC else "{}").format(escape(reading(run))))
-        parts += [_node_html(node) for node in run if not isinstance(node, Letter)]
-    return mark_safe("".join(parts))
+    return mark_safe("".join(map(_node_html, in_runs(nodes))))
 
 
-def _node_html(node: Marked | Alternatives) -> str:
+def _node_html(node: LineNode) -> str:
+    if isinstance(node, Letter):
+        if breaks := node.text.count("\n"):
+            name = "stanza break" if breaks > 1 else "line break"
+            return f' <span class="sign" role="img" aria-label="{name}">{"/" * breaks}</span> '
+        return f"<em>{escape(node.text)}</em>" if node.italic else escape(node.text)
     if isinstance(node, Alternatives):
         options = '<span class="sign"> / </span>'.join(map(nodes_html, node.options))
         return f'<span class="sign">[</span>{options}<span class="sign">]</span>'

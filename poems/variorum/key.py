@@ -1,7 +1,5 @@
 """What is printed with an apparatus: its key, its witnesses, and where its words come from."""
 
-from collections.abc import Sequence
-
 from poems.variorum.collation import collate
 from poems.variorum.edition import ACCIDENTALS, Edition, Witness
 from poems.variorum.guidance import runs_of
@@ -44,16 +42,16 @@ def key_to(edition: Edition) -> list[str]:
 
 
 def described(edition: Edition, witness: Witness) -> str:
-    lines = witness.extent and f"A fragment: {_extent(edition, witness, edition.labels)}"
+    lines = witness.extent and f"A fragment: {_extent(edition, witness)}"
     title = witness.title and f"“{witness.title.strip()}”"
     parts = (title, witness.description, witness.date, witness.repository, lines)
     said = (" ".join(part.split()) for part in parts if part)
     return " ".join(each if each.rstrip("”").endswith(_STOPS) else f"{each}." for each in said)
 
 
-def _extent(edition: Edition, witness: Witness, labels: Sequence[str]) -> str:
+def _extent(edition: Edition, witness: Witness) -> str:
     runs = runs_of(collate(edition.body, witness).extent)
-    return ", ".join(label_of_range(labels, *run) for run in runs) or "no published line"
+    return ", ".join(label_of_range(edition.labels, *run) for run in runs) or "no published line"
 
 
 def provenance(edition: Edition) -> list[str]:

@@ -13,7 +13,6 @@ from scoring.markup import unmark
 from scoring.text import normalise
 
 DELETED, ADDED, UNCLEAR, UNDERLINED, GAP = "del", "add", "unclear", "underline", "gap"
-UPRIGHT, ITALIC, BREAKS, MARKS = "upright", "italic", "breaks", "marks"
 MAX_DEPTH = 12
 GAP_SIGN = "[…]"
 
@@ -25,7 +24,7 @@ _SIGN = regex.compile(
 
 
 class Letter(NamedTuple):
-    """Any one character."""
+    """Any one character. Only `in_runs` makes one that holds several."""
 
     text: str
     italic: bool = False
@@ -110,15 +109,14 @@ def walk(nodes: Nodes) -> Iterator[Marked | Alternatives]:
                 yield from walk(inner)
 
 
-def styled_runs(nodes: Nodes) -> Iterator[tuple[str, Nodes]]:
-    """Cut nodes into runs that are set alike."""
+def in_runs(nodes: Nodes) -> Iterator[LineNode]:
+    """Yield the nodes, with each run of letters that are set alike, or of line breaks, as one."""
 
-    def style(node: LineNode) -> str:
-        if not isinstance(node, Letter):
-            return MARKS
-        return BREAKS if node == LINE_BREAK else ITALIC if node.italic else UPRIGHT
+    def style(node: LineNode) -> tuple[bool, bool] | None:
+        return (node.italic, node == LINE_BREAK) if isinstance(node, Letter) else None
 
-    return ((name, tuple(run)) for name, run in groupby(nodes, key=style))
+    for alike, run in groupby(nodes, key=style):
+        yield from [Letter(reading(tuple(run)), alike[0])] if alike else run
 
 
 def is_space(node: LineNode) -> bool:
