@@ -35,17 +35,16 @@ def revised(found: ImportedPoem, **changes: str) -> ImportedPoem:
         made = ImportedPoem(title or found.title, poet, "")
     else:
         made = poem(title, poet, now["text"], "poet" if origin == FIRST_LINE else origin)
-    recorded: Authorship = {"text": parse(found.text).text, "spans": list(found.about.authorship)}
+    before, after = parse(found.text), parse(made.text)
+    recorded: Authorship = {"text": before.text, "spans": list(found.about.authorship)}
     about = replace(
-        followed(found.about, parse(found.text), parse(made.text)),
+        followed(found.about, before, after),
         poets=(poet, *found.about.poets[1:]) if found.about.poets else (),
         translators=tuple(filter(None, map(checked_name, now["translator"].split(";")))),
         dedication=" ".join(now["dedication"].split()),
         epigraph=normalise(now["epigraph"]),
         language=now["language"],
-        authorship=tuple(carried_over(recorded, parse(made.text).text))
-        if recorded["spans"]
-        else (),
+        authorship=tuple(carried_over(recorded, after.text)) if recorded["spans"] else (),
     )
     return replace(
         found,
@@ -81,11 +80,8 @@ def lines_to_field(found: ImportedPoem, first: int, last: int, name: str) -> Imp
         "epigraph": "\n".join([was, *(line.removeprefix("# ") for line in taken)]),
     }[name]
     made = revised(found, text=text, **{name: value})
-    if name in _CREDITS:
-        credit = _names_in(made, name)[-1:]
-        lines_of = found.credit_lines | dict.fromkeys(credit, "\n".join(taken))
-        return replace(made, credit_lines=lines_of)
-    return made
+    credit = _names_in(made, name)[-1:] if name in _CREDITS else []
+    return replace(made, credit_lines=found.credit_lines | dict.fromkeys(credit, "\n".join(taken)))
 
 
 def field_to_verse(found: ImportedPoem, name: str) -> ImportedPoem:

@@ -50,14 +50,11 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def _opened(path: Path) -> IO[bytes]:
     try:
-        file = path.open("rb")
+        return path.open("rb")
     except OSError as error:
         raise FormatError(f"It cannot be opened ({error.strerror}).") from error
-    with file:
-        yield file
 
 
 def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
@@ -99,11 +96,9 @@ class Intake(ExitStack):
         """A folder is read as its zip would be."""
         with self._whole(str(path)):
             if path.is_dir():
-                files = {str(each.relative_to(path)): each for each in path.rglob("*")}
-                read: Folder = {
-                    n: partial(read_bytes, each) for n, each in files.items() if each.is_file()
-                }
-                self._add_folder(str(path), read, Unpacker())
+                files = filter(Path.is_file, path.rglob("*"))
+                folder: Folder = {str(e.relative_to(path)): partial(read_bytes, e) for e in files}
+                self._add_folder(str(path), folder, Unpacker())
             elif suffix_of(path.name) in (ZIP, EPUB):
                 self.add(str(path), self.enter_context(_opened(path)))
             else:
@@ -118,9 +113,8 @@ class Intake(ExitStack):
             return file.read()
 
         with self._whole(name):
-            check_size(
-                file.seek(0, SEEK_END), MAX_ZIP_BYTES if suffix in (ZIP, EPUB) else MAX_FILE_BYTES
-            )
+            limit = MAX_ZIP_BYTES if suffix in (ZIP, EPUB) else MAX_FILE_BYTES
+            check_size(file.seek(0, SEEK_END), limit)
             if suffix == ZIP:
                 self._add_folder(name, unpacker.open(file), unpacker)
             elif suffix == EPUB:

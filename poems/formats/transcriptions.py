@@ -15,6 +15,7 @@ from poems.variorum.transcription import (
     Nodes,
     letters,
     parse,
+    reading,
 )
 from scoring.text import normalise
 
@@ -46,15 +47,12 @@ def write_text(lines: Iterable[tuple[Nodes, Sequence[str], bool]]) -> str:
 
 def as_left(transcription: str, italics: bool = True) -> str:
     """Return the witness's final text, without deletions or marks. Alternatives are kept."""
-    lines = [
-        (
-            tuple(_closed_up(list(_standing(line.nodes)), italics)),
-            [""] * line.blanks,
-            line.is_heading,
-        )
-        for line in parse(transcription)
-    ]
-    return write_text(line for line in lines if any(each.text.strip() for each in line[0]))
+    lines = []
+    for line in parse(transcription):
+        left = tuple(_closed_up(_standing(line.nodes), italics))
+        if reading(left).strip():
+            lines.append((left, [""] * line.blanks, line.is_heading))
+    return write_text(lines)
 
 
 def _standing(nodes: Nodes) -> Iterator[Letter]:
@@ -71,7 +69,7 @@ def _standing(nodes: Nodes) -> Iterator[Letter]:
             yield from _standing(letters(GAP_SIGN) if node.kind == GAP else node.nodes)
 
 
-def _closed_up(characters: list[Letter], italics: bool) -> Iterator[Letter]:
+def _closed_up(characters: Iterable[Letter], italics: bool) -> Iterator[Letter]:
     """Drop the doubled space that a deleted word leaves behind."""
     before, is_after_deletion = " ", False
     for each in characters:

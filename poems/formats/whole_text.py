@@ -5,10 +5,9 @@ from poems.formats.documents import EPUB, HTML, MARKDOWN, WORD, read_document, s
 from poems.formats.files import check_size
 from poems.formats.imported import FormatError
 from poems.formats.paragraphs import as_verse
-from scoring.errors import TextError
+from poems.formats.text import checked
 from scoring.markup import parse, unmark
 from scoring.stall_map.figures import MAX_CHARACTERS
-from scoring.text import normalise, validate
 
 
 def read_whole(name: str, data: bytes) -> str:
@@ -18,10 +17,7 @@ def read_whole(name: str, data: bytes) -> str:
         source = as_verse(read_document(name, data, Unpacker()).paragraphs)
     else:
         source = text_of(name, data)
-    try:
-        validate(source := normalise(source), MAX_CHARACTERS)
-    except TextError as error:
-        raise FormatError(str(error)) from error
+    source = checked(source, MAX_CHARACTERS)
     # In plain text, a line that starts with # may be anything, so it is mapped too.
     if text := parse(source).text if is_marked else unmark(source)[0]:
         return text

@@ -38,10 +38,8 @@ def take_out_boilerplate(book: Manuscript) -> None:
     said = {name: one_line(value) for name, value in _FIELD.findall(header)}
     book.is_book = True
     book.title, book.poet = book.title or said.get("Title", ""), book.poet or said.get("Author", "")
-    if "Translator" in said:
-        book.about = replace(
-            book.about, translators=book.about.translators or (said["Translator"],)
-        )
+    if "Translator" in said and not book.about.translators:
+        book.about = replace(book.about, translators=(said["Translator"],))
     book.paragraphs = [each for each in paragraphs[start:end] if _stays(each, book.left_out)]
 
 

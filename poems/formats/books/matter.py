@@ -1,7 +1,7 @@
 """Telling a book's title page, contents, preface and notes from its poems."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import zip_longest
 
 import regex
 
@@ -68,12 +68,8 @@ def _is_loose_end(poem: ImportedPoem) -> bool:
 def take_out_the_end(book: Manuscript) -> None:
     """What follows "THE END" is no part of the last poem."""
     last = [each for each in book.paragraphs if not each.is_empty][-_FRONT:]
-    for paragraph, following in pairwise([*last, None]):
-        if (
-            paragraph
-            and paragraph.is_verse
-            and folded(paragraph.text) in ("theend", "finis", "fin")
-        ):
+    for paragraph, following in zip_longest(last, last[1:]):
+        if paragraph.is_verse and folded(paragraph.text) in ("theend", "finis", "fin"):
             book.left_out.append(LeftOut(BARE_HEADINGS, paragraph.text.strip()))
             book.paragraphs.remove(paragraph)
             if following:

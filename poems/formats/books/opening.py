@@ -160,11 +160,10 @@ def _take(opening: Opening, lines: list[_Line], at: int, headings: int) -> int:
         opening.note += [line.text] if says_more else []
     elif not opening.poet and (poet := _poet(lines, at)) and (opening.title or role == Role.POET):
         opening.poet = poet
+    elif role == Role.EPIGRAPH and is_dedication(line.text, True) and not opening.epigraph:
+        opening.dedication.append(line.text)
     elif role == Role.EPIGRAPH:
-        is_dedicated = is_dedication(line.text, True) and not opening.epigraph
-        (opening.dedication if is_dedicated else opening.epigraph).append(
-            line.text if is_dedicated else line.marked
-        )
+        opening.epigraph.append(line.marked)
     elif not opening.title or not rest:
         return 0
     elif 0 < len(motto := _attributed(lines, at)) <= len(rest):
@@ -258,9 +257,8 @@ def _is_subtitle(lines: list[_Line], at: int, headings: int) -> bool:
     is_in_title_block = at > 0 and not lines[at - 1].ends_stanza
     is_first = all(not each.is_credit for each in lines[:at])
     is_marked = _is_marked(line, rest) and len(line.text) <= MAX_TITLE_LENGTH
-    return _stands_alone(lines, at) and (
-        is_marked or (is_first and (is_in_title_block or rest[0].is_credit))
-    )
+    is_with_title = is_first and (is_in_title_block or rest[0].is_credit)
+    return _stands_alone(lines, at) and (is_marked or is_with_title)
 
 
 def _without_lines(paragraphs: list[Paragraph], count: int) -> list[Paragraph]:

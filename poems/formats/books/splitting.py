@@ -46,8 +46,6 @@ def read_text(text: str) -> ImportedPoem:
 
 def one_poem(manuscript: Manuscript) -> tuple[ImportedPoem, list[LeftOut]]:
     contents = find_poems(manuscript, split=False)
-    if contents.problems:
-        raise FormatError(contents.problems[0])
     return contents.poems[0], contents.left_out
 
 
@@ -88,10 +86,9 @@ def find_poems(manuscript: Manuscript, split: bool = True) -> Contents:
         try:
             contents.poems.append(replace(_poem_of(opening, poet, about), section=section))
         except FormatError as error:
-            name = opening.title or f"Poem {number}"
             if len(parts) == 1:
                 raise
-            contents.problems.append(f"{name}: {error}")
+            contents.problems.append(f"{opening.title or f'Poem {number}'}: {error}")
         section = ""
     if not contents.poems and not contents.problems:
         raise FormatError("There is no poem in it.")
@@ -212,8 +209,6 @@ def _tidy_book(contents: Contents, manuscript: Manuscript) -> None:
     sections = {folded(each.section) for each in contents.poems} - {"", folded(manuscript.title)}
     for at, each in enumerate(contents.poems):
         # A lone heading over everything is the title of the whole.
-        is_part = folded(each.section) in sections and (
-            at > 0 or len(sections) > 1 or manuscript.is_book
-        )
-        section = each.section if is_part else ""
+        heads_all = at == 0 and len(sections) == 1 and not manuscript.is_book
+        section = each.section if folded(each.section) in sections and not heads_all else ""
         contents.poems[at] = replace(each, poet=each.poet or poet, section=section)

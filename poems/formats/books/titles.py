@@ -109,9 +109,8 @@ def _sift_bold(written: list[Paragraph], stanzas: list[Stanza]) -> None:
             or len(enlarged) > max(1, len(bold) // 2)
         )
         is_prominent = paragraph in enlarged or paragraph.new_page or paragraph is written[0]
-        is_too_long = len(paragraph.lines) > 3 or len(text) > MAX_TITLE_LENGTH * (
-            1.5 if paragraph in enlarged else 1
-        )
+        longest = MAX_TITLE_LENGTH * (1.5 if paragraph in enlarged else 1)
+        is_too_long = len(paragraph.lines) > 3 or len(text) > longest
         is_verse = is_too_long or text.endswith(_RUNS_ON) or (reads_as_verse and not is_prominent)
         paragraph.heading = None if is_verse or _is_credit(paragraph) else BOLD
 
