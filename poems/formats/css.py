@@ -62,6 +62,10 @@ def points(style: Style, name: str) -> float:
     return float(length[1]) * _POINTS.get(length[2], 0) if length else 0
 
 
+def room(style: Style, side: str) -> float:
+    return points(style, f"margin-{side}") + points(style, f"padding-{side}")
+
+
 def type_size(style: Style, inherited: float) -> float:
     length = _LENGTH.fullmatch(style.get("font-size", ""))
     if length and length[2] in ("em", "%"):

@@ -93,14 +93,12 @@ def _described(package: Any) -> Manuscript:
             roles.setdefault(meta.get("refines", "").lstrip("#"), set()).add(meta.text.strip())
 
     def people(name: str, role: str, unless_said: str) -> tuple[str, ...]:
-        return tuple(
-            one_line(each.text)
-            for each in all_of(name)
-            if role
-            in roles.get(
-                each.get("id"), {each.get(f"{{{each.nsmap.get('opf')}}}role", unless_said)}
-            )
-        )
+        found = []
+        for each in all_of(name):
+            own = each.get(f"{{{each.nsmap.get('opf')}}}role", unless_said)
+            if role in roles.get(each.get("id"), {own}):
+                found.append(one_line(each.text))
+        return tuple(found)
 
     poets = people("creator", "aut", "aut")
     about = Particulars(

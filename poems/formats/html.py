@@ -9,7 +9,7 @@ from cssselect2 import ElementWrapper
 from lxml import etree
 
 from poems.formats import html_roles
-from poems.formats.css import EPUB, Style, Stylesheet, imports_of, points, type_size
+from poems.formats.css import EPUB, Style, Stylesheet, imports_of, points, room, type_size
 from poems.formats.imported import (
     MAX_HEADINGS,
     MAX_PARAGRAPHS,
@@ -152,9 +152,7 @@ class _HtmlReader:
         if is_block or starts_page:
             self._end_paragraph(outer, between_blocks=True)
             self._new_page |= starts_page
-            self._before = max(
-                self._before, points(style, "margin-top") + points(style, "padding-top")
-            )
+            self._before = max(self._before, room(style, "top"))
         already, omissions = len(self.paragraphs), len(self.left_out)
 
         if element.tag == "br" and not starts_page:
@@ -163,8 +161,7 @@ class _HtmlReader:
             self._add("\t" * int(tabs[0]), context)
         else:
             if not is_block and self._at_line_start:  # Web pages indent a line with a padded span.
-                indent = points(style, "margin-left") + points(style, "padding-left")
-                self._add(" " * min(99, round(indent / POINTS_A_SPACE)), context)
+                self._add(" " * min(99, round(room(style, "left") / POINTS_A_SPACE)), context)
             self._owes_space |= element.tag in ("td", "th")
             self._number(element)
             self._add_text(element.text, context)
@@ -176,9 +173,7 @@ class _HtmlReader:
             self._end_paragraph(context, between_blocks=len(self.paragraphs) > already)
             if len(self.paragraphs) > already:
                 last = self.paragraphs[-1]
-                last.after = max(
-                    last.after, points(style, "margin-bottom") + points(style, "padding-bottom")
-                )
+                last.after = max(last.after, room(style, "bottom"))
             elif element.tag in ("p", "hr") and not starts_page and omissions == len(self.left_out):
                 self.paragraphs.append(Paragraph([""]))
             if html_roles.is_one_poem(element):
@@ -298,7 +293,7 @@ def _inherit(outer: _Context, element: Any, style: Style, is_block: bool) -> _Co
     if "white-space" in style or style.get("white-space-collapse") == "preserve":
         changes["white_space"] = style.get("white-space", "pre")
     if is_block and element.tag != "body":
-        if indent := points(style, "margin-left") + points(style, "padding-left"):
+        if indent := room(style, "left"):
             changes["indent"] = outer.indent + indent
         if "text-indent" in style:
             changes["first_line_indent"] = points(style, "text-indent")

@@ -14,7 +14,7 @@ from poems.formats.html import parse_html, words_of
 from poems.formats.imported import MAX_NAME_LENGTH, FormatError, ImportedPoem, LeftOut, Post
 from poems.formats.markdown import UNMARKED_NOTES
 from poems.formats.paragraphs import Manuscript
-from poems.formats.sites.prose import Block, read_prose
+from poems.formats.sites.prose import read_prose
 from poems.formats.text import checked, checked_name
 
 NO_CATEGORY = "No category"
@@ -65,14 +65,7 @@ def folder_of(setting: str) -> str:
     return f"{normpath(setting.strip('/'))}/".removeprefix("./")
 
 
-def picture_block(source: str, description: str = "") -> Block:
-    return {
-        "type": "picture",
-        "value": {"source": source, "description": description, "caption": ""},
-    }
-
-
-def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "") -> ImportedPoem:
+def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str) -> ImportedPoem:
     """`verse` has the post's title and credits. `post.blocks` has its featured picture, if any.
 
     `hint` is anything else that may say what kind of piece it is, such as the name of its layout.
@@ -87,10 +80,8 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
     except FormatError:  # It has no text, or too much for a poem.
         if not blocks:
             raise FormatError("It has no text and no picture.") from None
-        found, not_in_poem = (
-            ImportedPoem(title or "Untitled", author, "", about=about),
-            verse.left_out,
-        )
+        found = ImportedPoem(title or "Untitled", author, "", about=about)
+        not_in_poem = verse.left_out
 
     captions = [words_of(parse_html(each["caption"])) for each in pictures]
     not_in_poem = [e for e in not_in_poem if e.kind != "Pictures" and e.text not in captions]
@@ -99,10 +90,10 @@ def read_post(post: Post, verse: Manuscript, html: str, host: str, hint: str = "
             said = " ".join(filter(None, [picture["source"], picture["description"], caption]))
             not_in_poem.append(LeftOut("Pictures of a poem after its first", said))
     fields = [*about.poets[1:], *about.translators, about.dedication, about.epigraph, about.note]
+    fields += [about.source, about.rights]
     not_in_essay += [each for each in verse.left_out if each.kind in (OVERRULED, UNMARKED_NOTES)]
     not_in_essay += [LeftOut("Tags of essays", ", ".join(post.tags))]
     not_in_essay += [LeftOut("Fields that an essay lacks", each) for each in fields]
-    not_in_essay += [LeftOut("Fields that an essay lacks", e) for e in (about.source, about.rights)]
 
     categories = list(dict.fromkeys(map(checked_name, post.categories))) or [NO_CATEGORY]
     why_draft = post.why_draft or why_future(post.published_at)

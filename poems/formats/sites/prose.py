@@ -2,7 +2,7 @@
 
 from html import escape
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlsplit, urlunsplit
 
 import regex
 
@@ -27,7 +27,7 @@ _BREAKS = regex.compile(r"^(?:\s|<br/>)+|(?:\s|<br/>)+$")
 _NOTES = "//*[contains(@class, 'footnotes')]//li[@id]"
 
 
-def read_prose(html: str, own_host: str = "") -> tuple[list[Block], list[LeftOut]]:
+def read_prose(html: str, own_host: str) -> tuple[list[Block], list[LeftOut]]:
     """A link to the old site loses its host, so that it is redirected like any old address."""
     root = parse_html(html)
     reader = _ProseReader(own_host)
@@ -36,6 +36,11 @@ def read_prose(html: str, own_host: str = "") -> tuple[list[Block], list[LeftOut
     for label, note in notes.items():
         reader.blocks.append({"type": "footnote", "value": {"label": label, "text": note}})
     return reader.blocks, reader.left_out
+
+
+def picture_block(source: str, description: str = "") -> Block:
+    value = {"source": source, "description": description, "caption": ""}
+    return {"type": "picture", "value": value}
 
 
 def _paragraph(inline: str, tag: str = "p") -> str:
@@ -63,8 +68,7 @@ class _ProseReader:
         for note in root.xpath(_NOTES):
             if f"#{note.get('id')}" in marked and words_of(note):
                 label = self._labels[f"#{note.get('id')}"] = str(len(notes) + 1)
-                notes[label] = _paragraph(self._inside(note))
-                note.clear(keep_tail=True)
+                notes[label] = self._take(note)
         return notes
 
     def read(self, holder: Any) -> None:
@@ -94,8 +98,7 @@ class _ProseReader:
         elif element.tag == "blockquote":
             self._read_quotation(element)
         elif caption is not None and image is not None and element.find("figure") is None:
-            said = _paragraph(self._inside(caption))
-            caption.clear(keep_tail=True)
+            said = self._take(caption)
             self.read(element)
             last = [each for each in self.blocks if each["type"] == "picture"][-1:]
             if last and last[0]["value"]["source"] == image.get("src"):
@@ -107,10 +110,7 @@ class _ProseReader:
 
     def _read_quotation(self, element: Any) -> None:
         alone = element.xpath("cite | p[not(normalize-space(text()))][count(*) = 1]/cite")
-        cite, source = alone[-1] if alone else None, ""
-        if cite is not None:
-            source = _paragraph(self._inside(cite))
-            cite.clear(keep_tail=True)
+        source = self._take(alone[-1]) if alone else ""
         if text := _paragraph(self._inside(element)):
             self.blocks.append({"type": "quotation", "value": {"text": text, "source": source}})
         self._add_text("" if text else source)
@@ -124,6 +124,12 @@ class _ProseReader:
         self.blocks += self._pictures
         self._pictures = []
 
+    def _take(self, element: Any) -> str:
+        """Return an element as a paragraph, and empty it."""
+        html = _paragraph(self._inside(element))
+        element.clear(keep_tail=True)
+        return html
+
     def _inside(self, element: Any) -> str:
         pieces = (self._inline(child) + _text(child.tail) for child in element)
         return _text(element.text) + "".join(pieces)
@@ -131,8 +137,7 @@ class _ProseReader:
     def _inline(self, element: Any) -> str:
         tag = element.tag
         if tag == "img":
-            picture = {"source": element.get("src", ""), "description": element.get("alt", "")}
-            self._pictures.append({"type": "picture", "value": picture | {"caption": ""}})
+            self._pictures.append(picture_block(element.get("src", ""), element.get("alt", "")))
         elif tag in _EMBEDDED:
             said = " ".join([*element.xpath(".//@src"), words_of(element)]).strip()
             self.left_out.append(LeftOut("Embedded players and drawings", said or tag))
@@ -165,7 +170,6 @@ class _ProseReader:
         if not (target and inside.strip()) or parts.scheme not in ("", "http", "https", "mailto"):
             return inside
         if self._own_host and parts.netloc.removeprefix("www.") == self._own_host:
-            target = parts._replace(
-                scheme="", netloc="", path="/" + parts.path.lstrip("/")
-            ).geturl()
+            path = "/" + parts.path.lstrip("/")
+            target = urlunsplit(("", "", path, parts.query, parts.fragment))
         return f'<a href="{escape(target)}">{inside}</a>'

@@ -21,7 +21,8 @@ from poems.formats.imported import (
 )
 from poems.formats.markdown import prose_html, read_markdown, without_templates
 from poems.formats.sites import hugo, jekyll
-from poems.formats.sites.posts import picture_block, read_post, why_marked
+from poems.formats.sites.posts import read_post, why_marked
+from poems.formats.sites.prose import picture_block
 
 _HOST = regex.compile(r"//([^/]*)")
 _LOOP = regex.compile(r"\{%-? *for \w+ in ")

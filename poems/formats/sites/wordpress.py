@@ -22,14 +22,8 @@ from poems.formats.imported import (
     Post,
     check_count,
 )
-from poems.formats.sites.posts import (
-    OF_POEMS,
-    UNKNOWN_TYPE,
-    first_reason,
-    moment,
-    picture_block,
-    read_post,
-)
+from poems.formats.sites.posts import OF_POEMS, UNKNOWN_TYPE, first_reason, moment, read_post
+from poems.formats.sites.prose import picture_block
 from scoring.text import normalise
 
 _MOST_TAGS = 2_000_000

@@ -21,8 +21,6 @@ class Numbering:
     def __init__(self, root: Element) -> None:
         self._lists: dict[str, dict[int, Properties]] = {}
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
-        if root is None:
-            return
         patterns = {
             attributes_of(each).get("abstractNumId"): _levels(each)
             for each in root.iterfind("{*}abstractNum")

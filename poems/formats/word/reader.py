@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import regex
+from lxml import etree
 
 from poems.formats.archives import Unpacker, read_xml
 from poems.formats.html_roles import DELETED
@@ -76,11 +77,12 @@ def read_docx(data: bytes, unpacker: Unpacker) -> Manuscript:
                     "This Word file is damaged. Open it in Word and save it again."
                 ) from error
 
+    missing = etree.Element("missing")
     document, styles, numbering, settings = (
-        next(parts(rf"word/{name}\d*\.xml"), None)
+        next(parts(rf"word/{name}\d*\.xml"), missing)
         for name in ("document", "styles", "numbering", "settings")
     )
-    if document is None:
+    if document is missing:
         raise FormatError("This is not a Word document. Save it as .docx and try again.")
     tab = points(properties_of(settings), "defaultTabStop/val") or _USUAL_TAB
     reader = _Reader(Styles(styles), Numbering(numbering), max(tab, 1))
@@ -193,10 +195,8 @@ class _Reader:
             elif tag == "sym":
                 said = attributes_of(piece)
                 code = regex.fullmatch("[0-9A-Fa-f]{1,4}", said.get("char", ""))
-                yield (
-                    self._symbol(said.get("font", ""), int(code[0] if code else "0", 16)),
-                    properties,
-                )
+                place = int(code[0], 16) if code else 0
+                yield self._symbol(said.get("font", ""), place), properties
             elif tag == "ruby":
                 self.left_out += [LeftOut("Ruby readings", _words(e)) for e in piece.iter("{*}rt")]
                 for base in piece.iterfind("{*}rubyBase"):
@@ -228,18 +228,14 @@ class _Reader:
             if text == "\t":
                 usual = (at // self._tab + 1) * self._tab, "left"
                 stop, kind = next((each for each in stops if each[0] > at), usual)
-                stop -= _ALIGNMENTS.get(kind, 0) * _width_to_next_tab(
-                    runs[number + 1 : number + 50]
-                )
+                ahead = "".join(words for words, _ in runs[number + 1 : number + 50])
+                width = len(regex.split("[\t\n]", ahead)[0]) * POINTS_A_LETTER
+                stop -= _ALIGNMENTS.get(kind, 0) * width
                 text, at = " " * min(99, max(1, round((stop - at) / POINTS_A_SPACE))), max(at, stop)
             else:
                 at = left if text == "\n" else at + len(text) * POINTS_A_LETTER
             spaced.append((text, style))
         return spaced
-
-
-def _width_to_next_tab(runs: list[Run]) -> float:
-    return len(regex.split("[\t\n]", "".join(text for text, _ in runs))[0]) * POINTS_A_LETTER
 
 
 def _divided(runs: list[Run]) -> Iterator[tuple[bool, list[Run]]]:

@@ -42,7 +42,7 @@ def is_on(properties: Properties, name: str) -> bool:
 
 
 def to_points(written: str) -> float:
-    length = _LENGTH.fullmatch(written) if written else None
+    length = _LENGTH.fullmatch(written)
     return float(length[1]) / (1 if length[2] else _TWIPS) if length else 0
 
 
@@ -61,8 +61,6 @@ class Styles:
         self._resolved: dict[str, Properties] = {"": {}}
         self.defaults: Properties = {}
         self.usual = ""
-        if root is None:
-            return
         for holder in root.iterfind("{*}docDefaults/*/*"):
             self.defaults |= properties_of(holder)
         for style in root.iterfind("{*}style"):
