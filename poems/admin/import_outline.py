@@ -45,11 +45,9 @@ class Outline:
         self.included = [each for each in self.rows if each.piece.is_included]
         self.poems = [each for each in self.included if not each.poem.is_essay]
         usual = median(each.lines for each in self.poems) if self.poems else 0
-        has_titles = 2 * sum(e.poem.title_origin == FIRST_LINE for e in self.poems) < len(
-            self.poems
-        )
+        untitled = sum(each.poem.title_origin == FIRST_LINE for each in self.poems)
         for row in self.poems:
-            row.doubt = _doubt(row, usual, has_titles)
+            row.doubt = _doubt(row, usual, has_titles=2 * untitled < len(self.poems))
         for row in self.included:
             row.doubt = " ".join(filter(None, [*row.piece.notes, row.doubt]))
 
@@ -111,7 +109,7 @@ def _doubt(row: Row, usual: float, has_titles: bool) -> str:
     if "\n" * _LONG_GAP in row.poem.text:
         return "It has a long run of empty lines, where another poem may start."
     alone = (each.strip() for each in row.poem.text.split("\n\n")[1:-1] if "\n" not in each)
-    title = next(
-        (e for e in alone if looks_like_a_title(e) and not is_numeral(e) and e[0] != "#"), ""
-    )
-    return f"“{title}” stands alone in it, and may be the title of another poem." if title else ""
+    for text in alone:
+        if looks_like_a_title(text) and not is_numeral(text) and text[0] != "#":
+            return f"“{text}” stands alone in it, and may be the title of another poem."
+    return ""

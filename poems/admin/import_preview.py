@@ -158,19 +158,10 @@ class ImportPreview(ImportingPage):
         outline = Outline(self.batch)
         place: dict[str, Any] = outline.around(piece_id)
         piece, poem = place["row"].piece, place["row"].poem
-        typed = {
-            name: self.request.POST[name]
-            for name in BatchForm.base_fields
-            if name in self.request.POST
-        }
-        choices = BatchForm(
-            initial={"collection": self.batch.collection_title} | typed,
-            asks_about_remix=models_are_on(self.request),
-        )
-        context = {
-            "form": PieceForm(None, poem, piece.wants_own_page),
-            "choices": choices,
-        } | context
+        form = context.setdefault("form", PieceForm(None, poem, piece.wants_own_page))
+        typed = {"collection": self.batch.collection_title} | self.request.POST.dict()
+        choices = BatchForm(initial=typed, asks_about_remix=models_are_on(self.request))
+        context.setdefault("choices", choices)
         existing = find_imported([(piece.key, poem)])[0]
         return self.show(
             batch=self.batch,
@@ -178,7 +169,7 @@ class ImportPreview(ImportingPage):
             existing=existing,
             edited=existing and edited_parts(existing, ImportedPoem.from_json(piece.baseline)),
             before=correct_import.piece_before(piece),
-            movable=[context["form"][name] for name in FIELDS if name in context["form"].fields],
+            movable=[form[name] for name in FIELDS if name in form.fields],
             may_publish=self._may_publish(),
             **place | context,
         )

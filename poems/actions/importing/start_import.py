@@ -68,23 +68,19 @@ def _piece(found: ImportedPoem) -> ImportPiece:
 
 
 def _as_last_imported(file_key: str) -> list[ImportPiece]:
-    started = ImportPiece.objects.filter(file_key=file_key).exclude(
-        batch__state=Import.State.PREVIEW
-    )
-    last = started.order_by("-batch_id").first()
-    rows = started.filter(batch=last.batch_id, source=last.source) if last else started.none()
-    return [
-        ImportPiece(**each) for each in rows.values("key", "content", "baseline", "is_included")
-    ]
+    same_file = ImportPiece.objects.filter(file_key=file_key)
+    last = same_file.exclude(batch__state=Import.State.PREVIEW).order_by("-batch_id").first()
+    rows = same_file.filter(batch=last.batch_id, source=last.source) if last else same_file.none()
+    kept = rows.values("key", "content", "baseline", "is_included")
+    return [ImportPiece(**each) for each in kept]
 
 
 def _keep_pictures(batch: Import, intake: Intake) -> None:
     for source in intake.picture_sources():
         if path := intake.pictures.find(source):
+            name = f"{batch.pk}{PurePosixPath(path).suffix}"
             try:
-                file = ContentFile(
-                    intake.pictures.files[path](), f"{batch.pk}{PurePosixPath(path).suffix}"
-                )
+                file = ContentFile(intake.pictures.files[path](), name)
             except FormatError as error:
                 batch.problems.append(f"{path}: {error}")
                 batch.save(update_fields=["problems"])
