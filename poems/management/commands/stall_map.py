@@ -51,9 +51,7 @@ class Command(CorpusCommand):
         text, options = read_whole(path.name, read_bytes(path)), self.options
         mapper = self.models.mapper(text)
         recipe, tallies, started = mapper.recipe, [], time.monotonic()
-
-        def sections() -> Iterator[Section]:
-            return self._sections(text, mapper)
+        sections = partial(self._sections, text, mapper)
 
         def pieces() -> Iterator[Piece]:
             return (piece for section in sections() for piece in section.pieces)

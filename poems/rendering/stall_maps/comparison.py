@@ -84,16 +84,12 @@ def _change(
     key: str, others: dict[str, StallMap], maps: dict[str, StallMap], recipe: dict[str, Any]
 ) -> ModelChange:
     other = next(iter(others.values())).recipe
-    changed = [
-        f"the {role} model was {other[role]['model']}"
-        + (
-            " in another revision or precision"
-            if other[role]["model"] == recipe[role]["model"]
-            else ""
-        )
-        for role in (DRAFT, TARGET)
-        if other[role] != recipe[role]
-    ]
+    changed = []
+    for role in (DRAFT, TARGET):
+        if other[role] != recipe[role]:
+            model = other[role]["model"]
+            how = " in another revision or precision" if model == recipe[role]["model"] else ""
+            changed.append(f"the {role} model was {model}{how}")
     shared = others.keys() & maps.keys()
 
     def summary(found: dict[str, StallMap]) -> Summary:

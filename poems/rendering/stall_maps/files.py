@@ -8,7 +8,7 @@ import regex
 from django.template.loader import get_template, render_to_string
 
 from poems.rendering.offline import STATIC
-from poems.rendering.stall_maps.layout import lay_out, legends
+from poems.rendering.stall_maps.layout import lay_out, legend_of, legends
 from scoring.stall_map.figures import (
     ACCEPTANCE,
     BREAK,
@@ -127,17 +127,12 @@ def terminal_lines(
             figure = piece.figure(measure) if piece else None
             step = step_of(measure, figure)
             if step or not piece or piece.kind != BREAK:
-                parts.append(
-                    painted(part, step, f"[{figure or 0:.{2 if measure == ACCEPTANCE else 1}f}]")
-                )
+                digits = 2 if measure == ACCEPTANCE else 1
+                parts.append(painted(part, step, f"[{figure or 0:.{digits}f}]"))
         yield ("\n" if line.opens_stanza else "") + "".join(parts) + "\n"
-    shown: dict[Any, Any] = {each["measure"]: each for each in legends(True)}[measure]
-    yield f"\n{shown['meaning']}"
-    yield (
-        ": " + " ".join(painted(f" {name} ", step) for step, name in enumerate(shown["steps"]))
-        if colours
-        else "."
-    )
+    legend = legend_of(measure)
+    scale = " ".join(painted(f" {name} ", step) for step, name in enumerate(legend["steps"]))
+    yield f"\n{legend['meaning']}" + (f": {scale}" if colours else ".")
     for model, mean, stalls in (
         (DRAFT, summary.draft, summary.draft_stalls),
         (TARGET, summary.target, summary.target_stalls),

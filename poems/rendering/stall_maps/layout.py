@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Any
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
@@ -13,6 +14,12 @@ from scoring.stall_map.figures import ACCEPTANCE, BREAK, DIFFERENCE, STEPS, WORD
 BREAK_SIGN = "↵"
 _FULL_BAR = {**dict.fromkeys(STEPS, 15.0), DIFFERENCE: 5.0, ACCEPTANCE: 1.0}
 _CLASSES = dict(zip(STEPS, "dtfa", strict=True))
+_NAMES = {
+    "draft": ("Small model", "How much each word surprised the small model, in points"),
+    "target": ("Large model", "How much each word surprised the large model, in points"),
+    DIFFERENCE: ("Difference", "By how many points the large model foresaw it better"),
+    ACCEPTANCE: ("Overlap", "How far the two models expected the same words here"),
+}
 
 
 @dataclass
@@ -28,17 +35,13 @@ class MapLine:
     @property
     def bars(self) -> list[tuple[str, str, str]]:
         """For each measure, the mean over the line's words, and its bar's length out of 100."""
-        bars = []
+        bars, words = [], [piece for _, piece in self.parts if piece and piece.kind == WORD]
         for measure, full in _FULL_BAR.items():
-            figures = [
-                piece.figure(measure) for _, piece in self.parts if piece and piece.kind == WORD
-            ]
+            figures = (word.figure(measure) for word in words)
             if known := [each for each in figures if each is not None]:
                 mean = fmean(known)
-                length = f"{100 * min(1, max(0, mean / full)):.0f}"
-                bars.append(
-                    (measure, f"{mean:.0%}" if measure == ACCEPTANCE else f"{mean:.1f}", length)
-                )
+                shown = f"{mean:.0%}" if measure == ACCEPTANCE else f"{mean:.1f}"
+                bars.append((measure, shown, f"{100 * min(1, max(0, mean / full)):.0f}"))
         return bars
 
     @property
@@ -85,39 +88,23 @@ def lay_out(
         yield line
 
 
-def table_rows(text: str, lines: Iterable[MapLine]) -> Iterator[tuple[int, str, Piece]]:
-    """Each piece once, with its line's number and its text."""
+def table_rows(text: str, lines: Iterable[MapLine]) -> Iterator[tuple[int, str, Piece, object]]:
+    """Each piece once, with the number of its first line, its text and its difference."""
     last = None
     for line in lines:
-        for shown, piece in line.parts:
+        for _, piece in line.parts:
             if piece and piece is not last:
-                yield (
-                    line.number,
-                    shown if piece.kind == BREAK else text[piece.start : piece.end],
-                    piece,
-                )
+                yield line.number, text[piece.start : piece.end], piece, piece.figure(DIFFERENCE)
                 last = piece
 
 
-def legends(has_acceptance: bool) -> list[dict[str, object]]:
-    names = {
-        "draft": ("Small model", "How much each word surprised the small model, in points"),
-        "target": ("Large model", "How much each word surprised the large model, in points"),
-        DIFFERENCE: ("Difference", "By how many points the large model foresaw it better"),
-        ACCEPTANCE: ("Overlap", "How far the two models expected the same words here"),
-    }
-    found: list[dict[str, object]] = []
-    for measure, edges in STEPS.items():
-        shown = [f"{edge:.0%}" if measure == ACCEPTANCE else f"{edge:g}" for edge in edges]
-        low, high = ("above", "below") if measure == ACCEPTANCE else ("under", "over")
-        steps = [f"{low} {shown[0]}", *map("{}–{}".format, shown, shown[1:]), f"{high} {shown[-1]}"]
-        if has_acceptance or measure != ACCEPTANCE:
-            found.append(
-                {
-                    "measure": measure,
-                    "name": names[measure][0],
-                    "meaning": names[measure][1],
-                    "steps": steps,
-                }
-            )
-    return found
+def legends(has_acceptance: bool) -> list[dict[str, Any]]:
+    return [legend_of(measure) for measure in STEPS if has_acceptance or measure != ACCEPTANCE]
+
+
+def legend_of(measure: str) -> dict[str, Any]:
+    shown = [f"{edge:.0%}" if measure == ACCEPTANCE else f"{edge:g}" for edge in STEPS[measure]]
+    low, high = ("above", "below") if measure == ACCEPTANCE else ("under", "over")
+    steps = [f"{low} {shown[0]}", *map("{}–{}".format, shown, shown[1:]), f"{high} {shown[-1]}"]
+    name, meaning = _NAMES[measure]
+    return {"measure": measure, "name": name, "meaning": meaning, "steps": steps}

@@ -17,7 +17,7 @@ from poems.serving.static_copy import is_static
 from scoring.composed import Resolution
 from scoring.markup import Body
 from scoring.masks import Mask
-from scoring.stall_map.figures import DIFFERENCE, DRAFT, STALL, step_of, summary_of
+from scoring.stall_map.figures import DRAFT, STALL, step_of, summary_of
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def map_response(
         "stall": STALL,
         "lines": lines,
         "is_prose": any(sum(len(part) for part, _ in line.parts) > 120 for line in lines),
-        "rows": [(*row, row[2].figure(DIFFERENCE)) for row in table_rows(text, lines)],
+        "rows": list(table_rows(text, lines)),
         "legends": legends(summary.acceptance is not None),
         "batch": batch,
         "overview": [(each.draft, step_of(DRAFT, each.draft)) for each in map(summary_of, tallies)],
