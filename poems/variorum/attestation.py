@@ -10,7 +10,7 @@ from poems.variorum.edition import Witness
 from poems.variorum.lines import place_of, published_lines
 from poems.variorum.transcription import ADDED, DELETED, GAP, Alternatives, Letter, Nodes, walk
 from poems.variorum.word_alignment import apply
-from scoring.document import MODEL, PROPOSED, WITNESS, Document, Option, all_menus
+from scoring.document import MODEL, PROPOSED, WITNESS, Document, all_menus
 from scoring.language.positions import MAX_WORD_LENGTH
 from scoring.language.words import find_words, fold
 from scoring.markup import Body
@@ -99,18 +99,13 @@ def label_witnesses(document: Document, witnesses: Sequence[Witness], mask: Mask
             option.pop("sigla", None)
             others = [origin for origin in option["origins"] if origin != WITNESS]
             if found := attested.get(fold(option["text"])):
-                _attest(
-                    option, others, found[1], mask.bars(menu["options"][0]["text"], option["text"])
-                )
+                is_barred = mask.bars(menu["options"][0]["text"], option["text"])
+                if is_barred and others == [MODEL]:  # A vetoed word stays as the witness's only.
+                    others = []
+                    option.pop("pools", None)
+                option["origins"] = [WITNESS, MODEL] if others == [MODEL] else [*others, WITNESS]
+                option["sigla"] = found[1]
             elif others or "withdrawn" in option:
                 option["origins"] = others or option["origins"]
             else:
                 withdraw(document, menu, index, WITNESS)
-
-
-def _attest(option: Option, others: list[str], sigla: list[str], is_barred: bool) -> None:
-    if is_barred and others == [MODEL]:  # A vetoed word stays, but as the witness's only.
-        others = []
-        option.pop("pools", None)
-    option["origins"] = [WITNESS, MODEL] if others == [MODEL] else [*others, WITNESS]
-    option["sigla"] = sigla

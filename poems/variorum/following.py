@@ -7,13 +7,13 @@ from string import ascii_lowercase
 
 import regex
 
-from poems.variorum import transcription
 from poems.variorum.collation import collate
 from poems.variorum.edition import Annotation, Particulars, Witness
 from poems.variorum.guidance import LOST, format_runs, parse_corrections, parse_extent
 from poems.variorum.line_alignment import align_lines
 from poems.variorum.lines import published_lines
 from poems.variorum.numbering import format_labels, lettered, parse_labels
+from poems.variorum.transcription import parse, reading
 from scoring.errors import TextError
 from scoring.markup import Body
 
@@ -33,20 +33,16 @@ def followed(about: Particulars, before: Body, after: Body) -> Particulars:
 
 def corrections_for(witness: Witness, transcribed: str) -> str:
     """Renumber the witness's own lines in its corrections, for its new transcription."""
-    texts = [
-        [
-            transcription.reading(line.nodes)
-            for line in transcription.parse(each)
-            if not line.is_heading
-        ]
-        for each in (witness.transcription, transcribed)
-    ]
-    moves, rows = _moves(*texts), []
+    moves, rows = _moves(_verse_of(witness.transcription), _verse_of(transcribed)), []
     for row in witness.corrections.split("\n"):
         for own in parse_corrections(row).lines:
             row = regex.sub("[0-9]+", str(moves[own][0]) if own in moves else LOST, row, count=1)
         rows.append(row)
     return "\n".join(rows)
+
+
+def _verse_of(typed: str) -> list[str]:
+    return [reading(line.nodes) for line in parse(typed) if not line.is_heading]
 
 
 def _moves(before: list[str], after: list[str]) -> dict[int, list[int]]:

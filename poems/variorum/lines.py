@@ -108,12 +108,9 @@ def locate(annotation: Annotation, lines: Sequence[PublishedLine]) -> Place | No
             return None
         column = min(annotation.column, len(lines[annotation.line - 1].text))
         return Place(annotation.line, column, column)
-    own = [
-        line
-        for line in lines[annotation.line - 1 : annotation.line]
-        if annotation.lemma in line.text
-    ]
-    holding = own or (line for line in lines if annotation.lemma in line.text)
+    own = lines[annotation.line - 1 : annotation.line]
+    near = own if own and annotation.lemma in own[0].text else lines
+    holding = (line for line in near if annotation.lemma in line.text)
     line = min(holding, key=lambda each: abs(each.number - annotation.line), default=None)
     if line is None:
         return None

@@ -28,6 +28,7 @@ from poems.variorum.transcription import (
 )
 
 _PRESENCE = {"witStart": True, "lacunaEnd": True, "witEnd": False, "lacunaStart": False}
+_OPTIONS = {"seg", "unclear"}
 _UNDERLINED = regex.compile("underl")
 _MARKS = {"del": DELETED, "add": ADDED, "unclear": UNCLEAR, "damage": UNCLEAR}
 
@@ -144,21 +145,16 @@ class WitnessWalk(TeiWalk):
             if not element.get("wit") or self._names & set(pointers(element, "wit")):
                 self._change(element, _PRESENCE[tag])
         elif tag in ("gap", "supplied"):
-            description = "".join(element.findtext("desc") or "")
-            reason = description if self.source.is_ours else text_of(element.find("desc"))
+            desc, reason = element.find("desc"), ""
+            if desc is not None:
+                self.ledger.keep(desc)
+                reason = (desc.text or "") if self.source.is_ours else text_of(desc)
             if tag == "supplied":
                 reason = f"the editor supplies {text_of(element)}"
             self.ledger.keep(element, *([] if reason else ["reason"]))
-            for said in element.findall("desc")[:1]:
-                self.ledger.keep(said)
-            self.add(
-                [Marked(GAP, letters(" ".join((reason or element.get("reason", "")).splitlines())))]
-            )
-        elif (
-            tag == "choice"
-            and len(element) > 1
-            and all(c.tag in ("seg", "unclear") for c in element)
-        ):
+            said = " ".join((reason or element.get("reason", "")).splitlines())
+            self.add([Marked(GAP, letters(said))])
+        elif tag == "choice" and len(element) > 1 and {e.tag for e in element} <= _OPTIONS:
             self.ledger.keep(element)
             self._alternatives(list(element))
         elif tag == "choice" and (chosen := preferred(element, as_written=True)) is not None:
