@@ -112,11 +112,12 @@ def walk(nodes: Nodes) -> Iterator[Marked | Alternatives]:
 def in_runs(nodes: Nodes) -> Iterator[LineNode]:
     """Yield the nodes, with each run of letters that are set alike, or of line breaks, as one."""
 
-    def style(node: LineNode) -> tuple[bool, bool] | None:
+    def style(node: LineNode) -> object:
         return (node.italic, node == LINE_BREAK) if isinstance(node, Letter) else None
 
-    for alike, run in groupby(nodes, key=style):
-        yield from [Letter(reading(tuple(run)), alike[0])] if alike else run
+    for _, group in groupby(nodes, key=style):
+        run = tuple(group)
+        yield from [Letter(reading(run), run[0].italic)] if isinstance(run[0], Letter) else run
 
 
 def is_space(node: LineNode) -> bool:
