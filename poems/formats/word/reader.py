@@ -77,7 +77,7 @@ def read_docx(data: bytes, unpacker: Unpacker) -> Manuscript:
                     "This Word file is damaged. Open it in Word and save it again."
                 ) from error
 
-    missing = etree.Element("missing")
+    missing: Element = etree.Element("missing")
     document, styles, numbering, settings = (
         next(parts(rf"word/{name}\d*\.xml"), missing)
         for name in ("document", "styles", "numbering", "settings")
