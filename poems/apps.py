@@ -10,6 +10,8 @@ class PoemsConfig(AppConfig):
 
     def ready(self) -> None:
         from poems import checks, signals  # noqa: F401
+        from poems.actions.publish_scheduled import publish_collection
+        from poems.models import CollectionPage
         from poems.rendering.pictures import make_wagtails_copies_too
         from poems.views.routes import attach_routes
 
@@ -17,4 +19,6 @@ class PoemsConfig(AppConfig):
             fill_in_settings(settings)
         else:
             make_wagtails_copies_too()
+        # Models import no view and no action.
         attach_routes()
+        CollectionPage.publish = publish_collection

@@ -6,16 +6,16 @@ from wagtail.images.models import Image
 
 from poems.models import CitedImage, CitedVersion, ModelProposal, PoemPage
 from poems.models.citations import IMAGE_SIZES
-from poems.rendering.pictures import new_jpeg, without_metadata
-from poems.serving.editions import content_of, version_token
+from poems.rendering.pictures import new_jpeg
+from poems.serving.editions import content_of, version_key
 
 
 def cite_version(page: PoemPage, proposal: ModelProposal | None) -> CitedVersion:
     """One version makes one row, ever."""
     content = content_of(page)
-    fields = {"page": page, "proposal": proposal, "content": content}
-    token = version_token(page, content, proposal)
-    return CitedVersion.objects.get_or_create(token=token, defaults=fields)[0]
+    key = version_key(page, content, proposal)
+    fields = {"token": key, "proposal": proposal, "content": content}
+    return CitedVersion.objects.get_or_create(page=page, key=key, defaults=fields)[0]
 
 
 def cited_images(ids: Collection[int]) -> set[tuple[str, int]]:
@@ -39,11 +39,3 @@ def keep_cited_image(image: Image) -> None:
                 CitedImage(version_id=t, image_id=pk, size=size, jpeg=jpeg) for t, pk in cited
             ]
             CitedImage.objects.bulk_create(copies, batch_size=10, ignore_conflicts=True)
-
-
-def kept_jpeg(copy: CitedImage) -> bytes | None:
-    """One that an earlier release kept may hold metadata, and is then made again."""
-    jpeg = without_metadata(bytes(copy.jpeg))
-    if jpeg and jpeg != bytes(copy.jpeg):
-        CitedImage.objects.filter(pk=copy.pk).update(jpeg=jpeg)
-    return jpeg

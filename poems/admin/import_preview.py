@@ -21,17 +21,13 @@ from poems.admin.import_outline import Outline
 from poems.admin.import_page import ImportingPage
 from poems.formats.corrections import FIELDS, field_to_verse, lines_to_field, revised
 from poems.formats.imported import FormatError, ImportedPoem
-from poems.formats.sites.posts import as_kind
+from poems.formats.sites.posts import as_category, as_kind
 from poems.models import Import, ImportPiece, PoemIndexPage
 from poems.models.consent import models_are_on
 
 
 def _number(written: str | None) -> int | None:
     return int(written) if written and written.isdecimal() and len(written) < 18 else None
-
-
-def _sorted(found: ImportedPoem, category: str, is_poem: bool) -> ImportedPoem:
-    return as_kind(found, is_poem) if found.post and category in found.post.categories else found
 
 
 class ImportPreview(ImportingPage):
@@ -114,7 +110,7 @@ class ImportPreview(ImportingPage):
             case "join":
                 stays = f" The page of “{piece}” stays on the site." if piece.page_id else ""
                 whole = correct_import.join(piece)
-                if (post := whole.poem.post) and post.is_draft:
+                if whole.poem.is_draft:
                     stays += " Part of it was not public, so all of it stays a draft."
                 return whole.pk, f"“{piece}” now ends this poem.{stays}"
             case "leave-out" | "take-back":
@@ -135,7 +131,7 @@ class ImportPreview(ImportingPage):
             case "kind":
                 change("change", [piece], lambda each: as_kind(each, target == "poem"))
             case "poems-in" | "essays-in":
-                sort = partial(_sorted, category=target, is_poem=verb == "poems-in")
+                sort = partial(as_category, category=target, is_poem=verb == "poems-in")
                 count = change("sorting", batch.pieces.all(), sort)
                 return piece.pk, f"{count} piece{pluralize(count)} changed between poem and essay."
         return piece.pk, ""
@@ -162,19 +158,10 @@ class ImportPreview(ImportingPage):
         outline = Outline(self.batch)
         place: dict[str, Any] = outline.around(piece_id)
         piece, poem = place["row"].piece, place["row"].poem
-        typed = {
-            name: self.request.POST[name]
-            for name in BatchForm.base_fields
-            if name in self.request.POST
-        }
-        choices = BatchForm(
-            initial={"collection": self.batch.collection_title} | typed,
-            asks_about_remix=models_are_on(self.request),
-        )
-        context = {
-            "form": PieceForm(None, poem, piece.wants_own_page),
-            "choices": choices,
-        } | context
+        form = context.setdefault("form", PieceForm(None, poem, piece.wants_own_page))
+        typed = {"collection": self.batch.collection_title} | self.request.POST.dict()
+        choices = BatchForm(initial=typed, asks_about_remix=models_are_on(self.request))
+        context.setdefault("choices", choices)
         existing = find_imported([(piece.key, poem)])[0]
         return self.show(
             batch=self.batch,
@@ -182,7 +169,7 @@ class ImportPreview(ImportingPage):
             existing=existing,
             edited=existing and edited_parts(existing, ImportedPoem.from_json(piece.baseline)),
             before=correct_import.piece_before(piece),
-            movable=[context["form"][name] for name in FIELDS if name in context["form"].fields],
+            movable=[form[name] for name in FIELDS if name in form.fields],
             may_publish=self._may_publish(),
             **place | context,
         )

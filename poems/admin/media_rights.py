@@ -6,7 +6,6 @@ Wagtail's reference index cannot say which those are: it knows no revision and n
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from django.apps import apps
 from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -17,13 +16,15 @@ from wagtail.documents import admin_urls as document_urls
 from wagtail.documents.models import Document
 from wagtail.images import admin_urls as image_urls
 from wagtail.images.models import Image
-from wagtail.models import Page, Revision
+from wagtail.models import Page, Revision, get_page_models
 from wagtail.permissions import page_permission_policy, policy_registry
 from wagtail.utils.urlpatterns import decorate_urlpatterns
 
 from poems.actions.cite_version import cited_images
-from poems.actions.publish_together import companions, publisher_of
+from poems.actions.publish_together import last_decision, publisher_of
+from poems.actions.publishing_plan import plan_for
 from poems.models import PoemPage, SiteSettings
+from poems.models.own_page import OwnPage
 
 _KINDS = {"image_id": Image, "document_id": Document, "doc_id": Document}
 """By their names in Wagtail's addresses. A chooser only adds and reads."""
@@ -80,8 +81,7 @@ def _uses(user: Any, kind: type, ids: list[int]) -> Iterator[tuple[set[Any], str
 
 def _shown_pages(pages: Any, ids: list[int]) -> Iterator[tuple[Any, str]]:
     """Each of `pages` as readers have it or will get it. A host's own pages are left out."""
-    kinds: list[Any] = list(apps.get_app_config("poems").get_models())
-    kinds = [each for each in kinds if issubclass(each, Page) and hasattr(each, "pictures")]
+    kinds: list[Any] = [each for each in get_page_models() if issubclass(each, OwnPage)]
     has_one = Q(picture__in=ids) | Q(witnesses__image__in=ids) | Q(recording__in=ids)
     for kind in kinds:
         live = kind.objects.live().filter(pk__in=pages)
@@ -89,10 +89,12 @@ def _shown_pages(pages: Any, ids: list[int]) -> Iterator[tuple[Any, str]]:
             live = live.filter(has_one)
         yield from ((page, "the live page") for page in live.iterator(100))
     for scheduled in Revision.page_revisions.exclude(approved_go_live_at=None):
-        version, publisher = scheduled.as_object(), publisher_of(scheduled)
+        version, publisher = scheduled.as_object(), publisher_of(last_decision(scheduled))
+        if type(version) not in kinds:
+            continue
         # A page that is held back now, as by a lock, may be free when the time comes.
-        waiting = [each.page for each in companions(version, publisher)]
+        waiting = [each.page for each in plan_for(version, publisher)]
         drafts = [publisher.revision_of(page) for page in waiting if not page.first_published_at]
         for page in (version, *(each.as_object() for each in drafts if each)):
-            if type(page) in kinds and pages.filter(pk=page.pk).exists():
+            if pages.filter(pk=page.pk).exists():
                 yield page, "the scheduled page"

@@ -11,9 +11,9 @@ from wagtail.admin.ui.tables import Column, TitleColumn
 from wagtail.admin.views.mixins import SpreadsheetExportMixin
 from wagtail.admin.views.reports import ReportView
 
-from poems.admin.access import edits_pages
 from poems.formats.spreadsheet import as_text
 from poems.formats.tei.building import NOT_XML
+from poems.serving.access import edits_pages
 
 
 def _cell(view: Any, field: str, value: Any, export_format: str) -> Any:

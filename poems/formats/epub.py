@@ -61,10 +61,7 @@ def read_epub(files: Folder) -> Manuscript:
             first.new_poem |= path in listed and first.heading is None
         book.paragraphs += found.paragraphs
         book.left_out += found.left_out
-    if (
-        package.find(f"{{*}}metadata/{{*}}meta[@name='generator'][@content='{GENERATOR}']")
-        is not None
-    ):
+    if GENERATOR in package.xpath("*/*[local-name()='meta'][@name='generator']/@content"):
         read_own_book(book, [parse_html(decode(page)) for page in pages])
     return book
 
@@ -96,14 +93,12 @@ def _described(package: Any) -> Manuscript:
             roles.setdefault(meta.get("refines", "").lstrip("#"), set()).add(meta.text.strip())
 
     def people(name: str, role: str, unless_said: str) -> tuple[str, ...]:
-        return tuple(
-            one_line(each.text)
-            for each in all_of(name)
-            if role
-            in roles.get(
-                each.get("id"), {each.get(f"{{{each.nsmap.get('opf')}}}role", unless_said)}
-            )
-        )
+        found = []
+        for each in all_of(name):
+            own = each.get(f"{{{each.nsmap.get('opf')}}}role", unless_said)
+            if role in roles.get(each.get("id"), {own}):
+                found.append(one_line(each.text))
+        return tuple(found)
 
     poets = people("creator", "aut", "aut")
     about = Particulars(

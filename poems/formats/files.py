@@ -21,15 +21,15 @@ from poems.formats.imported import (
     MAX_DOCUMENTS_IN_A_ZIP,
     MAX_FILE_BYTES,
     MAX_ZIP_BYTES,
+    Contents,
     FormatError,
     ImportedPoem,
     LeftOut,
     check_count,
 )
-from poems.formats.paragraphs import Manuscript
 from poems.formats.sites.pictures import Pictures
-from poems.formats.sites.posts import Site
 from poems.formats.sites.static import read_static_site
+from poems.formats.sites.withheld import Sign, held_back, withheld_by
 from poems.formats.sites.wordpress import is_wordpress_export, read_wordpress
 from poems.formats.tei.reader import read_tei
 from poems.formats.text import poem
@@ -50,14 +50,11 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def _opened(path: Path) -> IO[bytes]:
     try:
-        file = path.open("rb")
+        return path.open("rb")
     except OSError as error:
         raise FormatError(f"It cannot be opened ({error.strerror}).") from error
-    with file:
-        yield file
 
 
 def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
@@ -86,6 +83,7 @@ class Intake(ExitStack):
     """Besides what a post leaves out, which depends on whether it is taken for a poem."""
     pictures: Pictures = field(default_factory=Pictures)
     book_titles: list[str] = field(default_factory=list)
+    withheld: set[Sign] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         super().__init__()
@@ -98,11 +96,9 @@ class Intake(ExitStack):
         """A folder is read as its zip would be."""
         with self._whole(str(path)):
             if path.is_dir():
-                files = {str(each.relative_to(path)): each for each in path.rglob("*")}
-                read: Folder = {
-                    n: partial(read_bytes, each) for n, each in files.items() if each.is_file()
-                }
-                self._add_folder(str(path), read, Unpacker())
+                files = filter(Path.is_file, path.rglob("*"))
+                folder: Folder = {str(e.relative_to(path)): partial(read_bytes, e) for e in files}
+                self._add_folder(str(path), folder, Unpacker())
             elif suffix_of(path.name) in (ZIP, EPUB):
                 self.add(str(path), self.enter_context(_opened(path)))
             else:
@@ -117,13 +113,12 @@ class Intake(ExitStack):
             return file.read()
 
         with self._whole(name):
-            check_size(
-                file.seek(0, SEEK_END), MAX_ZIP_BYTES if suffix in (ZIP, EPUB) else MAX_FILE_BYTES
-            )
+            limit = MAX_ZIP_BYTES if suffix in (ZIP, EPUB) else MAX_FILE_BYTES
+            check_size(file.seek(0, SEEK_END), limit)
             if suffix == ZIP:
                 self._add_folder(name, unpacker.open(file), unpacker)
             elif suffix == EPUB:
-                self._add_manuscript(name, read_epub(unpacker.open(file)))
+                self._add(name, find_poems(read_epub(unpacker.open(file)), self.split))
             else:
                 self._add_document(name, read, unpacker)
 
@@ -135,6 +130,7 @@ class Intake(ExitStack):
 
     def finish(self) -> None:
         """Call this once every file is in, as a post's pictures may come before it or after."""
+        self.pieces = [(name, held_back(each, self.withheld)) for name, each in self.pieces]
         used = set()
         for source, description in self.picture_sources().items():
             used.add(path := self.pictures.find(source))
@@ -165,12 +161,12 @@ class Intake(ExitStack):
             raise FormatError("There is no file in it.")
         check_count(len(files), MAX_ARCHIVE_MEMBERS, "files")
         if "META-INF/container.xml" in files:
-            self._add_manuscript(name, read_epub(files))
+            self._add(name, find_poems(read_epub(files), self.split))
             return
         pictures = {path: read for path, read in files.items() if suffix_of(path) in PICTURES}
         self.pictures.add({f"{name}/{path}": read for path, read in pictures.items()})
         if site := read_static_site(files):
-            self._add_site(name, site)
+            self._add(name, site)
             return
         documents = sorted(files.keys() - pictures.keys(), key=_in_counting_order)
         check_count(len(documents), MAX_DOCUMENTS_IN_A_ZIP, "files")
@@ -195,33 +191,25 @@ class Intake(ExitStack):
             return
         data = read()
         if suffix in TEI and is_wordpress_export(data):
-            self._add_site(name, read_wordpress(data))
+            self._add(name, read_wordpress(data))
         elif suffix in TEI:
-            self._add_tei(name, data)
+            found = read_tei(data, self.split, self.base_witness)
+            found.poems = [self._based(name, each) for each in found.poems]
+            self._add(name, found)
         elif self.body_only and suffix in (*TEXT, *MARKDOWN):
             self.pieces.append((name, poem(PurePosixPath(name).stem, "", decode(data), "editor")))
         else:
-            self._add_manuscript(name, read_document(name, data, unpacker))
+            self._add(name, find_poems(read_document(name, data, unpacker), self.split))
 
-    def _add_manuscript(self, name: str, manuscript: Manuscript) -> None:
-        contents = find_poems(manuscript, self.split)
-        self.pieces += [(name, each) for each in contents.poems]
-        self.left_out += contents.left_out
-        self.problems += [f"{name}, {problem}" for problem in contents.problems]
-        self.book_titles += [contents.title] if contents.title else []
-
-    def _add_site(self, name: str, site: Site) -> None:
-        if not site.posts and not site.problems:
+    def _add(self, name: str, found: Contents) -> None:
+        self.withheld |= withheld_by(found)
+        if not found.poems and not found.problems:  # Other readers have refused such a file.
             raise FormatError("There is no post in it.")
-        self.pieces += [(name, each) for each in site.posts]
-        self.left_out += site.left_out
-        self.problems += [f"{name}, {problem}" for problem in site.problems]
-
-    def _add_tei(self, name: str, data: bytes) -> None:
-        found = read_tei(data, self.split, self.base_witness)
-        self.pieces += [(name, self._based(name, each)) for each in found.poems]
-        self.remarks += [f"{name}: {remark}" for remark in found.remarks]
+        self.pieces += [(name, each) for each in found.poems]
+        self.left_out += found.left_out
         self.problems += [f"{name}, {problem}" for problem in found.problems]
+        self.remarks += [f"{name}: {remark}" for remark in found.remarks]
+        self.book_titles += [found.title] if found.title else []
 
     def _based(self, name: str, found: ImportedPoem) -> ImportedPoem:
         bases = [each.siglum for each in possible_bases(found)]

@@ -60,6 +60,8 @@ class Post:
 
     is_poem: bool = False
     is_draft: bool = False
+    why_draft: str = ""
+    """What shows that it was not public, as a sentence."""
     published_at: str = ""
     """In ISO 8601, with its time zone."""
     slug: str = ""
@@ -115,6 +117,10 @@ class ImportedPoem:
         return self.post is not None and not self.post.is_poem
 
     @property
+    def is_draft(self) -> bool:
+        return self.post is not None and self.post.is_draft
+
+    @property
     def whole_text(self) -> str:
         about = self.about
         title = "" if self.title_origin == "first-line" else self.title
@@ -129,3 +135,18 @@ class ImportedPoem:
         post = Post(**fields["post"]) if fields.get("post") else None
         parts: dict[str, Any] = {"about": Particulars.from_json(fields["about"]), "post": post}
         return cls(**fields | parts)
+
+
+@dataclass
+class Contents:
+    """What was found in one file, or in the folder of one site."""
+
+    poems: list[ImportedPoem] = field(default_factory=list)
+    """With those that are set aside, each in its place."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    title: str = ""
+    """Of the book."""
+    hidden: set[str] = field(default_factory=set)
+    """The addresses of what a site does not show, even if that is not among the poems."""

@@ -8,7 +8,6 @@ from typing import IO, Any
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.base import ContentFile
 from filelock import FileLock
 from PIL import Image as Pillow
 from PIL import ImageCms, ImageOps
@@ -66,14 +65,6 @@ def new_jpeg(image: Image, size: str) -> bytes | None:
         _write_in_turn(Filter(f"{size}|format-jpeg"), image, made := BytesIO())
         return made.getvalue()
     return None
-
-
-def without_metadata(jpeg: bytes) -> bytes | None:
-    """The same bytes, if they were made here."""
-    picture: Any = opened(jpeg)
-    if [name for name, _ in picture.applist] == ["APP0"]:
-        return jpeg
-    return new_jpeg(Image(file=ContentFile(jpeg, "kept.jpg")), "original")
 
 
 def opened(copy: bytes) -> Pillow.Image:

@@ -11,22 +11,19 @@ from poems.variorum.edition import ACCIDENTALS, Edition
 from poems.variorum.lines import PublishedLine, published_lines
 from poems.variorum.transcription import (
     ADDED,
-    BREAKS,
     DELETED,
     GAP,
     GAP_SIGN,
-    ITALIC,
-    MARKS,
     NOT_REPORTED,
     SAME_WORD,
     UNCLEAR,
     UNDERLINED,
     Alternatives,
     Letter,
-    Marked,
+    LineNode,
     Nodes,
+    in_runs,
     reading,
-    styled_runs,
 )
 from poems.variorum.word_alignment import (
     LINEATION,
@@ -66,18 +63,15 @@ class ParallelRow:
 
 
 def nodes_html(nodes: Nodes) -> SafeString:
-    parts = []
-    for style, run in styled_runs(nodes):
-        if style == BREAKS:
-            sign, name = "/" * len(run), "stanza break" if len(run) > 1 else "line break"
-            parts.append(f' <span class="sign" role="img" aria-label="{name}">{sign}</span> ')
-        elif style != MARKS:
-            parts.append(("<em>{}</em>" if style == ITALIC else "{}").format(escape(reading(run))))
-        parts += [_node_html(node) for node in run if not isinstance(node, Letter)]
-    return mark_safe("".join(parts))
+    return mark_safe("".join(map(_node_html, in_runs(nodes))))
 
 
-def _node_html(node: Marked | Alternatives) -> str:
+def _node_html(node: LineNode) -> str:
+    if isinstance(node, Letter):
+        if breaks := node.text.count("\n"):
+            name = "stanza break" if breaks > 1 else "line break"
+            return f' <span class="sign" role="img" aria-label="{name}">{"/" * breaks}</span> '
+        return f"<em>{escape(node.text)}</em>" if node.italic else escape(node.text)
     if isinstance(node, Alternatives):
         options = '<span class="sign"> / </span>'.join(map(nodes_html, node.options))
         return f'<span class="sign">[</span>{options}<span class="sign">]</span>'
@@ -123,17 +117,13 @@ def side_by_side(edition: Edition, numbers: range) -> list[ParallelRow]:
         line, label = lines[number - 1], edition.labels[number - 1]
         # What a witness has before its first line goes on the page of that line.
         if number == numbers[0]:
-            starting = {each.witness.siglum for each in collations if _starts_at(each, number)}
+            starting = {each.witness.siglum for each in collations if each.first == number}
             rows += _inserted(edition, collations, number - 1, starting)
         cells = [(each.witness.siglum, _cell(edition, line, each)) for each in collations]
         published = "", Cell(nodes_html(line.nodes))
         rows.append(ParallelRow(number, label, [published, *cells], bool(line.blanks)))
         rows += _inserted(edition, collations, number)
     return rows
-
-
-def _starts_at(collation: Collation, number: int) -> bool:
-    return number == min(collation.extent, default=1)
 
 
 def _cell(edition: Edition, line: PublishedLine, collation: Collation) -> Cell:

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
 
-from poems.models import Job, MapSection, StallMap
+from poems.models import Job, MapSection, PoemPage, StallMap, TextMap
+from poems.models.versions import bar_in_any_version, bar_of_text
 from poems.serving.cache import announce_change
+from poems.worker.kinds import JobUnderWay
 from poems.worker.slices import work_for
 from scoring.recipe import digest
-from scoring.stall_map.figures import Piece, total
+from scoring.stall_map.figures import total
 from scoring.text import checksum
 
 if TYPE_CHECKING:
@@ -27,9 +29,7 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
         recipe_key=digest(mapper.recipe),
         defaults={"recipe": mapper.recipe},
     )
-    # The first release's sections have fewer figures for each piece, and are made again.
-    whole = stall_map.sections.filter(**{f"pieces__0__{Piece._fields.index('tokens')}__gte": 0})
-    reached = whole.values_list("end", flat=True).last() or 0
+    reached = stall_map.sections.filter(is_outdated=False).values_list("end", flat=True).last() or 0
     while reached < len(text):
         work = mapper.section_at(reached)
         try:
@@ -42,7 +42,7 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
         MapSection.objects.bulk_create(
             [MapSection(stall_map=stall_map, **fields)],
             update_conflicts=True,
-            update_fields=["pieces", "tokens", "tally"],
+            update_fields=["pieces", "tokens", "tally", "is_outdated"],
             unique_fields=["stall_map", "start"],
         )
         reached = section.end
@@ -54,8 +54,20 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
     announce_change()
 
 
-class MappingJob:
-    """A job that maps a text and does no more."""
+class MappingJob(JobUnderWay):
+    """A job that maps a text and does no more. Sections are stored as they end."""
+
+    kind = Job.MAPPING
+
+    @staticmethod
+    def why_barred(job: Job) -> str:
+        """It goes on for as long as anyone who asked for it may have it."""
+        pasted = TextMap.objects.filter(checksum=checksum(job.request["text"])).defer("text")
+        poems = PoemPage.objects.filter(pk__in=job.request.get("poems", []))
+        bars = [*map(bar_of_text, pasted), *map(bar_in_any_version, poems)]
+        if None in bars:
+            return ""
+        return next((bar.value for bar in bars if bar), "Nobody wants this map any more.")
 
     def __init__(self, job: Job, models: "Models") -> None:
         self._length = len(job.request["text"])
@@ -66,6 +78,3 @@ class MappingJob:
             # Progress is counted in characters, and all that is done counts towards the rate.
             return {"done": pause.after, "evaluated": pause.after, "total": self._length}
         return {"state": Job.State.DONE, "done": self._length, "total": self._length, "request": {}}
-
-    def store(self, job: Job) -> None:
-        """Sections are stored as they end."""

@@ -4,29 +4,20 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
 from wagtail.blocks import StreamValue
 
+from poems.models.stored import Passing
+
 FORMAT = 1
 MANIFEST, TABLES = "manifest.json", "tables/"
 
-# The search indexes are made anew. The rest is not worth keeping.
-_LEFT_OUT = (
-    "wagtailsearch.",
-    "modelsearch.",
-    "poems.SearchEntry",
-    "poems.Posting",
-    "sessions.",
-    "poems.Worker",
-    "poems.RateCount",
-    "poems.Generation",
-    # What students wrote is deleted at a stated time, and a backup would outlast that.
-    "classroom.Student",
-    "classroom.Review",
-)
+# The admin's index is made anew.
+_LEFT_OUT = ("wagtailsearch", "modelsearch", "sessions")
 _WRITTEN_AS_TEXT = (
     models.DateField,
     models.TimeField,
@@ -44,13 +35,15 @@ def folders() -> dict[str, Path]:
 
 
 def models_at(migrations: list[Migration]) -> list[Any]:
-    apps = MigrationLoader(connection).project_state(migrations).apps
+    passing = {each._meta.label for each in apps.get_models() if issubclass(each, Passing)}
+    then = MigrationLoader(connection).project_state(migrations).apps
     return [
         model
-        for model in apps.get_models(include_auto_created=True)
+        for model in then.get_models(include_auto_created=True)
         if model._meta.managed
         and not model._meta.proxy
-        and not model._meta.label.startswith(_LEFT_OUT)
+        and model._meta.app_label not in _LEFT_OUT
+        and model._meta.label not in passing
     ]
 
 

@@ -121,7 +121,7 @@ def hidden(site, tiny):
         "pk": [pasted.pk],
         "image_id": [1],
         "slug": ["fruit"],
-        "holder": ["site", "preview", locked.pk],
+        "holder": ["site", 0, locked.pk],
         "width": [80],
         "side": [64],
         "document_id": [1],
@@ -166,7 +166,7 @@ def words_seen(client, addresses, posts=False):
 
 @pytest.mark.only_on("sqlite")
 def test_no_route_shows_a_draft_a_private_poem_or_an_unapproved_word(hidden, log_in, monkeypatch):
-    monkeypatch.setattr("poems.views.exports.EXPORTS_A_MINUTE", 10_000)
+    monkeypatch.setattr("poems.rendering.exports.EXPORTS_A_MINUTE", 10_000)
     owner, addresses, starts = hidden
     assert words_seen(Client(), addresses, posts=True) == set()
     editor = log_in("No group")

@@ -1,12 +1,8 @@
 """Reading the text to publish from TEI, with its notes, conjectures and proposals."""
 
-from copy import deepcopy
-
-from lxml import etree
-
 from poems.formats.tei.building import Element
 from poems.formats.tei.line import READING_TYPES
-from poems.formats.tei.parsing import id_of, pointer, pointers, preferred, text_of
+from poems.formats.tei.parsing import id_of, nearest, pointer, pointers, preferred, text_of, without
 from poems.formats.tei.placing import at_place, on_whole_words
 from poems.formats.tei.responsibility import (
     circumstances,
@@ -30,7 +26,6 @@ from scoring.document import COMPOSED
 
 _ORIGINS = {name: origin for origin, name in READING_TYPES.items()}
 _ANNOTATED = frozenset(["app", "note", "del", "choice", "witDetail", "supplied", "restore"])
-_READINGS = ("lem", "rdg", "rdgGrp")
 _NAMES = {
     "speaker": "speakers’ names",
     "stage": "stage directions",
@@ -86,13 +81,11 @@ class BaseWalk(TeiWalk):
                 self._between[self._marked[int(node.kind[1:])]] = len(self.lines)
 
     def prose(self, element: Element) -> None:
-        block = next(
-            (each for each in (element, *element.iterancestors()) if each.tag in ("p", "ab")),
-            element,
-        )
+        holder = nearest(element, "p", "ab")
+        block = element if holder is None else holder
         if block not in self._prose:
             self._prose.add(block)
-            self.source.left_out["passages of prose"] += 1
+            self.ledger.left_out["passages of prose"] += 1
 
     def aside(self, element: Element) -> None:
         tag = str(element.tag)
@@ -105,7 +98,7 @@ class BaseWalk(TeiWalk):
             rows = element.iter("l", "bibl") if holds_lines(element) else ()
             self.epigraph = "\n".join(map(text_of, rows)) or text_of(element)
         elif tag in _NAMES or (text_of(element) and tag != "listWit"):
-            self.source.left_out[_NAMES.get(tag, f"{tag} elements")] += 1
+            self.ledger.left_out[_NAMES.get(tag, f"{tag} elements")] += 1
 
     def apparatus(self, app: Element) -> None:
         readings = readings_in(app)
@@ -181,7 +174,7 @@ class BaseWalk(TeiWalk):
         """Record a reading that has no witness. It is a conjecture unless its `type` differs."""
         origin = _ORIGINS.get(rdg.get("type", ""), CONJECTURE)
         if origin != COMPOSED and (self.nodes is None or holds_lines(rdg)):
-            self.source.left_out["conjectures that add, move or remove whole lines"] += 1
+            self.ledger.left_out["conjectures that add, move or remove whole lines"] += 1
             return
         keep_makers(self.source, rdg)
         self.ledger.keep(rdg, *(["type"] if rdg.get("type") in _ORIGINS else []))
@@ -227,7 +220,7 @@ class BaseWalk(TeiWalk):
             said = [f"Deleted and restored: “{_restored(element)}”{how}."]
         elif has_circumstances(element):
             said = [with_circumstances(self.source, element)]
-        holder = next((e for e in (element, *element.iterancestors()) if e.tag in _READINGS), None)
+        holder = nearest(element, "lem", "rdg", "rdgGrp")
         whose = owners_of(self.source, holder) if said and holder is not None else ""
         for text in said:
             self._details.append((place, Annotation(0, f"{whose}: {text}" if whose else text)))
@@ -253,17 +246,17 @@ class BaseWalk(TeiWalk):
                 if is_common:
                     self._say(element, "Supplied by the source’s editor.")
             if tag in ("q", "said") and self.nodes is not None:
-                self.source.left_out["quotation marks that a tag implies"] += 1
+                self.ledger.left_out["quotation marks that a tag implies"] += 1
             if tag == "g" and not element.text and self.nodes is not None:
-                self.source.left_out["glyphs that have no text"] += 1
+                self.ledger.left_out["glyphs that have no text"] += 1
             return False
         return True
 
     def _text_of(self, element: Element) -> str:
-        said, left_out, length = len(self._said), self.source.left_out.copy(), self.length
+        said, left_out, length = len(self._said), self.ledger.left_out.copy(), self.length
         text = reading(settled(self.collected(element)))
         del self._said[said:]
-        self.source.left_out, self.length = left_out, length
+        self.ledger.left_out, self.length = left_out, length
         return text
 
     def _say(self, element: Element, text: str, kind: str = NOTE, by: str = "") -> None:
@@ -303,13 +296,12 @@ class BaseWalk(TeiWalk):
 
 
 def _in_a_variant(element: Element) -> bool:
-    return element.tag == "rdg" or next(element.iterancestors("rdg"), None) is not None
+    return nearest(element, "rdg") is not None
 
 
 def _words_of(element: Element) -> str:
     """The text of a line or a reading, without the notes in it."""
-    copy = deepcopy(element)
-    etree.strip_elements(copy, "note", "witDetail", with_tail=False)
+    copy = without(element, "note", "witDetail")
     return " / ".join(map(text_of, copy.iterfind(".//l"))) or text_of(copy).strip()
 
 

@@ -68,7 +68,7 @@ def test_what_only_a_draft_uses_has_no_public_address(page, client):
     picture, sound = make_picture(), make_recording()
     edit(page, publish=False, picture=picture, recording=sound)
     listed = [picture.file.url, sound.file.url, sound.url]
-    for holder in (page.pk, "preview", "site"):
+    for holder in (page.pk, 0, "site"):
         listed += [
             f"/pictures/{holder}/{picture.pk}-400.webp",
             f"/recordings/{holder}/{sound.pk}.wav",
