@@ -14,7 +14,7 @@ from poems.models import ClosedWord, PoemPage, SiteSettings, Withdrawal
 from poems.models.consent import WISHES, bar_to_models
 from poems.models.public import only_public
 
-_KEY = "last export"
+_KEY = "last-export"
 _SWITCHES = {
     "stall_map_is_public": "its stall map is private",
     "allow_downloads": "it may not be downloaded",

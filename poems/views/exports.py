@@ -33,6 +33,13 @@ def per_piece(collection: CollectionPage) -> int:
     return int(collection.listed()[:MOST_POEMS].count()) // 10 + 1
 
 
+def per_poem(collection: CollectionPage) -> int:
+    allowed = public_poems().filter(allow_downloads=True, pk__in=collection.listed())
+    if not (count := allowed[:MOST_POEMS].count()):
+        raise Http404("No poem here may be downloaded.")
+    return int(count) // 10 + 1
+
+
 def export(request: HttpRequest, page: PoemPage) -> HttpResponse:
     return export_response(request, page_edition(ServedPoem(page, request)), page.slug)
 

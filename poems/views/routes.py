@@ -6,7 +6,7 @@ from operator import attrgetter
 from poems.models import CollectionPage, EssayPage, HomePage, PoemPage, PoetPage
 from poems.serving.static_copy import Static
 from poems.views import cards, collection, essay, exports, home, poem, stalls, variorum
-from poems.views.exports import one_file, per_piece
+from poems.views.exports import one_file, per_piece, per_poem
 from poems.views.route import Cache, Route, Shows
 
 PUBLISHED, PROPOSALS = Shows.PUBLISHED, Shows.PROPOSALS
@@ -50,7 +50,7 @@ _ROUTES = {
     CollectionPage: (
         Route("collection", "", collection.collection, PUBLISHED, PAGE),
         Route("whole", "whole/", collection.whole, PUBLISHED, NEVER),
-        Route("tei", "tei/", exports.export_collection, PROPOSALS, FILE, download=per_piece),
+        Route("tei", "tei/", exports.export_collection, PROPOSALS, FILE, download=per_poem),
         Route("epub", "epub/", _epub, PUBLISHED, IF_LINKED, download=per_piece),
         Route("chapbook", "chapbook/", _chapbook, PUBLISHED, IF_LINKED, download=per_piece),
         _MAPS,

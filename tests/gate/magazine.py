@@ -137,7 +137,8 @@ class Magazine:
         page.unpublish()
 
     def make_private(self, page):
-        page.view_restrictions.create(restriction_type="password", password="sesame")
+        kind = ("password", "groups")[page.pk % 2]
+        page.view_restrictions.create(restriction_type=kind, password="sesame")
 
     def make_public(self, page):
         page.view_restrictions.all().delete()

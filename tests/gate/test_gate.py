@@ -113,7 +113,7 @@ class Visit:
 
     def read(self, content, role, where, shows):
         account = self.magazine.account
-        proved = [page for token, page in self.proofs.items() if token in where]
+        proved = [page for token, page in self.proofs.items() if page and token in where]
         for word in words_in(content, account.colours):
             self.found[where].add(word)
             if not allows(self.states[word], role, shows, account.words[word].poem in proved):
@@ -206,6 +206,7 @@ def everything(log_in):
         (5, "score approve keep expire"),
         (6, "score keep hold"),
     )
+    magazine.page(magazine.ids[4]).create_alias(update_slug="alias")
     plant = lambda state: magazine.plant(Planted(state))  # noqa: E731
     first, rejected = map(magazine.page, magazine.ids[:2])
     first.tags.add("weather")
@@ -266,6 +267,8 @@ def test_no_address_or_export_shows_a_reader_what_is_hidden(everything, tmp_path
     magazine, roles = everything
     visit = Visit(magazine)
     assert set(visit.states.values()) == set(RULES)
+    ProofLink.objects.filter(page=magazine.ids[2]).delete()  # Its token is still asked for.
+    visit.proofs = {token: page != magazine.ids[2] and page for token, page in visit.proofs.items()}
     for role in ("reader", "reader", "teacher"):  # The second time, from the cache.
         visit.pages(roles[role], role, only_cached=bool(visit.found) and role == "reader")
     for role in ("reader", "teacher"):
@@ -333,11 +336,30 @@ def test_no_role_finds_in_the_admin_or_the_classroom_what_is_not_its_own(everyth
                         None,
                         () if is_own and role != "teacher" else asking,
                     )
+    post_to_all(visit, roles["writer"], magazine)
     visit.assert_no_leak()
     own = {each.name for each in patterns() if each.name.startswith((*OWN_ADMIN, "student:"))}
     assert own - visit.answered == set()
     seen = {visit.states[word] for words in visit.found.values() for word in words}
     assert set(RULES) - seen <= {"refused", "metadata", "noted"}
+
+
+def post_to_all(visit, client, magazine):
+    """A writer posts to every address of a poem that is not theirs, and starts what looms they can."""
+    starts = [{"poem": pk} for pk in Page.objects.values_list("pk", flat=True)]
+    starts += [{"remix": each.token} for each in ReaderSelection.objects.all()]
+    for start in starts:
+        reply = client.post("/admin/looms/new/", start)
+        if reply.status_code == 302:
+            reply = client.get(f"{reply['Location']}export/")
+        visit.read(reply.content, "writer", f"a loom from {start}", None)
+    pages = map(magazine.page, magazine.ids)
+    addresses = [page.url + each.callback.route.address for page in pages for each in page.routes]
+    for each in (each for each in patterns() if each.name.startswith(OWN_ADMIN)):
+        addresses += each.addresses(lambda name: magazine.ids[1:2] if name == "page_id" else [0])
+    for address in addresses:
+        assert (reply := client.post(address)).status_code < 500, address
+        visit.read(reply.getvalue(), "writer", f"POST {address}", None)
 
 
 def test_every_route_and_command_is_declared():

@@ -179,7 +179,7 @@ def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     (source.home / "media" / "images").mkdir(parents=True)
     (source.home / "media" / "images" / "leaf.jpg").write_text("1")
     succeeds(source, "migrate")
-    assert "quince" in str(rows_of(source)["classroom_review"])
+    assert "quince" in str(source.query("SELECT * FROM classroom_review"))
     with closing(sqlite3.connect(source.home / "db.sqlite3", isolation_level=None)) as writer:
         writer.executescript("BEGIN IMMEDIATE; DELETE FROM poems_readerselection;")
         assert "Saved remixes: 2." in succeeds(source, "backup", backup)

@@ -14,6 +14,8 @@ from poems.loom.actions.request_growth import request_growth
 from poems.loom.actions.start_loom import start_from_poem
 from poems.loom.models import Loom
 from poems.models import Job, PoemPage, SiteSettings
+from poems.models.consent import Bar
+from poems.worker.kinds import why_barred
 from scoring.writing.order import Order
 from tests.pages import TEXT, cite, edit, give_table, make_poem, run_jobs
 from tests.poems.admin.test_admin import form_for, submit
@@ -116,9 +118,9 @@ def test_a_preview_stores_no_refusal_and_obeys_a_stored_one(page, moderator):
 
 def test_a_scheduled_poem_can_be_refused_and_stays_so(page, moderator, client):
     edit(page, go_live_at=timezone.now() + timedelta(days=1), published_text="Later")
-    request_map("Later")
+    request_map("Later", page)
     assert "The refusal holds" in act(moderator, page, "refuse").text
-    assert not Job.objects.exists()
+    assert [why_barred(job) for job in Job.objects.all()] == [Bar.REFUSED.value]
     assert client.get(f"{page.url}remix/").status_code == 404
 
 

@@ -6,9 +6,11 @@ import re
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.core.files.base import ContentFile
 from django.db import connection
 from django.urls import reverse
@@ -17,7 +19,7 @@ from PIL import ImageCms
 from wagtail.images.models import Filter, Image, Rendition
 
 from poems.actions.set_up_site import set_up_site
-from poems.models import CitedImage, Witness
+from poems.models import Witness
 from poems.rendering.pictures import new_jpeg, opened
 from tests.corpus import ROOT
 from tests.magazine import SECRET, make_issue, photograph, pixels_of, publish, saved
@@ -137,9 +139,10 @@ def test_copies_that_an_earlier_release_stored_are_not_served(site, client):
     poem = poem_with(image)
     leaf, version = f"{cite(client, poem)}image/{image.pk}/", poem.cited_versions.get()
     version.images.create(image_id=image.pk, size="large", jpeg=photograph())
-    for size in ("small", "large", "large"):
-        assert_is_clean_and_upright(client.get(f"{leaf}{size}/").getvalue())
-    assert bytes(CitedImage.objects.get().jpeg) == client.get(f"{leaf}large/").getvalue()
+    assert_is_clean_and_upright(client.get(f"{leaf}small/").getvalue())
+    import_module("poems.migrations.0016_one_gate").strip_kept_images(apps, None)
+    kept = opened(client.get(f"{leaf}large/").getvalue())
+    assert (kept.size, [name for name, _ in kept.applist]) == (opened(photograph()).size, ["APP0"])
     set_up_site(print)
     assert Rendition.objects.get() != old
 
