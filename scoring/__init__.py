@@ -10,6 +10,7 @@ from collections.abc import Callable
 from os import PathLike, environ, fspath
 from typing import TYPE_CHECKING
 
+from scoring.default_models import NO_MODEL
 from scoring.errors import ModelError, ScoringError, TextError
 
 if TYPE_CHECKING:
@@ -37,18 +38,15 @@ def load(
     and with `""` nothing at all does. What is not given comes from `REMIXCMS_MODEL` and its like,
     or else is chosen to suit the machine. `on_download` gets bytes received and bytes expected.
     """
+    from scoring.engine.core.model import load_models
     from scoring.interface import LoadedModels
 
     def given(value: _Name, variable: str) -> str | None:
         return fspath(value or environ.get(f"REMIXCMS_{variable}", "").strip()) or None
 
-    return LoadedModels(
-        given(model, "MODEL"),
-        given(draft_model, "DRAFT_MODEL"),
-        given(masked_model, "MASKED_MODEL"),
-        revision,
-        given(device, "DEVICE"),
-        given(dtype, "DTYPE") or "float32",
-        frame,
-        on_download,
-    )
+    if not isinstance(frame, str | None):
+        raise TextError(f"The frame must be a string or None, not {type(frame).__name__}.")
+    target, draft = given(model, "MODEL"), given(draft_model, "DRAFT_MODEL")
+    device, dtype = given(device, "DEVICE"), given(dtype, "DTYPE") or "float32"
+    models = load_models(target, draft, device, dtype, on_download, NO_MODEL, revision, frame)
+    return LoadedModels(models, given(masked_model, "MASKED_MODEL"), on_download)

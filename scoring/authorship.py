@@ -143,9 +143,7 @@ def _reworded(lefts: _Matches, rights: _Matches) -> list[tuple[int, int, int]]:
     return found
 
 
-def _matching(
-    old: list[regex.Match[str]], new: list[regex.Match[str]]
-) -> list[tuple[int, int, int]]:
+def _matching(old: _Matches, new: _Matches) -> list[tuple[int, int, int]]:
     matcher = SequenceMatcher(None, [each[0] for each in old], [each[0] for each in new])
     return [
         (old[i + at].start(), new[j + at].start(), len(old[i + at][0]))

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import regex
 
-from scoring.document import COMPOSED, FORMAT, Document, Menu, Table
+from scoring.document import COMPOSED, Document, Menu, Table, document_of
 from scoring.errors import TextError
-from scoring.text import checksum, line_number
+from scoring.text import line_number
 
 MAX_OPTIONS = 30
 MAX_BRACKETS = 1000
@@ -73,13 +73,7 @@ def unscored_document(text: str) -> Document:
         "unscored_menus": find_brackets(text),
         "scores": None,
     }
-    return {
-        "format": FORMAT,
-        "text": text,
-        "checksum": checksum(text),
-        "recipe": {},
-        "passages": [table],
-    }
+    return document_of(text, {}, [table])
 
 
 class Resolution:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NotRequired, TypedDict
 
+from scoring.text import checksum
+
 FORMAT = 1
 
 PUBLISHED = "published"
@@ -89,6 +91,12 @@ class Document(TypedDict):
     """A second such name, which stays the same for as long as the numbered menus do."""
     complete: NotRequired[bool]
     """False while it is being scored. It then has word menus, but no tables."""
+
+
+def document_of(text: str, recipe: dict[str, Any], tables: list[Table]) -> Document:
+    return Document(
+        format=FORMAT, text=text, checksum=checksum(text), recipe=recipe, passages=tables
+    )
 
 
 def shape(menus: Sequence[Menu]) -> tuple[int, ...]:

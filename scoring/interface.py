@@ -6,9 +6,8 @@ from functools import cached_property
 from operator import index
 from typing import Any
 
-from scoring.default_models import NO_MODEL
 from scoring.engine.core.hub import OnDownload
-from scoring.engine.core.model import Models, load_masked_model, load_models
+from scoring.engine.core.model import Models, load_masked_model
 from scoring.engine.core.work import finish
 from scoring.engine.menus.pipeline import Scoring
 from scoring.engine.menus.weighing import Weighing
@@ -28,23 +27,8 @@ from scoring.weighed import MAX_TRIED_LENGTH
 class LoadedModels:
     """A target and a draft model, ready for any number of texts."""
 
-    def __init__(
-        self,
-        model: str | None,
-        draft_model: str | None,
-        masked_model: str | None,
-        revision: str | None,
-        device: str | None,
-        dtype: str,
-        frame: str | None,
-        on_download: OnDownload,
-    ) -> None:
-        if not isinstance(frame, str | None):
-            raise TextError(f"The frame must be a string or None, not {type(frame).__name__}.")
-        self._masked_model, self._on_download = masked_model, on_download
-        self._models = load_models(
-            model, draft_model, device, dtype, on_download, NO_MODEL, revision, frame
-        )
+    def __init__(self, models: Models, masked_model: str | None, on_download: OnDownload) -> None:
+        self._models, self._masked_model, self._on_download = models, masked_model, on_download
 
     def __repr__(self) -> str:
         return str(self._models.placement)

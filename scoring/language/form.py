@@ -43,20 +43,16 @@ class Form:
         by_line = groupby(find_words(text), lambda word: text.rfind("\n", 0, word.start))
         lines = [list(words) for _, words in by_line]
         self._ends = [line[-1] for line in lines]
-        self._rhymes = _end_rhymes(lines)
+        self.rhyme_words = _end_rhymes(lines)
         self.is_metrical = _is_metrical(
-            lines, _PROOF_WITH_RHYME if self._rhymes else _PROOF_WITHOUT
+            lines, _PROOF_WITH_RHYME if self.rhyme_words else _PROOF_WITHOUT
         )
-
-    @property
-    def rhyme_words(self) -> list[Word]:
-        return list(self._rhymes)
 
     def rhymes_at(self, start: int, end: int) -> frozenset[str]:
         """The sounds that the text between two offsets must end in, if it ends in a rhyme word."""
         at = bisect_right(self._ends, start, key=lambda word: word.end)
         last = [word for word in self._ends[at : at + 1] if word.start < end]
-        return self._rhymes.get(last[0], frozenset()) if last else frozenset()
+        return self.rhyme_words.get(last[0], frozenset()) if last else frozenset()
 
     def partners(self, words: str, start: int, end: int) -> list[str]:
         """The ends of nearby lines that `words` would rhyme with, between two offsets."""

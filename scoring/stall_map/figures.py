@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 FORMAT = 1
 MAX_CHARACTERS = 4_000_000
@@ -137,8 +137,7 @@ def total(tallies: Iterable[Tally]) -> Tally:
     sums: Any = tally_of([])
     for tally in tallies:
         sums = {name: sums[name] + value for name, value in tally.items()}
-    result: Tally = sums
-    return result
+    return cast(Tally, sums)
 
 
 class Summary(NamedTuple):

@@ -1,7 +1,6 @@
 """Text to tokens and back, with a poem's text never read as a model's special tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -22,14 +21,6 @@ _ORDINARY = regex.compile(r"[\s▁\p{L}\p{M}\p{N}]+")
 _BARRIER = "\ue000"
 
 Exchange = tuple[str, str]
-
-
-@dataclass(frozen=True)
-class PromptEnds:
-    """The rendered text on either side of a question."""
-
-    head: str
-    tail: str
 
 
 def keep_markers_as_text(tokenizer: Any) -> bool:
@@ -56,13 +47,13 @@ class Codec:
         """How it departs from the tokenizer's own ways."""
         self._barrier = ""
         self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
-        around = self.prompt()
-        self.frame = around.head + FRAME_REQUEST + around.tail if frame is None else frame
+        head, tail = self.prompt()
+        self.frame = head + FRAME_REQUEST + tail if frame is None else frame
         self.frame_tokens = self.encode_own(self.frame)
         self.end_token = self._end_of_turn()
         self.end_marker: str = tokenizer.decode([self.end_token])
         # SentencePiece puts a space before any text. The barrier takes it, and is then dropped.
-        belongs = self._reply_opens_with_space(around) if frame is None else not frame
+        belongs = self._reply_opens_with_space(tail) if frame is None else not frame
         if self.decode(self._anchor) == " a" and not belongs:
             self._barrier = _BARRIER
             self.changes.append("no space before the first word")
@@ -116,8 +107,8 @@ class Codec:
         """Each token's text as it reads in mid-sentence, with any leading space."""
         return self._decode_all([[token] for token in range(len(self._tokenizer))])
 
-    def prompt(self, examples: Sequence[Exchange] = ()) -> PromptEnds:
-        """Render a chat of `examples` and one more question, up to the start of its answer."""
+    def prompt(self, examples: Sequence[Exchange] = ()) -> tuple[str, str]:
+        """The text on either side of a question that follows `examples`, up to its answer."""
         if self._tokenizer.chat_template:
             turns = [text for example in examples for text in example]
             rendered = self._render([*turns, _SLOT])
@@ -132,12 +123,12 @@ class Codec:
         wants_opening = self._tokenizer("a")["input_ids"][0] == self._tokenizer.bos_token_id
         if wants_opening and not head.startswith(opening):
             head = opening + head
-        return PromptEnds(head, tail)
+        return head, tail
 
-    def _reply_opens_with_space(self, around: PromptEnds) -> bool:
+    def _reply_opens_with_space(self, tail: str) -> bool:
         """Llama 2's and Mistral's templates write a space between the frame and the reply."""
         return bool(self._tokenizer.chat_template) and (
-            f"{around.tail} {_SLOT}" in self._render([FRAME_REQUEST, _SLOT])
+            f"{tail} {_SLOT}" in self._render([FRAME_REQUEST, _SLOT])
         )
 
     def _render(self, turns: list[str]) -> str:

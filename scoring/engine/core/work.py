@@ -1,7 +1,7 @@
 """Long computations as generators, so that a caller can pause, meter or drop them."""
 
-from collections.abc import Callable, Generator
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterator
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 Step = TypeVar("Step")
@@ -10,23 +10,27 @@ Work = Generator[int, None, T]
 """Yields how many tokens it is about to evaluate, before each pass; returns its result."""
 
 
+class Steps(Generic[Step, T]):
+    """A generator for a `for` loop, which would drop its result. That is kept as `result`."""
+
+    def __init__(self, work: Generator[Step, None, T]) -> None:
+        self._work = work
+
+    def __iter__(self) -> Iterator[Step]:
+        self.result = yield from self._work
+
+
 def finish(work: Generator[Step, None, T], on_step: Callable[[Step], object] = lambda _: None) -> T:
     """Run `work` to its end."""
-    while True:
-        try:
-            on_step(next(work))
-        except StopIteration as end:
-            result: T = end.value
-            return result
+    for step in (steps := Steps(work)):
+        on_step(step)
+    return steps.result
 
 
 def metered(work: Work[T]) -> Work[tuple[T, int]]:
     """`work`'s result and its cost in tokens."""
     spent = 0
-    while True:
-        try:
-            tokens = next(work)
-        except StopIteration as end:
-            return end.value, spent
+    for tokens in (steps := Steps(work)):
         spent += tokens
         yield tokens
+    return steps.result, spent

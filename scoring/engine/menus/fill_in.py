@@ -30,16 +30,16 @@ class FillIn:
             for poem, word in _EXAMPLES
         ]
         # A small context has no room for both the examples and the poem.
-        self._prompt = codec.prompt(examples if framed.model.context_length >= 2048 else [])
-        self._head = codec.encode_own(self._prompt.head)
-        self._tail = codec.encode_own(self._prompt.tail, opens=False)
+        self._opening, tail = codec.prompt(examples if framed.model.context_length >= 2048 else [])
+        self._head = codec.encode_own(self._opening)
+        self._tail = codec.encode_own(tail, opens=False)
         self._unasked = self._head + codec.encode(self._passage.text)
         self._trunk = NO_TRUNK
         self.preparation_cost = len(self._unasked)
 
     def prepare(self) -> Work[None]:
         """Evaluate the examples and the passage with no gap: what most questions begin with."""
-        scorer, trunks, head = self._model.scorer, self._model.trunks, self._prompt.head
+        scorer, trunks, head = self._model.scorer, self._model.trunks, self._opening
         if head not in trunks:
             trunks[head] = (yield from scorer.trunk(self._head)) if self._head else NO_TRUNK
         self._trunk = yield from scorer.trunk(self._unasked, trunks[head])

@@ -55,13 +55,11 @@ class PassageWork:
         self.words: list[Menu] = []
         self.table: list[Menu] = []
         self.done = 0
-        self._ahead = self._likely_cost(self._waiting)
-        self._table_cost = likely_table_cost(
-            [self._tail(each) for each in positions],
-            budget.positions,
-            self._left_for_table(self._ahead),
-        )
-        self.expected = self._ahead + self._table_cost
+        self._for_words = self._tokens * budget.for_words
+        ahead = self._likely_cost(self._waiting, self._for_words)
+        tails = [self._tail(each) for each in positions]
+        self._table_cost = likely_table_cost(tails, budget.positions, self._left_for_table(ahead))
+        self.expected = ahead + self._table_cost
 
     @property
     def pending(self) -> list[Position]:
@@ -88,7 +86,7 @@ class PassageWork:
 
         A word that the editor has asked for is scored whatever the budget.
         """
-        left = self._tokens * self._budget.for_words - self.done
+        left = self._for_words - self.done
         size = 1
         while batch := list(self._affordable(self._waiting[:size], left)):
             del self._waiting[: len(batch)]
@@ -146,8 +144,7 @@ class PassageWork:
                 return
             yield position
 
-    def _likely_cost(self, positions: Sequence[Position], tokens: float | None = None) -> int:
-        tokens = self._tokens * self._budget.for_words if tokens is None else tokens
+    def _likely_cost(self, positions: Sequence[Position], tokens: float) -> int:
         return sum(map(self._cost, self._affordable(positions, tokens)))
 
     def _cost(self, position: Position) -> int:

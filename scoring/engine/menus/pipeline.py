@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from scoring.composed import Resolution
-from scoring.document import FORMAT, Document, Menu, Table
+from scoring.document import Document, Menu, Table, document_of
 from scoring.engine.core.model import Models
-from scoring.engine.core.work import Work
+from scoring.engine.core.work import Steps, Work
 from scoring.engine.menus.framing import FramedPassage, cut_for, passage_limits, scoring_recipe
 from scoring.engine.menus.passage_work import PassageWork
 from scoring.engine.menus.table import score_table, table_cost
@@ -55,6 +55,7 @@ class Scoring:
         self._request, self._models, self._blocked = request, models, blocked
         self._store, self._divide = store or MemoryStore(), divide
         self._masked = models.masked if is_english(request.language) else None
+        self._seeks_form = is_english(request.language) and not request.ignores_form
         automatic = "standard" if models.target.scorer.device.type == "cpu" else "full"
         self._budget_name = automatic if request.budget == AUTOMATIC else request.budget
         budget = BUDGETS[self._budget_name]
@@ -85,10 +86,6 @@ class Scoring:
         }
 
     @property
-    def _seeks_form(self) -> bool:
-        return is_english(self._request.language) and not self._request.ignores_form
-
-    @property
     def document_so_far(self) -> Document:
         """Every menu that has been scored is a word menu here, and there is no table."""
         tables = []
@@ -99,7 +96,7 @@ class Scoring:
                 for each in part.pending
             ]
             tables.append(table)
-        return {**self._document(self.recipe, tables), "complete": False}
+        return {**document_of(self._request.text, self.recipe, tables), "complete": False}
 
     def run(self) -> Reporting[Document]:
         """Score the words' menus and then the tables, reporting before every pass of a model."""
@@ -126,7 +123,7 @@ class Scoring:
             if not (part.words or part.brackets):
                 table["reason"] = part.reason
             tables.append(table)
-        return self._document(self.recipe, tables)
+        return document_of(self._request.text, self.recipe, tables)
 
     def run_with(self, menus: Sequence[Menu]) -> Reporting[Document]:
         """Score the tables of `menus`, whatever the budget."""
@@ -143,19 +140,15 @@ class Scoring:
         costs = list(map(table_cost, passages, given))
         tables = []
         for framed, own, cost in zip(passages, given, costs, strict=True):
-            work = score_table(framed, own, self._store)
-            try:
-                while True:
-                    tokens = next(work)
-                    yield Progress(TABLE, self._evaluated, sum(costs), self._evaluated)
-                    self._evaluated += tokens
-            except StopIteration as end:
-                table = self._table(framed, own, end.value)
+            for tokens in (steps := Steps(score_table(framed, own, self._store))):
+                yield Progress(TABLE, self._evaluated, sum(costs), self._evaluated)
+                self._evaluated += tokens
+            table = self._table(framed, own, steps.result)
             table["tokens"] = cost
             if not own:
                 table["reason"] = "No menu was given for it."
             tables.append(table)
-        return self._document(self._scoring_recipe, tables)
+        return document_of(self._request.text, self._scoring_recipe, tables)
 
     def _plan(self) -> Iterator[PassageWork]:
         request, seen = self._request, self._seen
@@ -207,25 +200,12 @@ class Scoring:
             table["word_menus"] = word_menus
         return self._seen.published(table)
 
-    def _document(self, recipe: dict[str, Any], tables: list[Table]) -> Document:
-        return {
-            "format": FORMAT,
-            "text": self._request.text,
-            "checksum": self._request.checksum,
-            "recipe": recipe,
-            "passages": tables,
-        }
-
     def _report(self, stage: str, part: PassageWork, work: Work[T]) -> Reporting[T]:
-        while True:
-            try:
-                tokens = next(work)
-            except StopIteration as end:
-                result: T = end.value
-                return result
+        for tokens in (steps := Steps(work)):
             yield self._progress(stage)
             part.done += tokens
             self._evaluated += tokens
+        return steps.result
 
     def _progress(self, stage: str) -> Progress:
         total = sum(part.expected for part in self._parts)

@@ -143,12 +143,11 @@ class Survey:
         self._scorer = framed.model.scorer
         self._fill_in = None if masked else FillIn(framed)
         self._poem = NO_TRUNK
-
-    @property
-    def preparation_cost(self) -> int:
-        return len(self._framed.published) + (
-            self._fill_in.preparation_cost if self._fill_in else 0
-        )
+        asking = self._fill_in.preparation_cost if self._fill_in else 0
+        self.preparation_cost = len(framed.published) + asking
+        filling = len(framed.published) - framed.first + _NEAR_TOKENS
+        self.cost_of_a_word = _SEARCH_TOKENS + round(TOKEN_WEIGHT * filling if masked else filling)
+        """About how many tokens `candidates` takes for each position."""
 
     def prepare(self) -> Work[None]:
         """Evaluate the published passage, unless that has been done."""
@@ -156,13 +155,6 @@ class Survey:
             if self._fill_in:
                 yield from self._fill_in.prepare()
             self._poem = yield from self._scorer.trunk(self._framed.published)
-
-    @property
-    def cost_of_a_word(self) -> int:
-        """About how many tokens `candidates` takes for each position."""
-        length = len(self._framed.published) - self._framed.first
-        filling = TOKEN_WEIGHT * (length + _NEAR_TOKENS) if self._masked else length + _NEAR_TOKENS
-        return _SEARCH_TOKENS + round(filling)
 
     def candidates(self, positions: Sequence[Position]) -> Work[list[list[Candidate]]]:
         """Each position's candidates, with no two that are forms of one word."""

@@ -52,14 +52,8 @@ class WordMenus:
             word: [*self._unsteered[word], *(each["text"] for each in menu["options"][1:])]
             for word, menu in self._menus.items()
         }
-
-    @property
-    def cost(self) -> int:
-        return cost_of(self._framed, _readings(self._texts))
-
-    @property
-    def unsteered_cost(self) -> int:
-        return cost_of(self._framed, _readings(self._unsteered))
+        self.cost = cost_of(framed, _readings(self._texts))
+        self.unsteered_cost = cost_of(framed, _readings(self._unsteered))
 
     def score(self, store: Store) -> Work[list[Menu]]:
         scores = yield from score_readings(self._framed, _readings(self._texts), store)

@@ -33,9 +33,9 @@ class Opening:
 
 
 def opening_of(codec: Codec, request: str, reply: str) -> Opening:
-    around = codec.prompt()
-    head = codec.encode_own(around.head) + codec.encode(request)
-    head += codec.encode_own(around.tail, opens=False)
+    before_request, after_request = codec.prompt()
+    head = codec.encode_own(before_request) + codec.encode(request)
+    head += codec.encode_own(after_request, opens=False)
     body, owed = codec.encode(reply), ""
     if reply[-1:].isspace():
         # A space belongs to the token after it, and line ends group differently before a word.
@@ -43,7 +43,7 @@ def opening_of(codec: Codec, request: str, reply: str) -> Opening:
         *before, last = codec.encode(reply + "a")
         if codec.pieces[last].strip() == "a":
             body, owed = before, codec.pieces[last][:-1]
-    text = around.head + request + around.tail + reply.removesuffix(owed)
+    text = before_request + request + after_request + reply.removesuffix(owed)
     return Opening(head + body, text, owed)
 
 
@@ -57,8 +57,8 @@ def room_for(models: Models, order: Order) -> int:
     speculates = method_for(models, order) == SPECULATIVE
     used = [models.target, models.draft] if speculates else [models.target]
     frame = len(models.target.codec.frame_tokens)
-    room = min(model.context_length for model in used) - frame - _longest(order)
-    return min(order.context, room)
+    room = min(model.context_length for model in used) - frame
+    return min(order.context, room - UNITS[order.unit].most_tokens - GUESSES)
 
 
 def method_for(models: Models, order: Order) -> str:
@@ -101,10 +101,6 @@ def write(
         else:
             growing.step()
         yield
-
-
-def _longest(order: Order) -> int:
-    return UNITS[order.unit].most_tokens + GUESSES
 
 
 def _parameters(model: LanguageModel) -> int:

@@ -73,7 +73,7 @@ def test_a_word_keeps_the_rhyme_the_metre_both_or_neither():
 )
 def test_free_verse_has_no_form(text):
     form = Form(text)
-    assert (form.rhyme_words, form.is_metrical) == ([], False)
+    assert (form.rhyme_words, form.is_metrical) == ({}, False)
 
 
 @corpus.needs_corpus
@@ -81,7 +81,7 @@ def test_the_corpus_s_free_verse_has_no_form_and_its_sonnets_have():
     for name in corpus.languages():
         form = Form(corpus.poem(name))
         if name.startswith(("crane", "wilde", "whitman")) and "captain" not in name:
-            assert (form.rhyme_words, form.is_metrical) == ([], False), name
+            assert (form.rhyme_words, form.is_metrical) == ({}, False), name
         elif name.startswith("shakespeare"):
             assert form.is_metrical, name
             assert len(form.rhyme_words) >= 8, name
