@@ -34,13 +34,6 @@ class Edit:
     """The node's text as the writer found it."""
     splices: Annotated[Entries[Splice], Field(max_length=5000)]
 
-    @property
-    def result(self) -> str:
-        text = self.was
-        for each in self.splices:
-            text = text[: each.start] + each.text + text[each.end :]
-        return text
-
 
 @transaction.atomic
 def edit_text(loom: Loom, user: Any, edits: Sequence[Edit], name: str = "") -> None:
@@ -52,14 +45,12 @@ def edit_text(loom: Loom, user: Any, edits: Sequence[Edit], name: str = "") -> N
         typed: dict[int, list[tuple[int, int, int]]] = {}
         for edit in edits:
             node = tree.nodes.get(edit.node)
-            if node and node.text == edit.was:
-                for each in edit.splices:
-                    runs = covering(each.runs, len(each.text), PERSON)
-                    shaping.splice(tree, node.key, each.start, each.end, each.text, runs)
-                    typed.setdefault(node.key, []).append((each.start, each.end, len(each.text)))
-            # Without a name, a node that already has the result is taken for a retry.
-            elif name or not node or node.text != edit.result:
+            if not node or node.text != edit.was:
                 raise ConflictError
+            for each in edit.splices:
+                runs = covering(each.runs, len(each.text), PERSON)
+                shaping.splice(tree, node.key, each.start, each.end, each.text, runs)
+                typed.setdefault(node.key, []).append((each.start, each.end, len(each.text)))
     for row in stored:
         entry = {"id": name, "before": row.version, "after": loom.version}
         log = [*row.typing, entry | {"splices": typed.get(row.key, [])}][-_REMEMBERED:]

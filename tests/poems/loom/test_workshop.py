@@ -102,7 +102,7 @@ def test_a_stale_tab_gets_a_conflict(tab, verb, fields):
 
 def test_stale_typing_is_a_conflict_but_other_nodes_and_a_lost_reply_are_not(tab, guest):
     stale, elsewhere = guest.typing(2, 0, 4, "runs"), guest.typing(3, 0, 5, "flows")
-    mine = tab.typing(2, 5, 8, "away")
+    mine = tab.typing(2, 5, 8, "away") | {"id": "mine"}
     tab.do("edit", **mine)
     tab.do("edit", **mine)
     guest.do("edit", **elsewhere)
