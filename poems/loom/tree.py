@@ -175,10 +175,8 @@ class Tree:
             raise LoomError("That would cut off nodes or links that were added since.")
         if max(len(node.text) for node in nodes) > MAX_CHARACTERS:
             raise LoomError(f"A node holds at most {MAX_CHARACTERS:,} characters. Split it.")
-        if (
-            max(len(each) for node in nodes for each in (node.links, node.notes, node.tags))
-            > MAX_MARKS
-        ):
+        marks = (each for node in nodes for each in (node.links, node.notes, node.tags))
+        if max(map(len, marks)) > MAX_MARKS:
             raise LoomError(f"A node has at most {MAX_MARKS} each of links, tags and notes.")
         noted = sum(len(note.text) for node in nodes for note in node.notes)
         if noted + sum(len(node.text) for node in nodes) > MAX_TEXT:

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from poems.classroom.actions.expire_answers import expire_answers
 from poems.classroom.models import PERMISSION, Exercise
 from poems.models import PoemPage
-from poems.serving.access import is_open_to
+from poems.serving.access import is_open_to, may_edit
 from poems.serving.poem import ServedPoem
 
 View = Callable[..., HttpResponse]
@@ -38,7 +38,7 @@ def own_exercise(request: HttpRequest, code: str) -> Exercise:
 
 
 def may_set_from(request: HttpRequest, page: PoemPage) -> bool:
-    return is_open_to(request, page) or bool(page.permissions_for_user(request.user).can_edit())
+    return is_open_to(request, page) or may_edit(request.user, page)
 
 
 def poem_to_set(request: HttpRequest, page_id: int) -> ServedPoem:

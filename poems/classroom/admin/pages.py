@@ -25,6 +25,8 @@ from poems.classroom.spreadsheets import counts_csv, hand_ins_csv
 
 ICON = "group"
 
+_SPREADSHEETS = {"hand-ins": hand_ins_csv, "counts": counts_csv}
+
 
 class WelcomePanel(Component):
     """The dashboard of a teacher, who has no pages to see there."""
@@ -60,17 +62,9 @@ def hand_ins_page(request: HttpRequest, code: str) -> HttpResponse:
     return TemplateResponse(request, "classroom/teacher/hand_ins.html", context)
 
 
-def hand_ins_file(request: HttpRequest, code: str) -> HttpResponse:
+def spreadsheet(request: HttpRequest, code: str, what: str) -> HttpResponse:
     exercise = own_exercise(request, code)
-    return _download(exercise, "hand-ins", hand_ins_csv(Lesson(exercise)))
-
-
-def counts_file(request: HttpRequest, code: str) -> HttpResponse:
-    exercise = own_exercise(request, code)
-    return _download(exercise, "counts", counts_csv(Lesson(exercise)))
-
-
-def _download(exercise: Exercise, what: str, content: bytes) -> HttpResponse:
+    content = _SPREADSHEETS[what](Lesson(exercise))
     name = f"{slugify(exercise.name, allow_unicode=True)[:60] or 'exercise'}-{what}.csv"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, "text/csv; charset=utf-8", headers=headers)

@@ -35,11 +35,8 @@ def projector(request: HttpRequest, code: str) -> HttpResponse:
     }
     later = [gap for gap in gaps if not current or gap.number > current.number]
     noun = "word" if exercise.is_reading else "gap"
-    on = (
-        Button(f"Next {noun}" if current else "Begin", f"project {later[0].number}")
-        if later
-        else None
-    )
+    label = f"Next {noun}" if current else "Begin"
+    on = Button(label, f"project {later[0].number}") if later else None
     if current:
         tally = Tally(lesson, current, guesses.get(current, []))
         is_weighing, news = weighing_news(lesson)

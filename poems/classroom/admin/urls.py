@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.urls import path
 
 from poems.classroom.admin import desk, pages, projector, setting
@@ -15,8 +17,8 @@ urlpatterns = [
         ("<slug:code>/", desk.desk, "desk"),
         ("<slug:code>/projector/", projector.projector, "projector"),
         ("<slug:code>/hand-ins/", pages.hand_ins_page, "hand_ins"),
-        ("<slug:code>/hand-ins.csv", pages.hand_ins_file, "hand_ins_csv"),
-        ("<slug:code>/counts.csv", pages.counts_file, "counts_csv"),
+        ("<slug:code>/hand-ins.csv", partial(pages.spreadsheet, what="hand-ins"), "hand_ins_csv"),
+        ("<slug:code>/counts.csv", partial(pages.spreadsheet, what="counts"), "counts_csv"),
         ("<slug:code>/again/", pages.again, "again"),
         ("<slug:code>/delete/", pages.delete, "delete"),
     )

@@ -28,7 +28,8 @@ def changing(
     """
     with transaction.atomic():
         loom.refresh_from_db(from_queryset=Loom.objects.select_for_update())
-        newer = set(() if seen is None else _changed_since(loom, seen))
+        keys = loom.nodes.values_list("key", flat=True)
+        newer = set(() if seen is None else keys.filter(version__gt=seen))
         if newer.intersection(read):
             raise ConflictError
         tree = loom.tree()
@@ -84,10 +85,6 @@ def undo(loom: Loom, user: Any, seen: int, redo: bool = False) -> int:
             if record and record.get("parent") not in keys:
                 return int(record["key"] if record["key"] in tree.nodes else record["parent"])
     return tree.root.key
-
-
-def _changed_since(loom: Loom, version: int) -> list[int]:
-    return list(loom.nodes.filter(version__gt=version).values_list("key", flat=True))
 
 
 def _records(nodes: dict[int, Node | None]) -> dict[str, Any]:

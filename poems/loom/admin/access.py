@@ -9,7 +9,7 @@ from poems.loom.actions.start_loom import refuse_if_barred
 from poems.loom.errors import LoomError
 from poems.loom.models import Loom
 from poems.models import PoemPage, ReaderSelection
-from poems.serving.access import is_open_to, open_selection
+from poems.serving.access import is_open_to, may_edit, open_selection
 from poems.views.saved import shown_edition
 from scoring.document import Document
 
@@ -29,7 +29,7 @@ def is_owner(user: Any, loom: Loom) -> bool:
 
 def readable_poem(request: HttpRequest, page: PoemPage) -> PoemPage:
     """The latest draft for someone who may edit it; for anyone else, what a reader would see."""
-    if page.permissions_for_user(request.user).can_edit():
+    if may_edit(request.user, page):
         draft: PoemPage = page.get_latest_revision_as_object()
         return draft
     if is_open_to(request, page):

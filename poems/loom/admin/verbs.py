@@ -68,7 +68,7 @@ def carry_out(asked: Asked) -> Reply:
     name = asked.body.get("verb")
     if not isinstance(name, str) or name not in VERBS:
         raise LoomError(f"The request needs “verb” to be one of {', '.join(VERBS)}.")
-    return VERBS[name](asked, **dict(read(_fields_of(name), asked.body)))
+    return VERBS[name](asked, **dict(read(_fields_of(name), asked.body))) or {}
 
 
 @cache
@@ -85,9 +85,8 @@ def _edit(
     asked: Asked,
     edits: Annotated[Entries[Edit], Field(max_length=MAX_NODES)] = (),
     id: Annotated[str, Field(max_length=40), STORABLE] = "",
-) -> Reply:
+) -> None:
     edit_text(asked.loom, asked.user, edits, id)
-    return {}
 
 
 def _keep(asked: Asked, text: Text, runs: Runs = (), near: Keys = ()) -> Reply:
@@ -113,10 +112,9 @@ def _merge(asked: Asked, node: Whole) -> Reply:
     return {"focus": node}
 
 
-def _shift(asked: Asked, node: Whole, step: Annotated[Whole, Field(ge=-1, le=1)]) -> Reply:
+def _shift(asked: Asked, node: Whole, step: Annotated[Whole, Field(ge=-1, le=1)]) -> None:
     with asked.changing("reordering", node) as tree:
         shaping.shift(tree, node, step)
-    return {}
 
 
 def _delete(asked: Asked, node: Whole, alone: StrictBool = False) -> Reply:
@@ -124,11 +122,10 @@ def _delete(asked: Asked, node: Whole, alone: StrictBool = False) -> Reply:
         return {"focus": shaping.delete(tree, node, alone)}
 
 
-def _towards(label: str, shape: Callable[[Tree, int, int], None]) -> Callable[..., Reply]:
-    def verb(asked: Asked, node: Whole, to: Whole) -> Reply:
+def _towards(label: str, shape: Callable[[Tree, int, int], None]) -> Callable[..., None]:
+    def verb(asked: Asked, node: Whole, to: Whole) -> None:
         with asked.changing(label, node) as tree:
             shape(tree, node, to)
-        return {}
 
     return verb
 
@@ -140,19 +137,18 @@ def _mark(
     bookmark: Name | None = None,
     chapter: Name | None = None,
     canonical: StrictBool | None = None,
-) -> Reply:
+) -> None:
     if {"bookmark", "canonical"}.intersection(tags or ()):
         raise LoomError("“bookmark” and “canonical” are marks of their own, not tags.")
     titles = {"bookmark": bookmark and bookmark.strip(), "chapter": chapter and chapter.strip()}
     marks = {"tags": tags, "canonical": canonical, **titles}
     with asked.changing("marks", node) as tree:
         tree.update(node, **{name: mark for name, mark in marks.items() if mark is not None})
-    return {}
 
 
 def _note(
     asked: Asked, node: Whole, source: Annotated[Whole, Field(alias="from")] = 0, index: Whole = 0
-) -> Reply:
+) -> None:
     """`from` and `index` name a note to remove. With `text`, a note is put on `node`."""
     note = None if asked.body.get("text") is None else read(Note, asked.body)
     seen = asked.seen if source else None
@@ -161,7 +157,6 @@ def _note(
             shaping.set_note(tree, source, index, note if source == node else None)
         if source != node:
             shaping.set_note(tree, node, MAX_MARKS, note)
-    return {}
 
 
 def _grow(
@@ -172,14 +167,12 @@ def _grow(
     return {"growth": growth.pk} | ({"focus": growth.node} if purpose == Growth.CONTINUE else {})
 
 
-def _stop(asked: Asked, growth: Whole) -> Reply:
+def _stop(asked: Asked, growth: Whole) -> None:
     end_growth.end_growth(asked.growth(growth))
-    return {}
 
 
-def _dismiss(asked: Asked, growth: Whole) -> Reply:
+def _dismiss(asked: Asked, growth: Whole) -> None:
     end_growth.dismiss(asked.growth(growth))
-    return {}
 
 
 def _use(asked: Asked, growth: Whole, shoot: Whole, node: Whole, offset: Whole) -> Reply:
@@ -194,9 +187,8 @@ def _take(
     return {"focus": key}
 
 
-def _select(asked: Asked, node: Whole) -> Reply:
+def _select(asked: Asked, node: Whole) -> None:
     Loom.objects.filter(pk=asked.loom.pk).update(selected=node)
-    return {}
 
 
 def _map(asked: Asked, path: Keys = ()) -> Reply:
@@ -213,7 +205,7 @@ def _publish(
     return {"address": reverse("wagtailadmin_pages:edit", args=[page])}
 
 
-VERBS: dict[str, Callable[..., Reply]] = {
+VERBS: dict[str, Callable[..., Reply | None]] = {
     "edit": _edit,
     "keep": _keep,
     "write": _write,

@@ -26,10 +26,6 @@ export class Trail {
     return this.tree.get(this.key);
   }
 
-  get point() {
-    return { node: this.key, offset: this.offset };
-  }
-
   /** The current node and its alternatives. */
   get siblings() {
     return this.at ? this.tree.ways(this.keys[this.at - 1]) : [this.key];

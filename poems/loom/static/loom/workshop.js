@@ -85,7 +85,7 @@ export class Workshop {
 
   /** Carry out a verb at the caret, and go to the node that the reply names. @param {string} verb @param {object} fields */
   async act(verb, fields = {}) {
-    const reply = await this.store.act(verb, { ...this.trail.point, ...fields });
+    const reply = await this.store.act(verb, { node: this.trail.key, offset: this.trail.offset, ...fields });
     const { error, focus } = reply;
     if (error) warn(error);
     else part("alerts").querySelector(".passing")?.remove();
