@@ -15,7 +15,7 @@ export function offerControls(remix) {
   onClick("#undo", () => remix.undo());
   onClick("#redo", () => remix.redo());
   const keepForm = find("#keep-form", HTMLInputElement);
-  keepForm.addEventListener("change", () => remix.setKeepForm(keepForm.checked));
+  keepForm.addEventListener("change", () => remix.setWeighting({ keepForm: keepForm.checked }));
   document.addEventListener("keydown", (event) => {
     const typing = event.target instanceof HTMLTextAreaElement;
     if (!remix.active || typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
@@ -60,9 +60,9 @@ function announcement(remix) {
 export function offerWeighting(remix) {
   const temperature = find("#temperature", HTMLInputElement);
   const topP = find("#top-p", HTMLInputElement);
-  temperature.addEventListener("input", () => remix.setWeighting(temperature.valueAsNumber, remix.topP));
-  topP.addEventListener("input", () => remix.setWeighting(remix.temperature, topP.valueAsNumber));
-  onClick("#reset-weighting", () => remix.setWeighting(1, 1));
+  temperature.addEventListener("input", () => remix.setWeighting({ temperature: temperature.valueAsNumber }));
+  topP.addEventListener("input", () => remix.setWeighting({ topP: topP.valueAsNumber }));
+  onClick("#reset-weighting", () => remix.setWeighting({ temperature: 1, topP: 1 }));
   remix.watch(() => {
     find("#weighting").hidden = !remix.positions.some(({ passage, isWord }) => passage || isWord);
     temperature.valueAsNumber = remix.temperature;

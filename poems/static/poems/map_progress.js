@@ -12,5 +12,3 @@ for (let shown = document.querySelector("#waiting"); shown; ) {
   else shown.replaceWith(fresh);
   shown = fresh;
 }
-
-export {};

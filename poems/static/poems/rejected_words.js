@@ -21,67 +21,63 @@ const visible = (text) =>
 const chance = (probability) =>
   probability < 0.001 && probability > 1e-12 ? `1 in ${figure(Number((1 / probability).toPrecision(2)))}` : percent(probability);
 
-export class RejectedWords {
-  /** @type {Piece | null} */
-  #piece = null;
-  #token = 0;
+/** @type {Piece | null} */
+let shown = null;
+let tokenAt = 0;
 
-  constructor() {
-    find("#rejected").addEventListener("input", () => this.#draw());
-  }
+find("#rejected").addEventListener("input", draw);
 
-  /** @param {Piece | null} piece */
-  show(piece) {
-    this.#piece = piece;
-    this.#token = 0;
-    find("#rejected").hidden = !piece;
-    if (!piece) return;
-    const name = piece.kind === "break" ? "A line break" : piece.text;
-    find("#rejected-word").replaceChildren(element("bdi", {}, name));
-    const accepted = piece.acceptance === null ? "" : ` They overlap by ${Math.round(100 * piece.acceptance)}%.`;
-    find("#word-figures").replaceChildren(
-      element("span", { class: "unseen" }, `${name}: `),
-      `${piece.draft.toFixed(1)} points of surprise for the small model, ${piece.target.toFixed(1)} for the large.${accepted}`,
-    );
-    this.#draw();
-  }
+/** @param {Piece | null} piece */
+export function showRejected(piece) {
+  shown = piece;
+  tokenAt = 0;
+  find("#rejected").hidden = !piece;
+  if (!piece) return;
+  const name = piece.kind === "break" ? "A line break" : piece.text;
+  find("#rejected-word").replaceChildren(element("bdi", {}, name));
+  const accepted = piece.acceptance === null ? "" : ` They overlap by ${Math.round(100 * piece.acceptance)}%.`;
+  find("#word-figures").replaceChildren(
+    element("span", { class: "unseen" }, `${name}: `),
+    `${piece.draft.toFixed(1)} points of surprise for the small model, ${piece.target.toFixed(1)} for the large.${accepted}`,
+  );
+  draw();
+}
 
-  /** @param {Piece} piece */
-  #settings(piece) {
-    const step = slider("temperature").valueAsNumber;
-    const topK = slider("top-k").value === slider("top-k").max ? Infinity : slider("top-k").valueAsNumber;
-    const settings = { step, temperature: piece.temperatures[step], topK, topP: slider("top-p").valueAsNumber };
-    const said = {
-      temperature: settings.temperature,
-      "top-k": Number.isFinite(topK) ? topK : "off",
-      "top-p": settings.topP < 1 ? settings.topP : "off",
-    };
-    for (const [id, value] of Object.entries(said)) {
-      slider(id).ariaValueText = find(`#${id} + span`).textContent = String(value);
-    }
-    return settings;
+/** @param {Piece} piece */
+function settingsFor(piece) {
+  const step = slider("temperature").valueAsNumber;
+  const topK = slider("top-k").value === slider("top-k").max ? Infinity : slider("top-k").valueAsNumber;
+  const settings = { step, temperature: piece.temperatures[step], topK, topP: slider("top-p").valueAsNumber };
+  const said = {
+    temperature: settings.temperature,
+    "top-k": Number.isFinite(topK) ? topK : "off",
+    "top-p": settings.topP < 1 ? settings.topP : "off",
+  };
+  for (const [id, value] of Object.entries(said)) {
+    slider(id).ariaValueText = find(`#${id} + span`).textContent = String(value);
   }
+  return settings;
+}
 
-  #draw() {
-    if (!this.#piece) return;
-    const tokens = this.#piece.tokens[find("#models :checked", HTMLInputElement).value];
-    this.#token = Math.min(this.#token, Math.max(0, tokens.length - 1));
-    find("#tokens").replaceChildren(...(tokens.length > 1 ? tokens.map((token, at) => this.#button(token, at)) : []));
-    const token = tokens[this.#token];
-    const shared = element("tr", {}, element("td", { colspan: 4 }, "It is one token with the word beside it."));
-    find("#rejected tbody").replaceChildren(...(token ? rows(token, this.#settings(this.#piece), this.#token < tokens.length - 1) : [shared]));
-  }
+function draw() {
+  if (!shown) return;
+  const tokens = shown.tokens[find("#models :checked", HTMLInputElement).value];
+  tokenAt = Math.min(tokenAt, Math.max(0, tokens.length - 1));
+  find("#tokens").replaceChildren(...(tokens.length > 1 ? tokens.map((token, at) => tokenButton(token, at)) : []));
+  const token = tokens[tokenAt];
+  const shared = element("tr", {}, element("td", { colspan: 4 }, "It is one token with the word beside it."));
+  find("#rejected tbody").replaceChildren(...(token ? rows(token, settingsFor(shown), tokenAt < tokens.length - 1) : [shared]));
+}
 
-  /** @param {Token} token @param {number} at */
-  #button(token, at) {
-    const button = element("button", { type: "button", "aria-pressed": at === this.#token }, visible(token.text));
-    button.addEventListener("click", () => {
-      this.#token = at;
-      this.#draw();
-      find("#tokens [aria-pressed='true']").focus();
-    });
-    return button;
-  }
+/** @param {Token} token @param {number} at */
+function tokenButton(token, at) {
+  const button = element("button", { type: "button", "aria-pressed": at === tokenAt }, visible(token.text));
+  button.addEventListener("click", () => {
+    tokenAt = at;
+    draw();
+    find("#tokens [aria-pressed='true']").focus();
+  });
+  return button;
 }
 
 /** @param {Token} token @param {import("./sampler.js").Settings} settings @param {boolean} isFragment */

@@ -1,6 +1,6 @@
 // The state of Remix Mode. It knows nothing of the page; the page listens for "change".
 
-import { SHIFT, menuScores, menuShares, sampler, selectionOf, shares, totalVariation } from "./arithmetic.js";
+import { SHIFT, menuScores, sampler, selectionOf, shares, totalVariation } from "./arithmetic.js";
 
 /**
  * @typedef {{text: string, origins: string[], sigla?: string[], withdrawn?: boolean, score?: number,
@@ -124,18 +124,15 @@ export class Remix extends EventTarget {
 
   /** @param {Position} position */
   sharesAt(position, choices = this.choices) {
-    const { passage } = position;
-    if (position.isWord) return shares(this.scoresAt(position), this.temperature);
-    if (!passage) return null;
-    const axis = passage.positions.indexOf(position);
-    return menuShares(passage, this.selectionIn(passage, choices), axis, this.temperature);
+    const scores = this.scoresAt(position, choices);
+    return scores.length ? shares(scores, this.temperature) : null;
   }
 
   /** The scores of a menu's options as it now stands; none if no model has weighed it. @param {Position} position */
-  scoresAt(position) {
+  scoresAt(position, choices = this.choices) {
     const { passage, menu } = position;
     if (position.isWord) return menu.options.map(({ score }) => score ?? -Infinity);
-    return passage ? menuScores(passage, this.selectionIn(passage), passage.positions.indexOf(position)) : [];
+    return passage ? menuScores(passage, this.selectionIn(passage, choices), passage.positions.indexOf(position)) : [];
   }
 
   /** Draws readings of a table at the present settings. @param {Passage} passage */
@@ -199,16 +196,9 @@ export class Remix extends EventTarget {
     this.go(active ? this.choices : this.published, "mode");
   }
 
-  /** @param {number} temperature @param {number} topP */
-  setWeighting(temperature, topP) {
-    this.temperature = temperature;
-    this.topP = topP;
-    this.#announce("weighting");
-  }
-
-  /** @param {boolean} keepForm */
-  setKeepForm(keepForm) {
-    this.keepForm = keepForm;
+  /** @param {{temperature?: number, topP?: number, keepForm?: boolean}} settings */
+  setWeighting(settings) {
+    Object.assign(this, settings);
     this.#announce("weighting");
   }
 

@@ -12,18 +12,13 @@ export function rememberReading(fragment) {
   }
 }
 
-/** @param {string} path */
-function recallReading(path) {
-  try {
-    return sessionStorage.getItem(keyOf(path));
-  } catch {
-    return null;
-  }
-}
-
 document.addEventListener("click", ({ target }) => {
   const link = target instanceof Element && target.closest(".running-head a[href]");
-  if (link instanceof HTMLAnchorElement) link.hash = recallReading(link.pathname) ?? link.hash;
+  try {
+    if (link instanceof HTMLAnchorElement) link.hash = sessionStorage.getItem(keyOf(link.pathname)) ?? link.hash;
+  } catch {
+    // As above.
+  }
 });
 
 // A browser keeps the fragment of a form's address through the redirect that follows.

@@ -1,11 +1,10 @@
 // A stall map's page: choosing a word, by pointer or by arrows, shows the words rejected there.
 
 import { find, onClick } from "./elements.js";
-import { RejectedWords } from "./rejected_words.js";
+import { showRejected } from "./rejected_words.js";
 
 const map = find("#map");
 const pieces = [...map.querySelectorAll(".piece")].filter((each) => each instanceof HTMLElement);
-const panel = new RejectedWords();
 let current = pieces[0];
 let asking = new AbortController();
 
@@ -38,18 +37,18 @@ async function choose(piece) {
   asking.abort();
   asking = new AbortController();
   try {
-    panel.show(await rejectedAt(piece.dataset.at ?? "", asking.signal));
+    showRejected(await rejectedAt(piece.dataset.at ?? "", asking.signal));
     piece.scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (error instanceof Error && error.name === "AbortError") return;
-    panel.show(null);
+    showRejected(null);
     find("#invitation").textContent = "The rejected words could not be fetched. Reload the page.";
   }
 }
 
 function close() {
   asking.abort();
-  panel.show(null);
+  showRejected(null);
   moveTo(current);
 }
 

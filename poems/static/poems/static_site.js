@@ -12,5 +12,3 @@ if (chosen.length && location.pathname.endsWith("/") && !rest.has("q") && /^[\w.
   for (const name of chosen) rest.delete(name);
   if ((await fetch(file, { method: "HEAD" })).ok) location.replace(`${file}${rest.size ? `?${rest}` : ""}${location.hash}`);
 }
-
-export {};

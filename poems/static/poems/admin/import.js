@@ -1,7 +1,7 @@
 // The pages of an import: checks the number of files, asks before discarding, and drives the progress.
 
 import { find } from "../elements.js";
-import { askAdmin } from "./requests.js";
+import { askAdmin, pause } from "./requests.js";
 
 const files = document.querySelector("input[data-most]");
 if (files instanceof HTMLInputElement) {
@@ -25,7 +25,7 @@ async function keepImporting() {
     if (reply?.is_over) return location.reload();
     if (reply) bar.value = reply.done;
     count.textContent = `${bar.value} of ${bar.max}${reply ? "" : ". The site is not answering; trying again…"}`;
-    if (!reply) await new Promise((resolve) => setTimeout(resolve, 3000));
+    if (!reply) await pause(3000);
   }
 }
 

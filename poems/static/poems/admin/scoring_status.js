@@ -1,7 +1,7 @@
 // Keeps a poem's scoring state up to date, in the edit page's side panel and on its page of menus.
 
 import { element, find } from "../elements.js";
-import { askAdmin } from "./requests.js";
+import { askAdmin, pause } from "./requests.js";
 
 /**
  * @typedef {{name: string, label: string, detail: string, fraction: number | null, warning: string,
@@ -10,9 +10,6 @@ import { askAdmin } from "./requests.js";
  */
 
 const PAUSE = 1500;
-
-/** @param {number} milliseconds */
-const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 // Both pages have their panel replaced: a new poem's by its first autosave.
 const PANEL = ".scoring-status";

@@ -1,7 +1,7 @@
 // The browser downloads the zip while it is being made. This shows how far that has got.
 
 import { element, find } from "../elements.js";
-import { askAdmin } from "./requests.js";
+import { askAdmin, pause } from "./requests.js";
 
 const form = find("#site-export", HTMLFormElement);
 const bar = find("#site-export progress", HTMLProgressElement);
@@ -13,7 +13,7 @@ const say = (text) => find("#export-state").replaceChildren(...text.split("\n").
 /** @param {string} run */
 async function follow(run) {
   for (;;) {
-    await new Promise((resume) => setTimeout(resume, 700));
+    await pause(700);
     const state = await askAdmin("?progress").catch(() => null);
     if (state?.run !== run) continue;
     bar.value = state.percent ?? 0;

@@ -1,7 +1,7 @@
 // Choosing a word or phrase of a draft, and having other words weighed in its place.
 
 import { find } from "../elements.js";
-import { askAdmin } from "./requests.js";
+import { askAdmin, pause } from "./requests.js";
 
 /** @typedef {{trial?: string, error?: string, waiting?: string, html?: string}} News */
 
@@ -15,9 +15,6 @@ const tried = find("#tried", HTMLTextAreaElement);
 const words = [...poem.querySelectorAll("input")];
 let [first, last] = [-1, -1];
 let turn = 0;
-
-/** @param {number} milliseconds */
-const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 /** The words from one to another, with what lies between them. @param {number} from @param {number} to */
 function stretches(from, to) {

@@ -31,5 +31,3 @@ numberContents();
 const button = /** @type {HTMLElement} */ (document.querySelector(".advice button"));
 button.hidden = false;
 button.addEventListener("click", () => window.print());
-
-export {};
