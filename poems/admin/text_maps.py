@@ -105,7 +105,9 @@ def text_map(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(listing)
     context: dict[str, Any] = {"back": (listing, "Stall maps")}
     if bar := bar_of_text(found):
-        return waiting_page(request, found.title, None, context | {"said": bar.value})
+        return waiting_page(
+            request, found.title, None, context | {"said": bar.value, "is_barred": True}
+        )
     if request.POST.get("action") == "retry" and models_are_on(request):
         request_map(found.text)
         return redirect(found)

@@ -50,7 +50,9 @@ def variorum(request: HttpRequest, page: PoemPage) -> HttpResponse:
     }
     context = {
         "token": token,
-        "version": CitedVersion.objects.defer("content").filter(page=page, key=token).first(),
+        "version": CitedVersion.objects.defer("content")
+        .filter(page=page.pk or 0, key=token)
+        .first(),
         "home": token and page.get_url(request),
     }
     return _render(request, served, page_edition(served), images, context)

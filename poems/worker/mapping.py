@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 def map_text(text: str, models: "Models") -> Iterator[int]:
     """Goes on from the sections that are stored. Before each pass, yields how far they reach."""
+    from scoring.engine.core.work import Steps
     from scoring.engine.stall_map.mapper import Mapper
 
     mapper = Mapper(text, models)
@@ -31,13 +32,9 @@ def map_text(text: str, models: "Models") -> Iterator[int]:
     )
     reached = stall_map.sections.filter(is_outdated=False).values_list("end", flat=True).last() or 0
     while reached < len(text):
-        work = mapper.section_at(reached)
-        try:
-            while True:
-                next(work)
-                yield reached
-        except StopIteration as end:
-            section = end.value
+        for _ in (steps := Steps(mapper.section_at(reached))):
+            yield reached
+        section = steps.result
         fields = {**section._asdict(), "tokens": json.dumps(section.tokens, separators=(",", ":"))}
         MapSection.objects.bulk_create(
             [MapSection(stall_map=stall_map, **fields)],

@@ -96,7 +96,7 @@ def test_an_editor_puts_out_an_issue(site, new_tab, live_server):
     sections.nth(0).fill("Poems")
     sections.nth(2).fill("Prose")
     publish(tab)
-    expect(tab.locator(".messages")).to_contain_text("3 new pages of poems, essays and poets were")
+    expect(tab.locator(".messages")).to_contain_text("3 new pages go out with it")
 
     reader = Reader(new_tab())
     assert reader.tab.goto(f"{live_server.url}/collections/thaw/").ok

@@ -12,7 +12,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 from PIL import Image
 
-WORD = re.compile(rb"zq\d+x")
+WORD = re.compile(rb"zq\d+xqzx")
 _EMBEDDED = re.compile(rb"data:image/\w+;base64,([A-Za-z0-9+/=]+)")
 _EITHER = re.compile(r"\(\?:([\w|]+)\)")
 

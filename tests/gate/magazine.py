@@ -66,7 +66,7 @@ class Magazine:
         )
 
     def plant(self, planted):
-        self.account.words[word := f"zq{len(self.account.words)}x"] = planted
+        self.account.words[word := f"zq{len(self.account.words)}xqzx"] = planted
         return word
 
     def picture(self, planted):

@@ -358,7 +358,8 @@ def post_to_all(visit, client, magazine):
     for each in (each for each in patterns() if each.name.startswith(OWN_ADMIN)):
         addresses += each.addresses(lambda name: magazine.ids[1:2] if name == "page_id" else [0])
     for address in addresses:
-        assert (reply := client.post(address)).status_code < 500, address
+        reply = client.post(address)
+        assert reply.status_code < 500, address
         visit.read(reply.getvalue(), "writer", f"POST {address}", None)
 
 
