@@ -6,13 +6,16 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constrain
 # The tests start many processes, and each would compile the whole project afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint
+.PHONY: run test check lint
 
 run: .venv/installed
 	@exec $(BIN)/python manage.py serve --port $(PORT) $(OPTIONS)
 
 test: .venv/installed-test node_modules/installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --maxschedchunk 2
+
+check: lint
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 -m "not slow" --ignore tests/scoring/engine
 
 lint: .venv/installed-test node_modules/installed
 	$(BIN)/ruff check .

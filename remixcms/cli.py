@@ -1,5 +1,6 @@
 """The `remixcms` command, which is `manage.py` under another name."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,8 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # Starting and migrating make millions of lasting objects, which the default would keep walking.
+    gc.set_threshold(50_000, 20, 20)
     # Print escapes for characters that the terminal cannot encode, instead of crashing.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -7,12 +7,18 @@ from django.contrib.auth.models import Group, Permission, User
 from django.core.cache import cache, caches
 from django.db import connection
 from django.test import Client
+from django_tasks.base import Task
 from hypothesis import HealthCheck, settings
 
 from tests import corpus
 from tests.commits import commits  # noqa: F401
 from tests.database import migrated_in
 from tests.processes import Installation
+
+SLOW = {"browser", "tiny", "small_model_name", "prepared_home"}
+"""`make check` leaves out the tests that need a browser, a model or processes of their own."""
+LONG = {f"test_{name}.py" for name in "faults releases gate any_order export tei_export".split()}
+"""Nor does it run these, which crawl or validate a whole site."""
 
 settings.register_profile(
     "seeded",
@@ -27,6 +33,18 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000, 20, 20)
 
 
+@pytest.fixture(autouse=True)
+def wagtails_indexes(request, monkeypatch):
+    """Wagtail's indexes for the admin take a third of a page's save, and few tests read them."""
+    if "db" in request.fixturenames and not request.node.get_closest_marker("indexed"):
+        monkeypatch.setattr("django_tasks.base.Task.enqueue", skipping_indexes(Task.enqueue))
+
+
+def skipping_indexes(enqueue):
+    names = ("insert_or_update_object_task", "update_reference_index_task")
+    return lambda task, *a, **k: None if task.name in names else enqueue(task, *a, **k)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
@@ -36,6 +54,7 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """A run on PostgreSQL repeats only the tests that use its server, and needs no browser."""
 
@@ -48,7 +67,15 @@ def pytest_collection_modifyitems(config, items):
         return connection.vendor == "sqlite" or (wanted and "browser" not in item.fixturenames)
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
-    items[:] = filter(belongs, items)
+    items[:] = sorted(filter(belongs, items), key=starting_place)
+    for item in items:
+        if SLOW & set(item.fixturenames) or item.path.name in LONG:
+            item.add_marker("slow")
+
+
+def starting_place(item):
+    """Long tests go early, so that no process is left with one at the end."""
+    return item.path.name not in LONG
 
 
 @pytest.fixture(scope="session")

@@ -22,3 +22,4 @@ if not os.environ["DATABASE_URL"]:
     # A file, because the live server's threads cannot share a database in memory.
     DATABASES["default"]["TEST"] = {"NAME": REMIXCMS_HOME / "test.sqlite3"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+WHITENOISE_AUTOREFRESH = True  # Otherwise each test client lists every static file.

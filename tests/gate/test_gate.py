@@ -14,10 +14,10 @@ import pytest
 from django.apps import apps
 from django.core.cache import caches
 from django.core.management import call_command, get_commands
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 from wagtail.documents.models import Document
 from wagtail.images.models import Image
@@ -28,7 +28,7 @@ from poems.actions.importing.start_import import start_import
 from poems.actions.request_map import request_map, request_text_map
 from poems.actions.set_up_site import publish_under, section
 from poems.actions.try_words import request_weighing
-from poems.classroom.models import Review
+from poems.classroom.models import Review, Student
 from poems.formats.exports import EXPORTS
 from poems.formats.files import Intake
 from poems.loom.actions.map_path import map_path
@@ -129,13 +129,14 @@ class Visit:
 
     def declared(self, client, role):
         """Each holder is asked for each picture and recording."""
+        ids = self.magazine.ids
         selections, versions = ReaderSelection.objects.all(), CitedVersion.objects.all()
         values = {
             "token": [*self.proofs, *(each.token for each in (*selections, *versions))],
-            "holder": [*self.magazine.ids, self.magazine.issue.pk, "site", 0, *self.proofs][:12],
+            "holder": [*ids, self.magazine.issue.pk, "site", *self.proofs][: len(ids) + 3],
             "image_id": Image.objects.values_list("pk", flat=True),
             "document_id": Document.objects.values_list("pk", flat=True),
-            "page_id": self.magazine.ids[:1],
+            "page_id": ids[:1],
             **{"width": [80], "side": [64], "size": ["small"], "ending": ["wav"]},
             **{"slug": ["weather"], "key": ["fbf8f124201a8c2f1c1a1815e9e2d4f2a98f"]},
         }
@@ -263,14 +264,20 @@ def everything(log_in):
     return magazine, roles
 
 
-def test_no_address_or_export_shows_a_reader_what_is_hidden(everything, tmp_path):
-    magazine, roles = everything
+@pytest.mark.indexed
+def test_no_address_or_export_shows_anyone_what_is_hidden_from_them(everything, tmp_path):
+    read_the_site(*everything, tmp_path)
+    if connection.vendor == "sqlite":
+        read_the_admin_and_the_classroom(*everything)
+
+
+def read_the_site(magazine, roles, tmp_path):
     visit = Visit(magazine)
     assert set(visit.states.values()) == set(RULES)
     ProofLink.objects.filter(page=magazine.ids[2]).delete()  # Its token is still asked for.
     visit.proofs = {token: page != magazine.ids[2] and page for token, page in visit.proofs.items()}
-    for role in ("reader", "reader", "teacher"):  # The second time, from the cache.
-        visit.pages(roles[role], role, only_cached=bool(visit.found) and role == "reader")
+    visit.pages(roles["reader"], "reader")
+    visit.pages(roles["teacher"], "teacher", only_cached=True)
     for role in ("reader", "teacher"):
         visit.declared(roles[role], role)
     visit.exports(tmp_path)
@@ -292,9 +299,7 @@ def test_no_address_or_export_shows_a_reader_what_is_hidden(everything, tmp_path
         assert STORED[model._meta.label] in map(visit.states.get, words_in(rows, {})), model
 
 
-@pytest.mark.only_on("sqlite")
-def test_no_role_finds_in_the_admin_or_the_classroom_what_is_not_its_own(everything):
-    magazine, roles = everything
+def read_the_admin_and_the_classroom(magazine, roles):
     visit, (public, hidden, _, refused, *_) = Visit(magazine), magazine.ids
     image, recording = (
         magazine.page(hidden).latest_revision.as_object().picture,
@@ -336,6 +341,11 @@ def test_no_role_finds_in_the_admin_or_the_classroom_what_is_not_its_own(everyth
                         None,
                         () if is_own and role != "teacher" else asking,
                     )
+    student = Student.objects.get()
+    polling = f"{student.exercise.url}answers/"
+    visit.fetch(
+        roles["student"], "student", "student:answers", polling, None, [f"student={student.pk}"]
+    )
     post_to_all(visit, roles["writer"], magazine)
     visit.assert_no_leak()
     own = {each.name for each in patterns() if each.name.startswith((*OWN_ADMIN, "student:"))}
@@ -410,11 +420,12 @@ def test_no_kind_of_job_runs_once_its_poem_is_barred(log_in, monkeypatch, bar):
 def test_nothing_hidden_is_shown_whatever_the_order_of_events(log_in, tmp_path_factory):
     magazine = Magazine(log_in, 2)
     play(magazine, (0, "score"), (1, "score publish keep"))
-    start = magazine.account
+    start, every_step = magazine.account, [(n, action) for n in (0, 1) for action in ACTIONS]
 
-    @settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-    @given(st.permutations([(number, action) for number in (0, 1) for action in ACTIONS]))
+    @settings(max_examples=3, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(st.permutations(every_step))
     def check(steps):
+        assume(steps != every_step)  # Hypothesis starts with that order, which says little.
         magazine.account, (undoing := transaction.atomic())._from_testcase = deepcopy(start), True
         caches["pages"].clear()
         with undoing:

@@ -39,6 +39,7 @@ COMPLETED = {
     ("wagtailcore_revision", "content"): lambda content: with_pieces(content),
 }
 RENAMED = {("poems_collectionentry", '"poem_id"'): '"piece_id"'}
+EMPTYING = "DELETE FROM auth_user; DELETE FROM poems_poempage; DELETE FROM loom_loom;"
 VISIT = """
 import json
 from django.contrib.auth.models import User
@@ -150,16 +151,20 @@ def test_a_released_database_opens_whole(name, tmp_path):
 
 
 @contextmanager
-def new_database():
-    """A database of the kind that the tests are running on, as variables for an installation."""
+def new_site(home, ready=None):
+    """On the tests' kind of database. SQLite may start from a `ready` one."""
     server = os.environ["DATABASE_URL"]
     if not server:
-        yield {}
+        home.mkdir()
+        if ready:
+            with closing(sqlite3.connect(shutil.copy(ready, home / "db.sqlite3"))) as database:
+                database.executescript(EMPTYING)
+        yield Installation(home)
         return
     name = f"restored_{uuid.uuid4().hex}"
     with psycopg.connect(server, autocommit=True) as link:
         link.execute(f"CREATE DATABASE {name}")
-        yield {"DATABASE_URL": f"{server.rpartition('/')[0]}/{name}"}
+        yield Installation(home, DATABASE_URL=f"{server.rpartition('/')[0]}/{name}")
         link.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
@@ -169,7 +174,7 @@ def tables_in(backup):
         return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
 
 
-def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
+def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path, migrated):
     """Run on PostgreSQL, this is the move from SQLite to it."""
     source, backup, again = (
         opened(RELEASES[-1], tmp_path / "source"),
@@ -187,8 +192,7 @@ def test_a_backup_taken_during_a_write_restores_to_the_same_site(tmp_path):
     assert backup.stat().st_mode & 0o077 == 0
     assert tables_in(backup)["tables/classroom.Exercise.jsonl"]
     assert "quince" not in str(tables_in(backup)).lower()  # A student's words are in no backup.
-    with new_database() as variables:
-        target = Installation(tmp_path / "target", **variables)
+    with new_site(tmp_path / "target", migrated) as target:
         succeeds(target, "restore", backup)
         succeeds(target, "backup", again)
         assert tables_in(again) == tables_in(backup)
@@ -201,8 +205,8 @@ def test_a_backup_of_an_earlier_release_is_restored_and_then_migrated(name, tmp_
     succeeds(opened(name, tmp_path / "source"), "backup", backup := tmp_path / "old.zip")
     shutil.copy(backup, cut := tmp_path / "cut.zip")
     os.truncate(cut, backup.stat().st_size // 2)
-    with new_database() as variables:
-        target = Installation(tmp_path / "target", **variables)
+    ready = None if name == RELEASES[0] else tmp_path / "source" / "db.sqlite3"
+    with new_site(tmp_path / "target", ready) as target:
         refusal = target.run("restore", cut)
         assert (
             refusal.returncode,

@@ -54,6 +54,7 @@ def test_a_published_text_awaits_approval_though_its_draft_has_moved_on(site, lo
     assert cards(log_in("Editors"))[2:] == [["Kettle"], ["Kettle"]]
 
 
+@pytest.mark.indexed
 def test_the_list_of_poems_shows_and_filters_by_poet_issue_consent_and_scoring(issue, log_in):
     editor, second = log_in("Editors"), PoetPage.objects.get(title="Second").pk
     assert listed(editor) == {
