@@ -22,6 +22,7 @@ from poems.admin.issues import (
     check_before_bulk_publishing,
     list_pieces_together,
     publish_by_plan,
+    tell_after_bulk_publishing,
 )
 from poems.admin.media_rights import guard_media_in_use
 from poems.admin.report_base import mend_wagtails_spreadsheets
@@ -50,6 +51,7 @@ hooks.register("construct_page_chooser_queryset", list_pieces_together)
 guard_media_in_use()
 hooks.register("before_publish_page", publish_by_plan, order=1000)  # After a host's own.
 hooks.register("before_bulk_action", check_before_bulk_publishing)
+hooks.register("after_bulk_action", tell_after_bulk_publishing)
 if not is_guest():
     name_the_sites_time_zone()
     mend_wagtails_spreadsheets()

@@ -29,6 +29,7 @@ from poems.actions.publish_together import (
     publisher_of,
     record_plan,
 )
+from poems.actions.publishing_plan import Step
 from poems.models.own_page import OwnPage
 
 logger = logging.getLogger(__name__)
@@ -42,13 +43,15 @@ def publish_collection(
     """A collection's `publish`, which the button, moderation and bulk actions all call."""
     action, now = PublishPageRevisionAction(revision, **options), timezone.now()
     action.check(skip_permission_checks)
+    plan = None
     if not _due().filter(pk=revision.pk).exists():
         action.object.full_clean()
-        if not record_plan(revision, action.user) or (action.object.go_live_at or now) > now:
+        plan = record_plan(revision, action.user)
+        if not plan or (action.object.go_live_at or now) > now:
             action.execute(skip_permission_checks=True)
             return
         Revision.objects.filter(pk=revision.pk).update(approved_go_live_at=now)
-    transaction.on_commit(partial(_publish_due, revision.pk, is_awaited=True))
+    transaction.on_commit(partial(_publish_due, revision.pk, plan))
 
 
 def publish_scheduled() -> None:
@@ -64,14 +67,17 @@ def _due() -> Any:
     return Revision.page_revisions.filter(approved_go_live_at__lte=timezone.now())
 
 
-def _publish_due(pk: int, is_awaited: bool = False) -> None:
-    """Every worker comes here. The locks leave a revision to the first."""
+def _publish_due(pk: int, plan: list[Step] | None = None) -> None:
+    """Every worker comes here, and the locks leave a revision to the first.
+
+    A `plan` has just been made for an editor, who is waiting.
+    """
     is_issue = _due().filter(pk=pk, content__is_issue=True).exists()
     with FileLock(settings.REMIXCMS_HOME / "publishing.lock") if is_issue else nullcontext():
         if not (revision := _due().filter(pk=pk).first()):
             return
         try:
-            said = _publish(revision, is_awaited)
+            said = _publish(revision, plan)
         except (OperationalError, InterfaceError):
             raise  # It stays due, for when the database is back.
         except Exception as error:
@@ -79,11 +85,11 @@ def _publish_due(pk: int, is_awaited: bool = False) -> None:
             said = f"It could not be published, and is no longer scheduled. {_reason(error)}"
     if said and (page := Page.objects.filter(pk=revision.object_id).first()):
         log(page, NOT_AS_SCHEDULED, revision=revision, data={"said": said})
-        if not is_awaited:
+        if not plan:
             _mail(page, publisher_of(last_decision(revision)).user or revision.user, said)
 
 
-def _publish(revision: Revision, is_awaited: bool) -> str:
+def _publish(revision: Revision, plan: list[Step] | None) -> str:
     """Return what the editors should know, if anything."""
     page, decision = Page.objects.get(pk=revision.object_id), last_decision(revision)
     remarks, slug, publisher = [], revision.content["slug"], publisher_of(decision)
@@ -94,16 +100,14 @@ def _publish(revision: Revision, is_awaited: bool) -> str:
             f"taken “{slug}”."
         )
     (version := revision.as_object()).full_clean()
-    left = bring_out(version, publisher) if isinstance(version, OwnPage) else []
+    left = bring_out(version, publisher, plan) if isinstance(version, OwnPage) else []
     left += [f"“{title}”, as it was deleted." for title in deleted_since(decision)]
     with transaction.atomic():
         # Read again, since the page's row may have changed while its pieces went out.
         if not (due := _due().select_for_update(of=["self"]).filter(pk=revision.pk).first()):
             return ""
         due.content["slug"] = version.slug
-        how = (
-            {"user": publisher.user} if is_awaited else {"log_action": "wagtail.publish.scheduled"}
-        )
+        how = {"user": publisher.user} if plan else {"log_action": "wagtail.publish.scheduled"}
         PublishPageRevisionAction(due, **how).execute(skip_permission_checks=True)
     return " ".join([*remarks, naming(left, "It went out without")]).strip()
 
@@ -117,7 +121,7 @@ def _reason(error: Exception) -> str:
 
 def _mail(page: Page, editor: Any, said: str) -> None:
     if editor and editor.is_active and editor.email and (site := page.get_site()):
-        subject = f"“{' '.join(page.draft_title.split())}” did not go out as scheduled"
+        subject = f"“{' '.join(page.draft_title.split())}” did not go out as planned"
         address = site.root_url + reverse("wagtailadmin_pages:edit", args=[page.pk])
         transaction.on_commit(
             lambda: send_mail(subject, f"{said}\n\n{address}\n", [editor.email]), robust=True

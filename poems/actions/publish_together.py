@@ -37,18 +37,18 @@ def require_finished(version: Any, publisher: Publisher) -> list[Step]:
     return plan
 
 
-def record_plan(revision: Revision, user: Any) -> PageLogEntry | None:
-    """Put the plan in the page's history, unless all that it names is published already."""
+def record_plan(revision: Revision, user: Any) -> list[Step]:
+    """Put in the page's history, and return, the steps for pages that are not published yet."""
     version = revision.as_object()
     steps = require_finished(version, Publisher(user))
     plan = [step for step in steps if step.fate is not Fate.IS_OUT]
-    if not plan:
-        return None
-    pages = {step.page.pk: step.page.draft_title for step in plan if step.fate is Fate.GOES}
-    left = naming([str(step) for step in plan if step.fate is not Fate.GOES], "It leaves out")
+    pages = {step.page.pk: step.page.draft_title for step in plan if step.revision}
+    left = naming([str(step) for step in plan if not step.revision], "It leaves out")
     going = f"{len(pages)} new page{pluralize(len(pages), ' goes,s go')} out with it."
     data = {"pages": pages, "going": going, "left": left, "said": f"{going} {left}".strip()}
-    return log(version, PLANNED, user=user, revision=revision, data=data, uuid=uuid4())
+    if plan:
+        log(version, PLANNED, user=user, revision=revision, data=data, uuid=uuid4())
+    return plan
 
 
 def last_decision(revision: Revision | None) -> PageLogEntry | None:
@@ -61,7 +61,8 @@ def publisher_of(decision: PageLogEntry | None) -> Publisher:
     if decision is None:
         return Publisher()
     user = get_user_model().objects.filter(pk=decision.user_id).first()
-    return Publisher(user, decision.timestamp, set(map(int, decision.data.get("pages", {}))))
+    planned = set(map(int, decision.data["pages"])) if decision.action == PLANNED else None
+    return Publisher(user, decision.timestamp, planned)
 
 
 def deleted_since(decision: PageLogEntry | None) -> list[str]:
@@ -70,16 +71,17 @@ def deleted_since(decision: PageLogEntry | None) -> list[str]:
     return [title for pk, title in planned.items() if int(pk) not in kept]
 
 
-def bring_out(version: Any, publisher: Publisher) -> list[str]:
-    """Publish each page of the plan in a transaction of its own. Return what was left out."""
+def bring_out(version: Any, publisher: Publisher, plan: list[Step] | None = None) -> list[str]:
+    """Publish each page in a transaction of its own. Return those that were to go, and did not."""
     if _is_under_way.get():
         return []
-    plan, left = plan_for(version, publisher), []
+    plan, left = plan or plan_for(version, publisher), []
 
     def steps() -> Iterator[None]:
         for step in plan:
             done = _take(step, publisher) if step.revision else step
-            if done.fate in (Fate.STAYS, Fate.UNFINISHED):
+            was_to_go = publisher.planned is None or step.page.pk in publisher.planned
+            if was_to_go and done.fate in (Fate.STAYS, Fate.UNFINISHED):
                 left.append(str(done))
             yield
 

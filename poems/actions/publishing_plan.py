@@ -22,6 +22,7 @@ from poems.models.own_page import plans_awaiting
 class Fate(StrEnum):
     UNFINISHED = "Not ready"
     STAYS = "Stays behind"
+    CHANGED = "Goes out without its later changes"
     GOES = "Goes out"
     IS_OUT = "Already published"
 
@@ -50,12 +51,9 @@ class Publisher:
     """What the decision covered. That holds even if the user has left since."""
 
     def revision_of(self, page: Page) -> Revision | None:
-        """The latest, except for changes since the decision by someone who may not publish."""
-        for revision in page.revisions.order_by("-created_at", "-id").iterator(10):
-            is_late = self.decided_at and revision.created_at > self.decided_at and revision.user
-            if not is_late or page.permissions_for_user(revision.user).can_publish():
-                return revision
-        return None
+        """As it was decided on. Not even a publisher's autosave is a decision."""
+        revisions = page.revisions.filter(created_at__lte=self.decided_at or timezone.now())
+        return revisions.order_by("created_at", "id").last()
 
     def obstacle(self, page: Page) -> str:
         if page.alias_of_id:
@@ -68,9 +66,17 @@ class Publisher:
             return "it awaits moderation"
         if _was_rejected(page):
             return "a moderator has asked for changes to it"
-        if (lock := page.get_lock()) and (self.user is None or lock.for_user(self.user)):
+        if (
+            page.locked
+            and (lock := page.get_lock())
+            and (self.user is None or lock.for_user(self.user))
+        ):
             return "it is locked"
-        may = page.permissions_for_user(self.user).can_publish() if self.user else not self.planned
+        may = (
+            page.permissions_for_user(self.user).can_publish()
+            if self.user
+            else self.planned is None
+        )
         return "" if may or page.pk in (self.planned or ()) else "you may not publish it"
 
 
@@ -97,7 +103,7 @@ def plan_for(version: Any, publisher: Publisher) -> list[Step]:
     def step_for(page: Page) -> Iterator[Step]:
         obstacle = publisher.obstacle(page) or _held_for_another(page, version)
         if obstacle or not (revision := publisher.revision_of(page)):
-            yield Step(page, Fate.STAYS, obstacle or "it has no draft that a publisher has passed")
+            yield Step(page, Fate.STAYS, obstacle or "it was not there to be passed")
         elif (draft := revision.as_object()).go_live_at and draft.go_live_at > when:
             yield Step(page, Fate.STAYS, "its draft has a later date of its own")
         elif draft.expire_at and draft.expire_at <= when:
@@ -106,7 +112,8 @@ def plan_for(version: Any, publisher: Publisher) -> list[Step]:
             yield Step(page, Fate.UNFINISHED, fault)
         else:
             yield from brought_by(draft)
-            yield Step(page, Fate.GOES, revision=revision)
+            is_latest = revision.pk == page.latest_revision_id
+            yield Step(page, Fate.GOES if is_latest else Fate.CHANGED, revision=revision)
 
     steps = list(brought_by(version))
     last = {step.page.pk: step for step in steps}

@@ -12,7 +12,8 @@ from wagtail.admin.ui.components import Component
 from wagtail.models import Page, PageLogEntry
 
 from poems.actions.publish_scheduled import NOT_AS_SCHEDULED
-from poems.actions.publishing_plan import Fate, Publisher, plan_for
+from poems.actions.publish_together import last_decision, publisher_of
+from poems.actions.publishing_plan import Fate, plan_for
 from poems.admin.import_page import may_import
 from poems.admin.messages import moment
 from poems.admin.scoring_report import scoring_rows
@@ -33,6 +34,7 @@ from poems.serving.access import editable_pages, editable_poems
 from poems.static_site.withdrawn import withdrawn_since_export
 
 MOST_LISTED = 5
+_NOTABLE = (Fate.UNFINISHED, Fate.STAYS, Fate.CHANGED)
 
 
 class DeskPanel(Component):
@@ -103,11 +105,11 @@ def _next_issue(user: Any) -> dict[str, Any] | None:
     for page in coming.order_by(F("date").asc(nulls_last=True), "id"):
         if page.permissions_for_user(user).can_edit():
             draft, revision = page.get_latest_revision_as_object(), page.scheduled_revision
-            plan = plan_for(draft, Publisher())
+            plan = plan_for(draft, publisher_of(last_decision(revision)))
             return {
                 "draft": draft,
                 "count": len(draft.entries.all()),
                 "scheduled": revision and moment(revision.approved_go_live_at),
-                "held": [step for step in plan if step.fate in (Fate.UNFINISHED, Fate.STAYS)],
+                "held": [step for step in plan if step.fate in _NOTABLE],
             }
     return None

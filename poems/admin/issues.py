@@ -1,8 +1,10 @@
 """An issue's form: choosing its pieces, and saying what goes out with it and what stays behind."""
 
+from functools import partial
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -28,7 +30,7 @@ from poems.admin.saving import EditView
 from poems.models import CollectionPage, EssayPage, PoemPage
 from poems.models.own_page import PLANNED, OwnPage
 from poems.models.prose import ProsePage
-from poems.serving.access import editable_page
+from poems.serving.access import editable_page, may_publish
 
 _NOT_APPROVED = "The issue is not approved yet."
 
@@ -54,22 +56,28 @@ def publish_by_plan(request: Any, page: Any) -> Any:
         revision.publish(user=request.user) if is_issue else record_plan(revision, request.user)
     except ValidationError as error:
         return _not_ready(request, page.pk, error, "The draft is saved, but nothing is published.")
-    told = {each.action: each.data for each in PageLogEntry.objects.filter(revision=revision)}
-    plan = told.get(PLANNED, {})
-    going, left = plan["going"] if plan.get("pages") else "", plan.get("left")
-    buttons = [messages.button(reverse("poems_admin:plan", args=[page.pk]), "See the plan")]
-    stored = Page.objects.get(pk=page.pk)
-    if is_issue and (scheduled := stored.scheduled_revision):
-        when = moment(scheduled.approved_go_live_at)
-        messages.success(request, f"“{page.title}” is scheduled for {when}. {going}", buttons)
-    elif is_issue and stored.live_revision_id == revision.pk:
-        live = messages.button(stored.url, "View live")
-        messages.success(request, f"“{page.title}” is published. {going}", [live])
-    elif going and not is_issue:
-        messages.success(request, going)
-    if warning := told.get(NOT_AS_SCHEDULED, {}).get("said", left):
-        messages.warning(request, warning, buttons)
+    _tell_outcome(request, page.pk)
     return redirect("wagtailadmin_explore", page.get_parent().pk) if is_issue else None
+
+
+def _tell_outcome(request: HttpRequest, page_id: int) -> None:
+    page = Page.objects.get(pk=page_id)
+    entries = PageLogEntry.objects.filter(revision=page.latest_revision_id).order_by("timestamp")
+    told = {each.action: each.data for each in entries}
+    plan, name = told.get(PLANNED, {}), f"“{page.draft_title}”"
+    going = plan["going"] if plan.get("pages") else ""
+    buttons = [messages.button(reverse("poems_admin:plan", args=[page_id]), "See the plan")]
+    if page.specific_class is not CollectionPage:  # Wagtail is about to publish it, and says so.
+        if going:
+            messages.success(request, going)
+    elif scheduled := page.scheduled_revision:
+        when = moment(scheduled.approved_go_live_at)
+        messages.success(request, f"{name} is scheduled for {when}. {going}", buttons)
+    elif page.live_revision_id == page.latest_revision_id:
+        live = messages.button(page.url, "View live")
+        messages.success(request, f"{name} is published. {going}", [live])
+    for warning in filter(None, [plan.get("left"), told.get(NOT_AS_SCHEDULED, {}).get("said")]):
+        messages.warning(request, warning, buttons)
 
 
 def check_before_bulk_publishing(request: Any, action: str, pages: Any, _: Any) -> Any:
@@ -80,6 +88,12 @@ def check_before_bulk_publishing(request: Any, action: str, pages: Any, _: Any) 
             except ValidationError as error:
                 return _not_ready(request, page.pk, error, "Nothing is published.")
     return None
+
+
+def tell_after_bulk_publishing(request: Any, action: str, pages: Any, _: Any) -> None:
+    for page in pages if action == "publish" else ():
+        if isinstance(page, Page) and page.specific_class is CollectionPage:
+            transaction.on_commit(partial(_tell_outcome, request, page.pk))
 
 
 def _not_ready(request: HttpRequest, page_id: int, error: ValidationError, said: str) -> Any:
@@ -98,20 +112,24 @@ class CollectionCreateView(CreateView):
 class CollectionEditView(EditView):
     def perform_workflow_action(self) -> Any:
         try:
-            return super().perform_workflow_action()
+            response = super().perform_workflow_action()
         except ValidationError as error:
             return _not_ready(self.request, self.page.pk, error, _NOT_APPROVED)
+        _tell_outcome(self.request, self.page.pk)
+        return response
 
 
 class CollectionWorkflowActionView(WorkflowActionView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().post(request, *args, **kwargs)
+            response = super().post(request, *args, **kwargs)
         except ValidationError as error:
             response = _not_ready(request, self.object.pk, error, _NOT_APPROVED)
             if request.headers.get("X-Requested-With") != "XMLHttpRequest":
                 return response
             return self.render_modal_json(request, {"step": "success", "redirect": response.url})
+        _tell_outcome(request, self.object.pk)
+        return response
 
 
 class CollectionViewSet(PageViewSet):
@@ -132,7 +150,7 @@ class PlanView(AdminPage):
         self.draft = scheduled.as_object() if scheduled else page.get_latest_revision_as_object()
         decision = last_decision(scheduled)
         # Someone who may not publish reads what will happen when another does.
-        user = request.user if page.permissions_for_user(request.user).can_publish() else None
+        user = request.user if may_publish(request.user, page) else None
         plan = plan_for(self.draft, publisher_of(decision) if decision else Publisher(user))[::-1]
         return super().get(
             request,
@@ -141,4 +159,16 @@ class PlanView(AdminPage):
             deleted=deleted_since(decision),
             fates={fate: [step for step in plan if step.fate is fate] for fate in Fate},
             is_empty=not plan,
+            may_publish=bool(user),
         )
+
+    def post(self, request: HttpRequest, page_id: int) -> Any:
+        """Take the pieces' latest drafts into a schedule."""
+        page = editable_page(request, page_id, CollectionPage, PoemPage, ProsePage)
+        if not (may_publish(request.user, page) and page.scheduled_revision):
+            raise PermissionDenied
+        try:
+            record_plan(page.scheduled_revision, request.user)
+        except ValidationError as error:
+            messages.error(request, " ".join(["The plan is unchanged.", *error.messages]))
+        return redirect(request.path)

@@ -13,6 +13,7 @@ from wagtail.admin.viewsets.pages import PageViewSet
 from wagtail.models import Page
 
 from poems.admin.messages import moment
+from poems.models.own_page import plans_awaiting
 
 _AUTOSAVED = "poems.autosaved"
 
@@ -29,6 +30,18 @@ class EditView(edit.EditView):
             Page.objects.select_for_update().filter(pk=page_id).first()
             return super().dispatch(request, page_id, **kwargs)
 
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if plan := plans_awaiting(self.page).order_by("timestamp").last():
+            message = format_html(
+                "This page goes out with “{}”, as it was on {}. A later change goes with it only "
+                'if a publisher accepts it in the <a href="{}">publishing plan</a>.',
+                plan.page.draft_title,
+                moment(plan.timestamp),
+                reverse("poems_admin:plan", args=[plan.page_id]),
+            )
+            messages.info(request, message)
+        return super().get(request, *args, **kwargs)
+
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         """Wagtail refuses only an autosave that is out of date."""
         if self.expects_json_response:
@@ -36,15 +49,18 @@ class EditView(edit.EditView):
             saved = self.page.latest_revision_id
             if not self.is_out_of_date and request.session.get(_AUTOSAVED) != saved:
                 request.session[_AUTOSAVED] = saved
+                request.session.save()  # With the revision, for a request that waits for the lock.
             return response
-        # The button may be pressed before the reply to the form's own autosave has arrived.
-        own = request.session.get(_AUTOSAVED), request.user.pk
-        if not self.is_out_of_date or own == (
-            self.latest_revision.pk,
-            self.latest_revision.user_id,
+        if self.is_out_of_date and not (
+            "overwrites" in request.POST or self._is_own_autosave(request)
         ):
-            return super().post(request, *args, **kwargs)
-        return self._show_conflict(request)
+            return self._show_conflict(request)
+        return super().post(request, *args, **kwargs)
+
+    def _is_own_autosave(self, request: HttpRequest) -> bool:
+        """The button may be pressed before the reply to the form's own autosave has arrived."""
+        own = request.session.load().get(_AUTOSAVED), request.user.pk
+        return own == (self.latest_revision.pk, self.latest_revision.user_id)
 
     def _show_conflict(self, request: HttpRequest) -> Any:
         """The form comes back as it was typed, and now names the other revision as its own base."""

@@ -99,11 +99,12 @@ class TextMapsView(AdminPage):
 @never_cache
 def text_map(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(_own(request), pk=pk)
-    listing = reverse("poems_admin:text_maps")
+    is_editor = edits_pages(request.user)
+    listing = reverse("poems_admin:text_maps" if is_editor else "wagtailadmin_home")
     if request.POST.get("action") == "delete":
         delete_text_map(found)
         return redirect(listing)
-    context: dict[str, Any] = {"back": (listing, "Stall maps")}
+    context: dict[str, Any] = {"back": (listing, "Stall maps" if is_editor else "Home")}
     if bar := bar_of_text(found):
         return waiting_page(
             request, found.title, None, context | {"said": bar.value, "is_barred": True}

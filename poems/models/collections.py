@@ -14,7 +14,7 @@ from wagtail.admin.panels import (
     PageChooserPanel,
 )
 from wagtail.fields import StreamField
-from wagtail.models import Orderable, Page
+from wagtail.models import Orderable, Page, ReferenceIndex
 from wagtail.rich_text import get_text_for_indexing
 from wagtail.search import index
 
@@ -86,6 +86,14 @@ class CollectionPage(RoutedPageMixin, FinishedToPublish, Searched, ListingPage):
                 entries.append(each | {"section": section})
                 section = ""
         return super().from_serializable_data(data | {"entries": entries}, *args, **kwargs)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Wagtail would index all the contents again for each entry, and hold the database so."""
+        from wagtail.signal_handlers import disable_reference_index_auto_update  # It needs models.
+
+        with disable_reference_index_auto_update():
+            super().save(*args, **kwargs)
+        ReferenceIndex.create_or_update_for_object(CollectionPage.objects.get(pk=self.pk))
 
     def brings(self) -> list[int]:
         pieces = (entry.piece_id for entry in self.entries.all())

@@ -4,12 +4,31 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from wagtail.admin.forms import WagtailAdminPageForm
+from wagtail.models import COMMENTS_RELATION_NAME
 
 
 class DraftForm(WagtailAdminPageForm):
     def full_clean(self) -> None:
         self.instance.may_be_unfinished = self.is_deferred_validation
         super().full_clean()
+
+    def save(self, commit: bool = True) -> Any:
+        """An autosave may have stored a new row whose id had not yet reached the open page."""
+        page = super().save(commit=False)
+        for name in self.formsets.keys() - {COMMENTS_RELATION_NAME}:
+            setattr(page, name, self.rows_to_keep(name))
+        if commit:
+            page.save()
+            self.save_m2m()
+        return page
+
+    def rows_to_keep(self, name: str) -> list[Any]:
+        return [form.instance for form in self.kept(name)]
+
+    def kept(self, name: str) -> list[Any]:
+        formset = self.formsets.get(name)
+        rows = [] if formset is None else formset.forms
+        return [form for form in rows if form.cleaned_data and form not in formset.deleted_forms]
 
 
 class FinishedToPublish:

@@ -87,11 +87,11 @@ class PoemForm(DraftForm):
         except TextError as error:
             faults.append((self, "line_numbers", str(error)))
         earlier: list[Witness] = []
-        for form in self._kept("witnesses"):
+        for form in self.kept("witnesses"):
             witness = form.instance.as_data()
             faults += [(form, *each) for each in witness_faults(witness, body, earlier)]
             earlier.append(witness)
-        for form in self._kept("annotations"):
+        for form in self.kept("annotations"):
             faults += [(form, *each) for each in annotation_faults(form.instance.as_data(), body)]
         for form, field, message in faults:
             form.add_error(field, message)
@@ -101,7 +101,7 @@ class PoemForm(DraftForm):
         """Move the numbers along with their lines, in the rows and in the form that shows them."""
         if self._renumbered or not self.cleaned_data["numbering"]:
             return
-        forms = {"": self, **{f.prefix: f for name in _NUMBERED_ROWS for f in self._kept(name)}}
+        forms = {"": self, **{f.prefix: f for name in _NUMBERED_ROWS for f in self.kept(name)}}
         rows = {name: form.instance for name, form in forms.items()}
         numbering = self.cleaned_data["numbering"].follow(self.instance.published_text, rows)
         self.instance.is_renumbered = True
@@ -116,27 +116,14 @@ class PoemForm(DraftForm):
         for form in forms.values():
             form.data = data
 
-    def save(self, commit: bool = True) -> Any:
-        """An autosave may have stored a new row whose id had not yet reached the open page."""
-        page = super().save(commit=False)
-        for name in (*_NUMBERED_ROWS, "contributors"):
-            rows = [form.instance for form in self._kept(name)]
-            if name in self.formsets and not self.cleaned_data["numbering"]:
-                # A program's post, unlike the page's, may leave out rows that are to stay.
-                sigla = {getattr(row, "siglum", None) for row in rows} - {None}
-                stored = (row for row in getattr(page, name).all() if row not in rows)
-                rows += [row for row in stored if getattr(row, "siglum", None) not in sigla]
-            if name in self.formsets:
-                setattr(page, name, rows)
-        if commit:
-            page.save()
-            self.save_m2m()
-        return page
-
-    def _kept(self, name: str) -> list[Any]:
-        formset = self.formsets.get(name)
-        rows = [] if formset is None else formset.forms
-        return [form for form in rows if form.cleaned_data and form not in formset.deleted_forms]
+    def rows_to_keep(self, name: str) -> list[Any]:
+        """A program's post, unlike the page's, may leave out rows that are to stay."""
+        rows = super().rows_to_keep(name)
+        if not self.cleaned_data["numbering"]:
+            sigla = {getattr(row, "siglum", None) for row in rows} - {None}
+            stored = [row for row in getattr(self.instance, name).all() if row not in rows]
+            rows += [row for row in stored if getattr(row, "siglum", None) not in sigla]
+        return rows
 
 
 def _signed(numbering: Numbering) -> str:

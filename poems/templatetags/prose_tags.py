@@ -83,6 +83,8 @@ def prose(
             html.append(
                 footnotes.link(render_to_string(f"poems/prose/{block.block_type}.html", values))
             )
+    if not "".join(html).strip():  # Its only poem may not be public.
+        return SafeString()
     # A note may hold a mark too, which adds to the list that is being read.
     listed = [footnotes.link(str(notes[label])) for label in footnotes.met]
     return render_to_string(

@@ -126,3 +126,19 @@ def test_a_writer_weighs_words_offers_one_and_keeps_another(edit_page, tiny):
     expect(tab.get_by_label("In place of “water”")).to_have_value("tide\nsun")
     press_once_weighed("Keep sun")
     expect(tab.locator(".steering__poem")).to_have_text("low sun")
+
+
+def test_an_editor_who_confirms_that_she_overwrites_is_not_asked_again(site, new_tab, live_server):
+    User.objects.create_superuser("admin", password=PASSWORD)
+    page, tab = make_poem("Rain", remix_enabled=False), new_tab()
+    log_in(tab, live_server.url)
+    tab.goto(f"{live_server.url}/admin/pages/{page.pk}/edit/")
+    page.published_text = "Another’s"
+    page.save_revision(user=User.objects.create_user("other"))
+    tab.locator("#id_published_text").press_sequentially("Cold ")
+    expect(tab.locator('[data-w-session-intercept-value="conflict"]')).to_be_attached()
+    tab.get_by_role("button", name="More actions").click()
+    tab.get_by_role("button", name="Publish", exact=True).click()
+    tab.locator("#w-save-confirmation-dialog [data-w-dialog-target=confirm]").click()
+    expect(tab.locator(".messages")).to_contain_text("has been published")
+    assert "Cold" in PoemPage.objects.get().published_text

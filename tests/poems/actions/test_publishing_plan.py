@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from wagtail.models import GroupApprovalTask, Page, Revision, Workflow, WorkflowTask
 from wagtail.signals import page_published
+from wagtail.test.utils.form_data import inline_formset
 
 from poems.models import CollectionPage, PoemPage
 from tests.magazine import block, make_essay, make_issue, publish
@@ -65,7 +66,9 @@ def by_moderation_in_the_form(issue, moderator, workflow):
 
 
 def in_bulk(issue, moderator, workflow):
-    return moderator.post(f"/admin/bulk/wagtailcore/page/publish/?id={issue.pk}", follow=True).text
+    return moderator.post(
+        f"/admin/bulk/wagtailcore/page/publish/?id={issue.pk}&next=/admin/", follow=True
+    ).text
 
 
 WAYS = pytest.mark.parametrize(
@@ -101,11 +104,12 @@ def test_only_what_the_plan_says_goes_out_and_the_issue_goes_last(way, moderator
         order.append(instance.title)
 
     page_published.connect(note)
-    way(issue, moderator, workflow)
+    said = way(issue, moderator, workflow)
     page_published.disconnect(note)
     assert order == ["Quoted", "On Rain", "Ready", "Thaw"]
     assert not Revision.objects.exclude(approved_go_live_at=None).exists()
-    assert "It went out without “Rejected”, as a moderator" in moderator.get("/admin/").text
+    assert "It leaves out “Rejected”, as a moderator" in said
+    assert "Not published as planned" not in moderator.get("/admin/").text
 
 
 @WAYS
@@ -148,6 +152,30 @@ def test_an_autosave_after_scheduling_neither_drops_nor_changes_the_poem(moderat
     poem.refresh_from_db()
     assert (live(issue, poem), poem.published_text) == ([True, True], "As passed")
     assert poem.get_latest_revision_as_object().published_text == "And later still"
+
+
+@pytest.mark.parametrize("is_accepted", [False, True])
+def test_a_later_change_goes_out_only_once_a_publisher_accepts_it(moderator, log_in, is_accepted):
+    editor, poem = log_in("Editors"), make_poem("As passed", live=False)
+    submit(moderator, issue := make_issue([poem]), go_live_at=TOMORROW)
+    assert "goes out with “Thaw”" in editor.get(f"/admin/pages/{poem.pk}/edit/").text
+    test_admin.submit(editor, poem, "Rewritten")
+    test_admin.submit(moderator, poem, "Rewritten", JSON, consent_note="By letter")
+    plan = reverse("poems_admin:plan", args=[issue.pk])
+    assert "Goes out without its later changes" in moderator.get(plan).text
+    (moderator if is_accepted else editor).post(plan)
+    time_passes()
+    poem.refresh_from_db()
+    assert (poem.live, poem.published_text) == (True, "Rewritten" if is_accepted else "As passed")
+
+
+def test_a_save_that_crosses_with_an_autosave_lists_a_new_piece_once(moderator):
+    issue, poem = make_issue([]), make_poem(live=False)
+    rows = inline_formset([{"piece": poem.pk, "section": "Ice"}])
+    for _ in range(2):
+        submit(moderator, issue, entries=rows, **{"action-publish": ""})
+    draft = Page.objects.get(pk=issue.pk).get_latest_revision_as_object()
+    assert [(each.piece_id, each.section) for each in draft.entries.all()] == [(poem.pk, "Ice")]
 
 
 def test_what_is_scheduled_is_deleted_or_moved_only_by_a_publisher(moderator, log_in):

@@ -80,11 +80,12 @@ def test_a_revision_that_cannot_be_published_is_kept_and_holds_no_other_back(
 def test_an_issue_names_the_piece_that_it_went_out_without(editor, time_passes, mailoutbox):
     ready, spoiled = make_poem(live=False), make_poem(title="Sleet", live=False)
     schedule(make_issue([ready, spoiled]), editor)
-    spoiled.published_text = ""
-    spoiled.save_revision(clean=False)
+    PoemPage.objects.filter(pk=spoiled.pk).update(locked=True)
     time_passes()
     assert PoemPage.objects.live().get() == ready
-    assert ["It went out without “Sleet”. Give" in each.body for each in mailoutbox] == [True]
+    assert ["It went out without “Sleet”, as it is locked" in each.body for each in mailoutbox] == [
+        True
+    ]
 
 
 def test_a_page_expires(editor, time_passes, mailoutbox):

@@ -26,5 +26,30 @@ function keepWatch(form) {
   });
 }
 
+/**
+ * Wagtail asks before a save overwrites another, but does not tell the server the answer. It then
+ * presses the button again, which does nothing once the button's menu has closed.
+ * @param {HTMLFormElement} form
+ */
+function honourConfirmation(form) {
+  /** @type {HTMLButtonElement | undefined} */
+  let pressed;
+  const note = (/** @type {Event} */ { target }) => {
+    const button = target instanceof Element && target.closest("button");
+    if (button && button.form === form && button.type === "submit") pressed = button;
+  };
+  const confirmed = (/** @type {Event} */ { target }) => {
+    if (!(target instanceof Element && target.id === "w-save-confirmation-dialog")) return;
+    const add = (/** @type {string} */ name, /** @type {string} */ value) =>
+      form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    if (document.querySelector('[data-w-session-intercept-value="conflict"]')) add("overwrites", "on");
+    if (!pressed || pressed.isConnected) return;
+    add(pressed.name, pressed.value);
+    form.requestSubmit();
+  };
+  document.addEventListener("click", note, { capture: true });
+  document.addEventListener("w-dialog:confirmed", confirmed, { capture: true });
+}
+
 const form = document.querySelector("form[data-edit-form]");
-if (form instanceof HTMLFormElement) keepWatch(form);
+if (form instanceof HTMLFormElement) [keepWatch, honourConfirmation].forEach((setUp) => setUp(form));
