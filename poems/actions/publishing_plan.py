@@ -103,7 +103,7 @@ def plan_for(version: Any, publisher: Publisher) -> list[Step]:
     def step_for(page: Page) -> Iterator[Step]:
         obstacle = publisher.obstacle(page) or _held_for_another(page, version)
         if obstacle or not (revision := publisher.revision_of(page)):
-            yield Step(page, Fate.STAYS, obstacle or "it was not there to be passed")
+            yield Step(page, Fate.STAYS, obstacle or "it has no saved draft")
         elif (draft := revision.as_object()).go_live_at and draft.go_live_at > when:
             yield Step(page, Fate.STAYS, "its draft has a later date of its own")
         elif draft.expire_at and draft.expire_at <= when:

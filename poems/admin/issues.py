@@ -53,7 +53,10 @@ def publish_by_plan(request: Any, page: Any) -> Any:
         return None
     revision, is_issue = page.get_latest_revision(), getattr(page, "is_issue", False)
     try:
-        revision.publish(user=request.user) if is_issue else record_plan(revision, request.user)
+        if is_issue:
+            revision.publish(user=request.user)
+        else:
+            record_plan(revision, request.user)
     except ValidationError as error:
         return _not_ready(request, page.pk, error, "The draft is saved, but nothing is published.")
     _tell_outcome(request, page.pk)

@@ -15,6 +15,7 @@ from poems.models.consent import WISHES, bar_to_models
 from poems.models.public import only_public
 
 _KEY = "last-export"
+_REPLACED = "a later version is published"
 _SWITCHES = {
     "stall_map_is_public": "its stall map is private",
     "allow_downloads": "it may not be downloaded",
@@ -26,8 +27,8 @@ def present_terms() -> dict[str, Any]:
     """The public pages' titles, and each restriction as a page's id, a reason and a detail."""
     site, public = SiteSettings.load(), only_public(Page.objects)
     titles = dict(public.values_list("pk", "title"))
+    bars = {(pk, _REPLACED, at) for pk, at in public.values_list("pk", "last_published_at")}
     poems = PoemPage.objects.filter(pk__in=public.values("pk"))
-    bars: set[tuple[int, str, Any]] = set()
     for poem in poems.values_list("pk", *WISHES, *_SWITCHES, named=True):
         if bar_to_models(poem, site.model_use):
             bars.add((poem.pk, "no model may see it", ""))
@@ -59,5 +60,6 @@ def withdrawn_since_export() -> dict[str, Any] | None:
     now, titles = present_terms(), last["titles"]
     found = {(pk, "it is no longer public") for pk in titles.keys() - now["titles"].keys()}
     found |= {(pk, reason) for pk, reason, _ in now["bars"] - last["bars"] if pk in titles}
-    withdrawn = sorted((titles[pk], reason) for pk, reason in found)
+    named = ((titles[pk], reason) for pk, reason in found)
+    withdrawn = sorted(named, key=lambda each: (each[1] == _REPLACED, each))
     return {**last, "withdrawn": withdrawn} if withdrawn else None

@@ -92,7 +92,7 @@ def with_nulls(rows, kind):
 
 
 def with_pieces(content):
-    for entry in content.get("entries", []):
+    for entry in (each for each in content.get("entries", []) if "poem" in each):
         entry["piece"], entry["section"] = entry.pop("poem"), entry.get("section", "")
     return content
 

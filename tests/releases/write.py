@@ -61,7 +61,19 @@ def fill(folder):
     }
     (client := Client(HTTP_HOST="localhost")).force_login(user)
     shown |= add_studies(client, user, runner) | add_magazine(user, runner)
-    return shown | add_lesson(user)
+    return shown | add_lesson(user) | add_schedule(user)
+
+
+def add_schedule(user):
+    from django.utils import timezone
+
+    from tests.magazine import make_issue
+    from tests.pages import make_poem
+
+    poem = make_poem("Not yet", "Frost", live=False, remix_enabled=False)
+    issue = make_issue([poem], "Spring", go_live_at=timezone.now().replace(year=2999, day=1))
+    issue.latest_revision.publish(user=user)
+    return {f"/admin/poems/{issue.pk}/plan/": ["will be published on", "Frost"]}
 
 
 def add_lesson(user):

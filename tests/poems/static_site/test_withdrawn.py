@@ -42,11 +42,12 @@ def test_the_dashboard_names_what_was_withdrawn_until_the_next_export(log_in, tm
     export(tmp_path / "site")
     new = make_poem("Sleet", "New")
     withdraw(new, ("sleet", "hail"), None)
-    edit(poem, note="A change that takes nothing back")
+    edit(poem, publish=False, note="A draft takes nothing back")
     assert STALE not in moderator.get("/admin/").text
     for change, said in [
         (lambda: withdraw(poem, ("rain", "snow"), None), "A word is vetoed"),
         (lambda: close_without_draft(poem, poem.text.index("rain"), None), "A word is closed"),
+        (lambda: edit(poem, note="Published"), "A later version is published"),
         (lambda: edit(poem, allow_downloads=False), "It may not be downloaded"),
         (lambda: set_site(blocked_words="smoke"), "More words are blocked"),
         (lambda: refuse(poem, ""), "No model may see it"),
