@@ -108,13 +108,15 @@ def _news(loom: Loom, user: Any, since: int) -> dict[str, Any]:
         _progress(growth) for growth in open_growths.defer("job__request").order_by("-id")[:20]
     ]
     loom.refresh_from_db(fields=["version"])
-    changed = list(loom.nodes.filter(version__gt=since).values_list("key", "record", "typing"))
+    rows = loom.nodes.filter(version__gt=since).values_list("key", "record", "typing", "version")
+    changed = [row[:3] for row in rows]
     steps = {
         name: next_step(loom, user, redo).values_list("label", flat=True).first() or ""
         for name, redo in (("undo", False), ("redo", True))
     }
     return {
-        "version": loom.version,
+        # Another tab may have typed between the two reads, and typing must be sent only once.
+        "version": max([loom.version, *(row[3] for row in rows)]),
         "nodes": [record for _, record, _ in changed if record],
         "gone": [key for key, record, _ in changed if since and not record],
         "typing": {

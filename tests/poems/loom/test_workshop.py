@@ -214,3 +214,11 @@ def test_named_typing_is_saved_once_and_other_tabs_are_told_its_splices(tab):
     other.do("undo")
     other.do("edit", id="fourth", **other.typing(1, 0, 0, "A"))
     assert tab.look()["typing"] == {}
+
+
+def test_news_names_the_version_of_typing_that_arrived_while_it_was_being_read(tab, monkeypatch):
+    before = Loom.objects.get().version
+    tab.do("edit", **tab.typing(1, 0, 0, "x"))
+    monkeypatch.setattr(Loom, "refresh_from_db", lambda loom, **_: setattr(loom, "version", before))
+    news = tab.client.get(f"{Loom.objects.get().get_absolute_url()}news/?since={before}").json()
+    assert news["version"] == news["typing"]["1"][-1]["after"] == before + 1
