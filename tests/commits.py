@@ -3,6 +3,8 @@
 What waits for a commit then runs when the product's own transaction ends, and pages are cached.
 """
 
+from contextlib import nullcontext
+
 import pytest
 from django.core.cache import caches
 from django.db import connection, transaction
@@ -37,3 +39,8 @@ def commits(request, monkeypatch):
             monkeypatch.setattr(owner, name, then_commit(getattr(owner, name)))
         monkeypatch.setattr("poems.serving.cache.connection", ProductsView())
         monkeypatch.setattr("poems.worker.waking._send_aside", lambda: None)
+    is_committed = (
+        "transactional_db" in request.fixturenames or "live_server" in request.fixturenames
+    )
+    if not is_committed:  # A heartbeat's own connection would wait for ever for the test's rows.
+        monkeypatch.setattr("poems.worker.runner.Runner._heartbeat", lambda *_: nullcontext())
