@@ -15,3 +15,7 @@ class ModelError(ScoringError):
 
 class DeviceError(ModelError):
     """A model is sound, but the device has no room for it or cannot run it."""
+
+
+class MemoryShortageError(DeviceError):
+    """The device has no room just now. Another program may give some back."""

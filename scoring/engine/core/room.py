@@ -6,7 +6,7 @@ import torch
 
 from scoring.engine.core.threads import FREE_CORES
 from scoring.engine.core.work import Work
-from scoring.errors import DeviceError
+from scoring.errors import MemoryShortageError
 
 _LEAST_TOKENS = 16
 _STEPS_BEFORE_GROWING = 16
@@ -59,7 +59,7 @@ class Room:
             raise error
         if self.tokens <= _LEAST_TOKENS:
             self._resize(self._most)
-            raise DeviceError(
+            raise MemoryShortageError(
                 f"The {self._device.type} device is out of memory even for {_LEAST_TOKENS} tokens "
                 "at a time. Close other programs that use it, or choose a smaller model."
             ) from error
