@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
+from itertools import chain, pairwise
 from typing import Any
 
 import regex
@@ -19,6 +20,7 @@ _THINKING = regex.compile(r"<([\w:]*(?:think|thought|reason)\w*)>\s*\Z")
 _ORDINARY = regex.compile(r"[\s▁\p{L}\p{M}\p{N}]+")
 # A character that no token has a part in with its neighbour.
 _BARRIER = "\ue000"
+_LINE_END = regex.compile(r"\n(?<=[\p{L}\p{N}\p{P}]\n)")
 
 Exchange = tuple[str, str]
 
@@ -36,6 +38,36 @@ def keep_markers_as_text(tokenizer: Any) -> bool:
     return bool(markers)
 
 
+def decode_all(tokenizer: Any, sequences: Sequence[Sequence[int]]) -> list[str]:
+    """`batch_decode` without its checks of every token, which take most of its time."""
+    texts: list[str] = tokenizer.backend_tokenizer.decode_batch(
+        sequences, skip_special_tokens=False
+    )
+    return texts
+
+
+def _starts_afresh_at_line_ends(tokenizer: Any) -> bool:
+    """Whether the text up to a line's last character and the text after it never share a token.
+
+    So it is with GPT-2's rule for cutting a text, which SmolLM2 has too: none of its parts goes on
+    from another character to white space. Other rules join a full stop to the line break.
+    """
+    backend = tokenizer.backend_tokenizer
+    rule, added = backend.pre_tokenizer, backend.get_added_tokens_decoder().values()
+    return (
+        type(rule).__name__ == "ByteLevel"
+        and rule.use_regex
+        and not rule.add_prefix_space
+        and backend.normalizer is None
+        and all(each.special for each in added)
+    )
+
+
+def _lines(text: str) -> list[str]:
+    cuts = [0, *(found.start() for found in _LINE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
 class Codec:
     def __init__(self, tokenizer: Any, frame: str | None = None) -> None:
         """`frame` is what precedes every text. By default it is a request for a poem."""
@@ -46,6 +78,7 @@ class Codec:
         self.changes = ["added markers are text"] if keep_markers_as_text(tokenizer) else []
         """How it departs from the tokenizer's own ways."""
         self._barrier = ""
+        self._by_lines = _starts_afresh_at_line_ends(tokenizer)
         self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
         head, tail = self.prompt()
         self.frame = head + FRAME_REQUEST + tail if frame is None else frame
@@ -63,6 +96,15 @@ class Codec:
 
     def encode_all(self, texts: Sequence[str]) -> list[list[int]]:
         """Tokens for texts that a user wrote: `<|im_end|>` in them is ten ordinary characters."""
+        if not self._by_lines or len(texts) == 1:
+            return self._encode_whole(texts)
+        # A table's thousands of readings have only a few dozen different lines.
+        cut = list(map(_lines, texts))
+        lines = list(dict.fromkeys(chain.from_iterable(cut)))
+        tokens = dict(zip(lines, self._encode_whole(lines), strict=True))
+        return [list(chain.from_iterable(map(tokens.__getitem__, each))) for each in cut]
+
+    def _encode_whole(self, texts: Sequence[str]) -> list[list[int]]:
         texts = [self._barrier + text for text in ("", *texts)]
         barrier, *encoded = self._tokenize(texts, split_special_tokens=True)["input_ids"]
         return [tokens[len(barrier) :] for tokens in encoded]
@@ -91,7 +133,7 @@ class Codec:
 
     def _decode_all(self, sequences: Sequence[Sequence[int]]) -> list[str]:
         anchored = [[*self._anchor, *tokens] for tokens in ((), *sequences)]
-        anchor, *texts = self._tokenizer.batch_decode(anchored, clean_up_tokenization_spaces=False)
+        anchor, *texts = decode_all(self._tokenizer, anchored)
         return [text.removeprefix(anchor) for text in texts]
 
     @property

@@ -9,9 +9,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from scoring.engine.core.codec import keep_markers_as_text
+from scoring.engine.core.codec import decode_all, keep_markers_as_text
 from scoring.engine.core.kernels import Linear, padded_rows, uses_onednn
 from scoring.engine.core.room import Room
+from scoring.engine.core.transfer import Backlog, to_device
 from scoring.engine.core.tree import pad
 from scoring.engine.core.work import Work
 
@@ -22,6 +23,8 @@ TOKEN_WEIGHT = 0.4
 """What one of its tokens counts for in a budget, against one of the target model's."""
 
 _MOST_TOKENS = 1024
+"""In one text, and in one pass on a CPU."""
+_GPU_PASS_TOKENS = 8192
 
 
 class MaskedModel:
@@ -30,7 +33,8 @@ class MaskedModel:
             raise ValueError("its tokenizer has no mask token")
         keep_markers_as_text(tokenizer)
         self.name, self.revision = name, revision
-        self._room = Room(_MOST_TOKENS, model.device)
+        on_cpu = model.device.type == "cpu"
+        self._room = Room(_MOST_TOKENS if on_cpu else _GPU_PASS_TOKENS, model.device)
         self._model, self._tokenizer = model, tokenizer
         self._reach = (min(model.config.max_position_embeddings, _MOST_TOKENS) - 8) // 2
         self._output = model.get_output_embeddings()
@@ -41,15 +45,23 @@ class MaskedModel:
     def pieces(self) -> list[str]:
         """Each token's text, without its space."""
         tokens = [[token] for token in range(len(self._tokenizer))]
-        return [text.strip() for text in self._tokenizer.batch_decode(tokens)]
+        return [text.strip() for text in decode_all(self._tokenizer, tokens)]
 
     def fill(self, gaps: Sequence[Gap]) -> Work[NDArray[np.float32]]:
         """Probabilities over the vocabulary at each gap."""
         sequences = [self._encode(*gap) for gap in gaps]
         rows: list[NDArray[np.float32]] = []
+        backlog = Backlog(self._room.lead)
+
+        def predict(start: int, stop: int) -> None:
+            batch, is_last = sequences[start:stop], stop == len(sequences)
+            fetched = backlog.add(self._predict(batch), sum(map(len, batch)), is_last)
+            if fetched is not None:
+                rows.append(fetched)
+
         yield from self._room.in_steps(
             len(sequences),
-            lambda start, stop: rows.append(self._predict(sequences[start:stop]).numpy()),
+            predict,
             width=max(map(len, sequences)),
             cost=lambda stop: round(TOKEN_WEIGHT * sum(map(len, sequences[:stop]))),
         )
@@ -64,13 +76,17 @@ class MaskedModel:
         return [tokenizer.cls_token_id, *gapped, tokenizer.sep_token_id]
 
     def _predict(self, sequences: list[list[int]]) -> Tensor:
-        padded = torch.from_numpy(pad(sequences)).to(self._model.device)
-        inputs = {"input_ids": padded.clamp(min=0), "attention_mask": (padded >= 0).long()}
-        is_gap = padded == self._tokenizer.mask_token_id
+        padded = pad(sequences)
+        tokens, is_text, rows, columns = to_device(
+            self._model.device,
+            padded.clip(min=0),
+            (padded >= 0).astype(np.int64),
+            *np.nonzero(padded == self._tokenizer.mask_token_id),
+        )
         # The output layer is a third of the work, and is needed at the gaps alone.
-        with self._output.register_forward_pre_hook(lambda _, given: given[0][is_gap]):
-            logits: Tensor = self._model(**inputs).logits
-        return logits.float().softmax(-1).cpu()
+        with self._output.register_forward_pre_hook(lambda _, given: given[0][rows, columns]):
+            logits: Tensor = self._model(input_ids=tokens, attention_mask=is_text).logits
+        return logits.float().softmax(-1)
 
 
 class _Projection(torch.nn.Module):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import torch
 
 from scoring.engine.core.threads import FREE_CORES
+from scoring.engine.core.transfer import Lead
 from scoring.engine.core.work import Work
 from scoring.errors import MemoryShortageError
 
@@ -24,6 +25,7 @@ class Room:
 
     def __init__(self, tokens: int, device: torch.device) -> None:
         self.tokens = self._most = tokens
+        self.lead = Lead(device)
         self._device, self._steps_since_change = device, 0
 
     def in_steps(

@@ -32,8 +32,8 @@ class PrefixTree:
     Those get no node: the rest of the sequence hangs from the trunk at that depth.
     """
 
-    def __init__(self, sequences: Sequence[Tokens], known: Sequence[int] | None = None) -> None:
-        skipped = np.array(known or [0] * len(sequences), dtype=np.int64)
+    def __init__(self, sequences: Sequence[Tokens], known: Ints | None = None) -> None:
+        skipped = np.zeros(len(sequences), dtype=np.int64) if known is None else known
         tails = pad([sequence[skip:] for sequence, skip in zip(sequences, skipped, strict=True)])
 
         # Sorting the rows puts the tree in depth-first order; a row then adds a node for each
@@ -53,25 +53,28 @@ class PrefixTree:
         self.paths[order] = np.where(present, np.maximum.accumulate(numbers, axis=0), _NONE)
         self.known = skipped
         self.tokens: Ints = keyed[rows, columns + 1]
-        self.trunk: Ints = keyed[rows, 0]
-        """How many of the trunk's tokens come before each node."""
-        self.positions: Ints = self.trunk + columns
-        self._sequence, self._depth = order[rows], columns
+        self.depths: Ints = columns
+        """How many nodes come before each node on its path."""
+        self._trunk: Ints = keyed[rows, 0]
+        self.positions: Ints = self._trunk + columns
+        self.trunk = int(self._trunk.max(initial=0))
+        """The most of the trunk's tokens that any node follows."""
+        self._rows, self._differs = rows, differs[:, 1:]
 
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def ancestors(self, node: int) -> Ints:
-        return self.paths[self._sequence[node], : self._depth[node]]
+    def spans(self) -> Ints:
+        """The start and the stop of the nodes that see each of the trunk's tokens, then each node.
 
-    def mask(self, start: int, stop: int, trunk: int) -> NDArray[np.bool_]:
-        """What nodes `start` to `stop` may attend to.
-
-        The columns are `trunk` tokens of the trunk, the ancestors of `start`, and the nodes
-        themselves. In depth-first order no other node can be an ancestor of any of them.
+        In depth-first order a node's descendants follow it without a break, and the branches leave
+        the trunk from its start to its end. So two numbers stand for a whole column of the mask.
         """
-        nodes = np.arange(start, stop)
-        keys = np.concatenate([self.ancestors(start), nodes])
-        on_path = self.paths[self._sequence[nodes]][:, self._depth[keys]] == keys
-        on_trunk = np.arange(trunk) < self.trunk[nodes, None]
-        return np.hstack([on_trunk, on_path & (keys <= nodes[:, None])])
+        count = len(self)
+        first_of_row = np.searchsorted(self._rows, np.arange(len(self._differs)))
+        # A node's descendants end at the next row that differs at its depth or before.
+        breaks = np.full(self._differs.shape, count)
+        breaks[:-1] = np.where(self._differs[1:], first_of_row[1:, None], count)
+        stops = np.minimum.accumulate(breaks[::-1], axis=0)[::-1][self._rows, self.depths]
+        leaving = np.searchsorted(self._trunk, np.arange(self.trunk), side="right")
+        return np.hstack([[leaving, np.full(self.trunk, count)], [np.arange(count), stops]])

@@ -27,6 +27,13 @@ def finish(work: Generator[Step, None, T], on_step: Callable[[Step], object] = l
     return steps.result
 
 
+def unmetered(work: Work[T]) -> Work[T]:
+    """`work` at no cost, for what is done again only because a cache has let it go."""
+    for _ in (steps := Steps(work)):
+        yield 0
+    return steps.result
+
+
 def metered(work: Work[T]) -> Work[tuple[T, int]]:
     """`work`'s result and its cost in tokens."""
     spent = 0

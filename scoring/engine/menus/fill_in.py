@@ -1,9 +1,10 @@
 """The whole-poem question with which the target model fills a gap, where no masked model does."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from scoring.engine.core.scorer import NO_TRUNK
-from scoring.engine.core.work import Work
+from scoring.engine.core.scorer import NO_TRUNK, Trunk
+from scoring.engine.core.work import Work, unmetered
 from scoring.engine.menus.framing import FramedPassage
 from scoring.engine.menus.spelling import Question, Speller
 from scoring.language.words import Word
@@ -34,15 +35,14 @@ class FillIn:
         self._head = codec.encode_own(self._opening)
         self._tail = codec.encode_own(tail, opens=False)
         self._unasked = self._head + codec.encode(self._passage.text)
-        self._trunk = NO_TRUNK
         self.preparation_cost = len(self._unasked)
 
-    def prepare(self) -> Work[None]:
+    def prepare(self) -> Work[Trunk]:
         """Evaluate the examples and the passage with no gap: what most questions begin with."""
         scorer, trunks, head = self._model.scorer, self._model.trunks, self._opening
         if head not in trunks:
             trunks[head] = (yield from scorer.trunk(self._head)) if self._head else NO_TRUNK
-        self._trunk = yield from scorer.trunk(self._unasked, trunks[head])
+        return (yield from scorer.kept(self._unasked, partial(scorer.trunk, base=trunks[head])))
 
     def answers(
         self, speller: Speller, word: Word, admits: Callable[[Sequence[str]], list[str]]
@@ -57,5 +57,6 @@ class FillIn:
             " " if before.endswith(" ") else "",
             lambda words: admits([each for each in words if each not in _ECHOES]),
         )
-        trunk = yield from scorer.trunk(tokens[:-1], self._trunk)
+        unasked = yield from unmetered(self.prepare())
+        trunk = yield from scorer.trunk(tokens[:-1], unasked)
         return (yield from speller.leading_words(scorer, [question], trunk))[0]

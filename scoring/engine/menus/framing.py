@@ -6,7 +6,9 @@ from typing import Any
 import regex
 
 from scoring.engine.core.model import LanguageModel
+from scoring.engine.core.scorer import Trunk
 from scoring.engine.core.tree import common_prefix
+from scoring.engine.core.work import Work
 from scoring.errors import TextError
 from scoring.passages import CONTEXT_TOKENS, PASSAGE_TOKENS, Passage, cut
 from scoring.recipe import digest
@@ -48,6 +50,11 @@ class FramedPassage:
         # A token that follows nothing has no probability, so the word that it begins stays fixed.
         unframed = regex.match(r"\s*\S+", "" if self.before(passage.start) else passage.text)
         self._fixed_until = passage.start + (unframed.end() if unframed else 0)
+
+    def trunk(self) -> Work[Trunk]:
+        """The published passage, evaluated and scored. The scorer keeps it for the next caller."""
+        scorer = self.model.scorer
+        return scorer.kept(self.published, scorer.scored_trunk)
 
     def holds(self, start: int, end: int) -> bool:
         """Whether other words can be scored in this place."""

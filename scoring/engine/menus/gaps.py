@@ -33,9 +33,11 @@ class Guesses:
         if (number := self._numbers.get(fold(own.text))) is not None:
             chances[number] = 0
         self._chances = chances / chances.sum()
+        leading = np.argpartition(-chances, min(_MOST_LEADING, len(chances) - 1))[:_MOST_LEADING]
+        self._leading = leading[np.argsort(-chances[leading])]
 
     def leading(self) -> Iterator[tuple[str, float]]:
-        for number in np.argsort(-self._chances)[:_MOST_LEADING]:
+        for number in self._leading:
             yield self._words[number], float(self._chances[number])
 
     def log_chance(self, word: str) -> float | None:
@@ -50,7 +52,9 @@ class GapGuesses(NamedTuple):
 
 
 def guess_at(model: MaskedModel, passage: Passage, words: Sequence[Word]) -> Work[list[GapGuesses]]:
-    gaps = [_gap(passage, word) for word in words]
+    # The model reads prose far better than lines with their capitals.
+    prose = _LINE_CAPITAL.sub(lambda capital: capital[0].lower()[0], passage.text)
+    gaps = [_gap(prose, word, passage.start) for word in words]
     filled = yield from model.fill(gaps)
     near = yield from model.fill(list(map(_shown_twice, words, gaps)))
     return [
@@ -59,10 +63,8 @@ def guess_at(model: MaskedModel, passage: Passage, words: Sequence[Word]) -> Wor
     ]
 
 
-def _gap(passage: Passage, word: Word) -> Gap:
-    """The passage as prose, which the model reads far better than lines with their capitals."""
-    text = _LINE_CAPITAL.sub(lambda capital: capital[0].lower()[0], passage.text)
-    start, end = word.start - passage.start, word.end - passage.start - len(word.possessive)
+def _gap(text: str, word: Word, base: int) -> Gap:
+    start, end = word.start - base, word.end - base - len(word.possessive)
     return regex.sub(r"\s+", " ", text[:start]), regex.sub(r"\s+", " ", text[end:])
 
 
@@ -75,6 +77,6 @@ def _shown_twice(word: Word, gap: Gap) -> Gap:
 
 @lru_cache(maxsize=2)
 def _vocabulary(model: MaskedModel) -> tuple[list[str], dict[str, int], NDArray[np.intp]]:
-    distinct, of_token = np.unique([piece.lower() for piece in model.pieces], return_inverse=True)
-    words = distinct.tolist()
-    return words, {word: number for number, word in enumerate(words)}, of_token
+    numbers: dict[str, int] = {}
+    of_token = [numbers.setdefault(piece.lower(), len(numbers)) for piece in model.pieces]
+    return list(numbers), numbers, np.array(of_token)

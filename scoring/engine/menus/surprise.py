@@ -20,6 +20,5 @@ def measure_surprise(framed: FramedPassage, words: Sequence[Word]) -> Work[list[
     ]
     if not spans:
         return []
-    sequences = [published[: max(end, start + 1)] for start, end in spans]
-    scores = yield from framed.model.scorer.score(sequences, [start for start, _ in spans])
-    return [round(-score, 2) for score in scores.tolist()]
+    values = (yield from framed.trunk()).log_probabilities
+    return [round(-float(values[start : max(end, start + 1)].sum()), 2) for start, end in spans]

@@ -9,9 +9,9 @@ import wordfreq
 
 from scoring.document import RHYME
 from scoring.engine.core.masked import TOKEN_WEIGHT, MaskedModel
-from scoring.engine.core.scorer import NO_TRUNK
+from scoring.engine.core.scorer import Trunk
 from scoring.engine.core.tree import Tokens, common_prefix
-from scoring.engine.core.work import Work
+from scoring.engine.core.work import Work, unmetered
 from scoring.engine.menus.candidates import (
     FILL_IN,
     NEAR,
@@ -142,7 +142,6 @@ class Survey:
         self._framed, self._lexicon, self._form, self._masked = framed, lexicon, form, masked
         self._scorer = framed.model.scorer
         self._fill_in = None if masked else FillIn(framed)
-        self._poem = NO_TRUNK
         asking = self._fill_in.preparation_cost if self._fill_in else 0
         self.preparation_cost = len(framed.published) + asking
         filling = len(framed.published) - framed.first + _NEAR_TOKENS
@@ -150,14 +149,14 @@ class Survey:
         """About how many tokens `candidates` takes for each position."""
 
     def prepare(self) -> Work[None]:
-        """Evaluate the published passage, unless that has been done."""
-        if self._poem is NO_TRUNK:
-            if self._fill_in:
-                yield from self._fill_in.prepare()
-            self._poem = yield from self._scorer.trunk(self._framed.published)
+        """Evaluate the published passage, unless the scorer still has it."""
+        yield from self._framed.trunk()
+        if self._fill_in:
+            yield from self._fill_in.prepare()
 
     def candidates(self, positions: Sequence[Position]) -> Work[list[list[Candidate]]]:
         """Each position's candidates, with no two that are forms of one word."""
+        poem = yield from unmetered(self._framed.trunk())
         slots = [_Slot(each, self._lexicon, self._form, None) for each in positions]
         if self._masked:
             words = [each.word for each in positions]
@@ -167,26 +166,26 @@ class Survey:
                 slot.add_guesses(guesses)
         for stock in dict.fromkeys(each.stock(self._lexicon) for each in positions):
             alike = [slot for slot in slots if slot.position.stock(self._lexicon) is stock]
-            yield from self._spell_out(alike, stock)
+            yield from self._spell_out(alike, stock, poem)
         for slot in slots:
             slot.add_rhymes()
-        return (yield from self._glimpse(slots))
+        return (yield from self._glimpse(slots, poem))
 
-    def _spell_out(self, slots: list[_Slot], stock: Lexicon) -> Work[None]:
+    def _spell_out(self, slots: list[_Slot], stock: Lexicon, poem: Trunk) -> Work[None]:
         """Add the target model's own pools."""
         speller = speller_for(self._framed.model.codec, stock)
         questions = [
             Question(*self._framed.leading_up_to(slot.position.word.start), slot.admits)
             for slot in slots
         ]
-        pools = yield from speller.leading_words(self._scorer, questions, self._poem)
+        pools = yield from speller.leading_words(self._scorer, questions, poem)
         for slot, pool in zip(slots, pools, strict=True):
             slot.add(PREFIX, pool)
             if self._fill_in:
                 answers = yield from self._fill_in.answers(speller, slot.position.word, slot.admits)
                 slot.add(FILL_IN, answers)
 
-    def _glimpse(self, slots: list[_Slot]) -> Work[list[list[Candidate]]]:
+    def _glimpse(self, slots: list[_Slot], poem: Trunk) -> Work[list[list[Candidate]]]:
         """Each word is scored twice in one tree: alone, and with the next few tokens."""
         sequences: list[Tokens] = []
         firsts: list[int] = []
@@ -203,7 +202,7 @@ class Survey:
                 ends = (len(version) - unread for unread in (after, max(0, after - GLIMPSE_TOKENS)))
                 sequences += [version[: max(end, shared + 1)] for end in ends]
             firsts += [shared] * 2 * len(versions)
-        scores = iter((yield from self._scorer.score(sequences, firsts, self._poem)).reshape(-1, 2))
+        scores = iter((yield from self._scorer.score(sequences, firsts, poem)).reshape(-1, 2))
         found = []
         for slot in slots:
             own = next(scores)

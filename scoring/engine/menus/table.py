@@ -78,5 +78,6 @@ def score_readings(
         if max(map(len, sequences)) > framed.model.context_length:
             raise TextError("With these options the passage is longer than the model can read.")
         firsts = [framed.first] * len(sequences)
-        yield from framed.model.scorer.score(sequences, firsts, on_scores=keep)
+        trunk = yield from framed.trunk()
+        yield from framed.model.scorer.score(sequences, firsts, trunk, keep)
     return scores

@@ -32,7 +32,8 @@ class RunningOut(TorchDispatchMode):
 
 def scoring(model, _):
     reported = []
-    work = model.scorer.score(SEQUENCES, [1] * 3, on_scores=lambda rows, _: reported.extend(rows))
+    trunk = finish(model.scorer.scored_trunk(SEQUENCES[0][:5]))
+    work = model.scorer.score(SEQUENCES, [1] * 3, trunk, lambda rows, _: reported.extend(rows))
     return [*finish(work), *sorted(reported)]
 
 

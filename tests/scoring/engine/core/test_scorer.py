@@ -8,16 +8,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.engine.core import self_check
+from scoring.engine.core.codec import Codec
 from scoring.engine.core.devices import MAX_GPU_CHUNK, chunk_within
 from scoring.engine.core.hub import fetch
 from scoring.engine.core.llama import LlamaNetwork
 from scoring.engine.core.model import Models, load_model
 from scoring.engine.core.network import StockNetwork
 from scoring.engine.core.tree import PrefixTree
-from scoring.engine.core.work import finish
+from scoring.engine.core.work import finish, metered
+from scoring.engine.menus.framing import cut_for, passage_limits
 from scoring.engine.menus.pipeline import Scoring
+from scoring.engine.menus.surprise import measure_surprise
+from scoring.engine.menus.survey import Survey
+from scoring.engine.menus.table import score_readings
 from scoring.errors import ModelError
 from scoring.given_menus import parse_menus
+from scoring.language.form import Form
+from scoring.language.lexicon import lexicon_for
+from scoring.language.positions import find_positions
+from scoring.progress import MemoryStore
 from scoring.recipe import Request
 from tests.reference import largest_error
 from tests.tiny_models import ARCHITECTURES, WINDOW
@@ -47,6 +56,7 @@ WORDS = [
     "<|im_end|>",
     "wood smoke",
 ]
+BETWEEN = [*"\n\n\n  \t\r\x1c\x85\xa0\u2028\u0301.'—7", "'s", "\n\n"]
 
 
 def score(model, text, menus):
@@ -167,6 +177,47 @@ def test_branches_from_a_trunk_give_the_same_as_whole_sequences(tiny, name):
     assert finish(scorer.predict(sequences, trunk, 2)) == pytest.approx(
         finish(scorer.predict(sequences, last=2)), abs=1e-3
     )
+
+
+@pytest.mark.parametrize("name", ["llama", "sliding", "state-space"])
+def test_a_scored_trunk_spares_the_shared_prefixes_and_changes_no_score(tiny, name):
+    scorer, tokens = replace(tiny.load(name).scorer, chunk=7), list(range(10, 70))
+    trunk = finish(scorer.scored_trunk(tokens))
+    sequences = [[*tokens[:depth], 7, 8, 9] for depth in (0, 5, 5, 55, 60)] + [tokens, tokens[:9]]
+    firsts, reported = [1, 2, 7, 12, 20, 14, 3], []
+    work = scorer.score(sequences, firsts, trunk, lambda rows, _: reported.extend(rows))
+    scores, cost = finish(metered(work))
+    assert scores == pytest.approx(finish(scorer.score(sequences, firsts)), abs=1e-3)
+    assert (sorted(reported), cost) == (list(range(7)), 2 + 3 + 2 + 3 + 3)
+
+
+def test_a_passage_is_evaluated_once_and_only_the_last_two_are_kept(tiny):
+    model = with_chunk(tiny.load(), 512)
+    texts = ["the long road runs down", "the water runs out", "rain at last"]
+    first, second, third = (next(cut_for(model, text, passage_limits(model))) for text in texts)
+    lexicon = lexicon_for("en")
+    positions = find_positions(texts[0], lexicon)
+    survey = Survey(first, lexicon, Form(""), tiny.masked)
+    assert sum(measure_surprise(first, [positions[0].word])) == len(first.published)
+    assert not [*survey.prepare(), *score_readings(first, [()], MemoryStore())]
+    found = finish(metered(survey.candidates(positions)))
+    assert [bool(sum(each.trunk())) for each in (second, first, third, second)] == [1, 0, 1, 1]
+    assert finish(metered(survey.candidates(positions))) == found
+
+
+@settings(max_examples=200)
+@given(texts=st.lists(st.lists(st.sampled_from([*WORDS, *BETWEEN])).map("".join), max_size=4))
+def test_texts_tokenised_together_are_as_each_tokenised_whole(small_model, texts):
+    codec = small_model.codec
+    assert codec._by_lines
+    assert codec.encode_all(texts) == [codec.encode_with_offsets(text)[0] for text in texts]
+
+
+def test_a_tokenizer_that_joins_a_line_to_its_break_reads_texts_whole(tiny):
+    tokenizer = tiny.tokenizer()
+    tokenizer.add_tokens(["sea\n"])
+    codec, texts = Codec(tokenizer), ["the sea\nthe road", "a sea\n"]
+    assert codec.encode_all(texts) == [codec.encode_with_offsets(text)[0] for text in texts]
 
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=6), min_size=1, max_size=12))
