@@ -33,6 +33,24 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000, 20, 20)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def nothing_cached(tmp_path_factory):
+    """A kept verdict would hide a fault that a test puts in, so this process keeps none.
+
+    The commands that tests start share a folder of their own.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", os.devnull)
+        patch.setenv("HF_ASSETS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "remixcms"
+
+
 @pytest.fixture(autouse=True)
 def wagtails_indexes(request, monkeypatch):
     """Wagtail's indexes for the admin take a third of a page's save, and few tests read them."""

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 
 def load_models(on_download: "OnDownload") -> "Models":
-    """The models that the settings name."""
+    """The models that the settings name, with the English word lists. It needs no database."""
     from scoring.engine.core import model
+    from scoring.language.preparing import prepare_english
 
-    return model.load_models(
+    models = model.load_models(
         settings.REMIXCMS_MODEL,
         settings.REMIXCMS_DRAFT_MODEL,
         settings.REMIXCMS_DEVICE,
@@ -23,6 +24,8 @@ def load_models(on_download: "OnDownload") -> "Models":
         on_download,
         settings.REMIXCMS_MASKED_MODEL,
     )
+    prepare_english()
+    return models
 
 
 def discard_partial_downloads() -> None:

@@ -1,12 +1,16 @@
 """The real words of a language, and which of them are forms of one word."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
 
 import lemminflect
 import wordfreq
 
+from scoring.cache import cached, source_digest
 from scoring.errors import TextError
 from scoring.language import english
 from scoring.language.grammar import tags_of
@@ -16,6 +20,7 @@ from scoring.language.words import strip_accents
 _LEAST_FREQUENCY = 2e-8
 # Where there is no list of function words, a language's commonest words stand in for one.
 _COMMONEST = 150
+_RULES = source_digest(Path(__file__).parent)
 
 
 class Lexicon:
@@ -24,15 +29,16 @@ class Lexicon:
     def __init__(self, language: str) -> None:
         self.language = language
         self.capitalises_nouns = language == "de"
-        frequencies = wordfreq.get_frequency_dict(language)
-        listed = [
-            word
-            for word, frequency in frequencies.items()
-            if frequency >= _LEAST_FREQUENCY and word.isalpha()
-        ]
-        self._commonest = frozenset(listed[:_COMMONEST])
-        self._words = frozenset(filter(self._admits, listed))
-        self._sorted = sorted(self._words)
+        key = _RULES, version("wordfreq"), version("lemminflect")
+        self._sorted = cached(f"words-{language}", key, self._list_words)
+        self._words = frozenset(self._sorted)
+
+    def _list_words(self) -> list[str]:
+        return sorted(filter(self._admits, _frequent_words(self.language)))
+
+    @cached_property
+    def _commonest(self) -> frozenset[str]:
+        return frozenset(islice(_frequent_words(self.language), _COMMONEST))
 
     def _admits(self, word: str) -> bool:
         return not self.is_grammatical(word) and (len(word) > 2 or not word.isascii())
@@ -66,6 +72,13 @@ class Lexicon:
     def can_replace(self, original: str, word: str, after: str) -> bool:
         """Whether `word` is grammatical in place of `original`, which follows `after`."""
         return True
+
+
+def _frequent_words(language: str) -> Iterator[str]:
+    """The commonest come first."""
+    for word, frequency in wordfreq.get_frequency_dict(language).items():
+        if frequency >= _LEAST_FREQUENCY and word.isalpha():
+            yield word
 
 
 class EnglishLexicon(Lexicon):

@@ -4,12 +4,15 @@ import sqlite3
 from collections import defaultdict
 from contextlib import closing
 from functools import cache, lru_cache
+from importlib.metadata import version
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 import gruut_lang_en
 import regex
 
+from scoring.cache import cached, source_digest
 from scoring.language.words import find_words, fold, strip_accents
 
 STRONG, LIGHT, WEAK = "1", "2", "0"
@@ -18,6 +21,7 @@ _STRESSES = {"ˈ": STRONG, "ˌ": LIGHT, "": WEAK}
 _VOWEL = regex.compile(r"([ˈˌ]?)([aeiouæɑɔəɚɛɪʊʌ]+)")
 # Poets write “learn'd” for “learned”, and “o'er” for a one-syllable “over”.
 _ELIDED = {"o'er": "ore", "e'er": "air", "ne'er": "nair"}
+_RULES = source_digest(Path(__file__).parent)
 
 
 class Sound(NamedTuple):
@@ -79,8 +83,12 @@ def _pronunciations() -> dict[str, list[str]]:
 
 @cache
 def _by_rhyme() -> dict[str, list[str]]:
+    return cached("rhymes", (_RULES, version("gruut-lang-en")), _index_rhymes)
+
+
+def _index_rhymes() -> dict[str, list[str]]:
     words = defaultdict(list)
     for word, pronunciations in _pronunciations().items():
         for rhyme in _sound(pronunciations[0]).rhymes:
             words[rhyme].append(word)
-    return words
+    return dict(words)
