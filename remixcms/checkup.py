@@ -82,10 +82,13 @@ def models() -> str:
     if _models_are_off():
         return f"{MODELS_ARE_OFF} None was loaded."
     loaded = load_models(lambda *_: None)
+    where = loaded.draft.scorer.device  # Asking for the draft's scorer loads its weights.
     said = (
         f"{loaded.target.name} as target and {loaded.draft.name} as draft; both load and score on "
-        f"{loaded.target.scorer.device}, in {settings.REMIXCMS_DTYPE}."
+        f"{where}, in {settings.REMIXCMS_DTYPE}."
     )
+    if loaded.placement and loaded.placement.is_fallback:
+        said += f" {loaded.placement.reason}"
     if loaded.masked:
         return f"{said} {loaded.masked.name} proposes near words."
     return f"{said} No masked model is loaded, so menus have no near words."

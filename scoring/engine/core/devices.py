@@ -9,6 +9,7 @@ from typing import Any
 import psutil
 import torch
 
+from scoring.engine.core.driver import driver_version, why_no_cuda
 from scoring.engine.core.kernels import Linear
 from scoring.errors import ModelError
 
@@ -36,11 +37,24 @@ def find_device(name: str | None = None) -> torch.device:
         raise ModelError(f"“{name}” is not a device. Use cpu, cuda, cuda:N or mps.") from None
     absent_card = device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count()
     if not present.get(device.type) or absent_card:
+        if device.type == "cuda" and not present["cuda"] and (cause := why_no_cuda()):
+            raise ModelError(f"The “{name}” device cannot be used. {cause}")
         raise ModelError(
             f"This machine has no “{name}” device. To use the best, name none, in REMIXCMS_DEVICE "
             "or as an argument."
         )
     return device
+
+
+def describe(device: torch.device) -> list[object]:
+    """All about a device and torch's settings that decides how it does its arithmetic."""
+    processor = [platform.machine(), torch.backends.cpu.get_cpu_capability()]
+    if device.type == "cuda":
+        precision = torch.backends.cuda.matmul.fp32_precision
+        return [*processor, torch.cuda.get_device_name(device), driver_version(), precision]
+    if device.type == "mps":
+        return [*processor, torch.backends.mps.get_name(), platform.mac_ver()[0]]
+    return [*processor, torch.backends.mkldnn.matmul.fp32_precision]  # type: ignore[attr-defined]
 
 
 def find_dtype(name: str) -> torch.dtype:

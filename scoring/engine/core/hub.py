@@ -26,7 +26,14 @@ from scoring.errors import ModelError
 OnDownload = Callable[[int, int], None]
 """Called, from any thread, with the bytes received and the bytes expected."""
 
-_FILES = ["*.json", "model*.safetensors", "merges.txt", "tokenizer.model", "*.jinja"]
+_SMALL_FILES = ["*.json", "merges.txt", "tokenizer.model", "*.jinja"]
+_FILES = [*_SMALL_FILES, "model*.safetensors"]
+
+
+class DownloadError(ModelError):
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
 
 
 @dataclass(frozen=True)
@@ -37,21 +44,26 @@ class ModelFiles:
 
 
 def fetch(
-    name: str, on_download: OnDownload = lambda *_: None, wanted: str | None = None
+    name: str,
+    on_download: OnDownload = lambda *_: None,
+    wanted: str | None = None,
+    weights: bool = True,
 ) -> ModelFiles:
     """The files of the model called `name`. A model in the cache is used without the network.
 
     `wanted` is a commit, tag or branch on the hub, or the start of a folder's revision.
+    Without `weights`, only the config and the tokenizer are downloaded.
     """
     folder = Path(name).expanduser()
     if folder.is_dir():
+        weights = True
         revision = _fingerprint(folder)
         if not revision.startswith(wanted or ""):
             raise ModelError(f"The folder “{name}” holds revision {revision}, not “{wanted}”.")
     else:
-        folder = _cached(name, wanted) or _download(name, wanted, on_download)
+        folder = _cached(name, wanted, weights) or _download(name, wanted, weights, on_download)
         revision = folder.name
-    if not _has_weights(folder):
+    if not _has_model(folder, weights):
         raise ModelError(
             f"The model “{name}” lacks config.json or its .safetensors weights. "
             "Other formats can run code when opened, and are not loaded."
@@ -74,15 +86,15 @@ def discard_partial_download(name: str) -> None:
             path.unlink()
 
 
-def _cached(name: str, revision: str | None) -> Path | None:
+def _cached(name: str, revision: str | None, weights: bool) -> Path | None:
     try:
-        folder = _snapshot(name, revision=revision, local_files_only=True)
+        folder = _snapshot(name, weights, revision=revision, local_files_only=True)
     except (OSError, HFValidationError):
         return None
-    return folder if _has_tokenizer(folder) and _has_weights(folder) else None
+    return folder if _has_tokenizer(folder) and _has_model(folder, weights) else None
 
 
-def _download(name: str, revision: str | None, on_download: OnDownload) -> Path:
+def _download(name: str, revision: str | None, weights: bool, on_download: OnDownload) -> Path:
     given_up = threading.Event()
 
     class Reporter(tqdm):  # type: ignore[type-arg]
@@ -104,34 +116,36 @@ def _download(name: str, revision: str | None, on_download: OnDownload) -> Path:
         # After Ctrl-C the client would wait for every file to end. Given up, it deletes them.
         with ThreadPoolExecutor(1) as pool:
             try:
-                return pool.submit(_snapshot, name, revision=revision, tqdm_class=Reporter).result()
+                options = {"revision": revision, "tqdm_class": Reporter}
+                return pool.submit(_snapshot, name, weights, **options).result()
             finally:
                 given_up.set()
-    except GatedRepoError as error:
-        raise ModelError(
-            f"The model “{name}” is gated. Accept its terms on huggingface.co and set HF_TOKEN."
-        ) from error
-    except RevisionNotFoundError as error:
-        raise ModelError(f"The model “{name}” has no revision “{revision}”.") from error
-    except (RepositoryNotFoundError, HFValidationError) as error:
-        raise ModelError(
+    except Exception as error:  # The client raises its own, its transport's and the disk's errors.
+        raise DownloadError(name, _explain(error, name, revision)) from error
+
+
+def _explain(error: Exception, name: str, revision: str | None) -> str:
+    if isinstance(error, GatedRepoError):
+        return f"The model “{name}” is gated. Accept its terms on huggingface.co and set HF_TOKEN."
+    if isinstance(error, RevisionNotFoundError):
+        return f"The model “{name}” has no revision “{revision}”."
+    if isinstance(error, RepositoryNotFoundError | HFValidationError):
+        return (
             f"There is no model “{name}”, as a folder or on huggingface.co. "
             "Check its spelling, in the argument or the REMIXCMS_MODEL, REMIXCMS_DRAFT_MODEL or "
             "REMIXCMS_MASKED_MODEL that names it."
-        ) from error
-    except Exception as error:  # The client raises its own, its transport's and the disk's errors.
-        cause = (
-            "huggingface.co gave no copy" if isinstance(error, LocalEntryNotFoundError) else error
         )
-        at = f" at revision “{revision}”" if revision else ""
-        raise ModelError(
-            f"The model “{name}”{at} could not be downloaded ({str(cause).splitlines()[0]}). Check "
-            "its name, the connection and the free disk space, or name a folder that holds it."
-        ) from error
+    cause = "huggingface.co gave no copy" if isinstance(error, LocalEntryNotFoundError) else error
+    at = f" at revision “{revision}”" if revision else ""
+    return (
+        f"The model “{name}”{at} could not be downloaded ({str(cause).splitlines()[0]}). Check "
+        "its name, the connection and the free disk space, or name a folder that holds it."
+    )
 
 
-def _snapshot(name: str, **options: Any) -> Path:
-    return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"], **options))
+def _snapshot(name: str, weights: bool, **options: Any) -> Path:
+    files = _FILES if weights else _SMALL_FILES
+    return Path(snapshot_download(name, allow_patterns=files, ignore_patterns=["*/*"], **options))
 
 
 def _has_tokenizer(folder: Path) -> bool:
@@ -139,13 +153,14 @@ def _has_tokenizer(folder: Path) -> bool:
     return any(any(folder.glob(pattern)) for pattern in patterns)
 
 
-def _has_weights(folder: Path) -> bool:
+def _has_model(folder: Path, weights: bool) -> bool:
     index = folder / "model.safetensors.index.json"
     try:
         shards = json.loads(index.read_text())["weight_map"].values()
     except (OSError, ValueError, KeyError):
         shards = ["model.safetensors"]
-    return all((folder / name).is_file() for name in ("config.json", *shards))
+    needed = ["config.json", *shards] if weights else ["config.json"]
+    return all((folder / name).is_file() for name in needed)
 
 
 def _fingerprint(folder: Path) -> str:

@@ -9,13 +9,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from scoring.engine.core.devices import release_memory
 from scoring.engine.core.kernels import (
     Attention,
     Linear,
     padded_if_many,
     padded_rows,
     rms_normalised,
+    uses_onednn,
 )
 from scoring.engine.core.network import FULL, Past, layer_kinds, widened
 
@@ -37,21 +37,33 @@ def is_llama(config: Any) -> bool:
     )
 
 
-def _held(weight: Tensor, device: torch.device, splits: bool) -> Tensor:
-    """A matrix on the device: for a split product in bfloat16, if that loses nothing of it."""
-    if splits and torch.equal((narrow := weight.bfloat16()).float(), weight):
-        weight = narrow
-    return weight.data.to(device)
+class _Weights:
+    """Brings weights to the device as they are stored, and converts them there."""
+
+    def __init__(self, device: torch.device, dtype: torch.dtype, splits: bool) -> None:
+        self._device, self._dtype, self._splits = device, dtype, splits
+
+    def take(self, stored: Tensor, dtype: torch.dtype | None = None) -> Tensor:
+        # On a CPU too it is a copy. One view of the file would keep all of its pages in memory.
+        moved = stored.data.to(self._device)
+        return moved.to(dtype or self._dtype, copy=self._device.type == "cpu")
+
+    def matrix(self, stored: Tensor) -> Tensor:
+        """For a split product it is in bfloat16, if that loses nothing of it."""
+        is_narrow = self._splits and (
+            stored.dtype == torch.bfloat16 or torch.equal(stored.bfloat16().to(stored), stored)
+        )
+        return self.take(stored, torch.bfloat16 if is_narrow else None)
 
 
 class _Layer:
-    def __init__(self, stock: Any, device: torch.device, splits: bool) -> None:
+    def __init__(self, stock: Any, weights: _Weights) -> None:
         def fuse(*modules: Any, norm: Any = None) -> Linear:
             biases = [module.bias for module in modules if module.bias is not None]
             return Linear(
-                [_held(module.weight, device, splits) for module in modules],
-                torch.cat(biases).to(device) if biases else None,
-                None if norm is None else norm.weight.data.to(device),
+                [weights.matrix(module.weight) for module in modules],
+                weights.take(torch.cat(biases)) if biases else None,
+                None if norm is None else weights.take(norm.weight),
             )
 
         attention, mlp = stock.self_attn, stock.mlp
@@ -65,26 +77,37 @@ class _Layer:
 
 
 class LlamaNetwork:
-    """Takes the stock model apart layer by layer, so that the weights are never held twice."""
+    """It copies the stock model's weights one at a time, and computes in `dtype` or in theirs."""
 
-    def __init__(self, model: Any, device: torch.device, splits: bool = False) -> None:
+    def __init__(
+        self,
+        model: Any,
+        device: torch.device,
+        splits: bool = False,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         body, config = model.model, model.config
         self.parameters: int = model.num_parameters()
         self._heads, self._groups = config.num_attention_heads, config.num_key_value_heads
         self._width: int = body.layers[0].self_attn.head_dim
         self._frequencies: Tensor = body.rotary_emb.inv_freq.to(device)
-        self._output = self._embeddings = _held(model.lm_head.weight, device, splits)
-        if body.embed_tokens.weight is not model.lm_head.weight:
-            self._embeddings = _held(body.embed_tokens.weight, device, splits)
-        self._gain: Tensor = body.norm.weight.data.to(device)
         self._epsilon: float = config.rms_norm_eps
-        self.splits = self._output.dtype != self._gain.dtype
-        self._layers = []
-        while len(body.layers):
-            self._layers.append(_Layer(body.layers.pop(0), device, splits))
-            release_memory()
+        weights = _Weights(device, dtype or model.dtype, splits)
+        self._gain = weights.take(body.norm.weight)
+        output, embeddings = model.lm_head.weight, body.embed_tokens.weight
+        # Rows that are only looked up are widened then, and need be no wider than they are stored.
+        narrower = min(self._gain.dtype, output.dtype, key=lambda each: each.itemsize)
         tile = _CPU_TILE if device.type == "cpu" else _GPU_TILE
-        self._tiles = [Linear([rows]) for rows in self._output.split(tile)]
+        if uses_onednn(self._gain) and not splits:  # Its tiles are packed copies.
+            self._output = weights.take(output, narrower)
+            self._tiles = [Linear([weights.take(rows)]) for rows in output.split(tile)]
+        else:
+            self._output = weights.matrix(output)
+            self._tiles = [Linear([rows]) for rows in self._output.split(tile)]
+        is_tied = embeddings is output
+        self._embeddings = self._output if is_tied else weights.take(embeddings, narrower)
+        self.splits = splits and self._output.dtype != self._gain.dtype
+        self._layers = [_Layer(layer, weights) for layer in body.layers]
 
     def forward(
         self, tokens: Tensor, positions: Tensor, mask: Tensor, past: Past

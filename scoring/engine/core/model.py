@@ -2,10 +2,9 @@
 
 import gc
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import torch
@@ -23,31 +22,47 @@ from scoring.engine.core.devices import (
     trouble_with,
 )
 from scoring.engine.core.hub import ModelFiles, OnDownload, fetch
+from scoring.engine.core.kernels import uses_onednn
 from scoring.engine.core.masked import MaskedModel
-from scoring.engine.core.placement import Placement, on_cpu, place
+from scoring.engine.core.placement import Placement, fall_back, place
 from scoring.engine.core.room import is_out_of_memory
 from scoring.engine.core.scorer import Scorer, Trunk
 from scoring.engine.core.self_check import build_scorer
+from scoring.engine.core.stock import LOCAL, StockModel
 from scoring.engine.core.threads import limit_threads
 from scoring.engine.core.work import finish
-from scoring.errors import DeviceError, ModelError
+from scoring.errors import DeviceError, MemoryShortageError, ModelError
 from scoring.recipe import digest
 
 logger = logging.getLogger(__name__)
 
 _PROBE = "The kettle cools beside the door,\nand rain is walking down the hill to find the sea."
 _LEAST_CONTEXT = 256
-_LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
-@dataclass(eq=False)
+class _ScorerField:
+    """Holds a scorer, or a function that makes one when it is first wanted."""
+
+    def __get__(self, model: "LanguageModel | None", _: type) -> Scorer:
+        if model is None:
+            raise AttributeError  # This tells `dataclass` that the field has no default.
+        held = vars(model)["scorer"]
+        scorer: Scorer = held() if callable(held) else held
+        vars(model)["scorer"] = scorer
+        return scorer
+
+    def __set__(self, model: "LanguageModel", value: Scorer | Callable[[], Scorer]) -> None:
+        vars(model)["scorer"] = value
+
+
+@dataclass(eq=False, repr=False)
 class LanguageModel:
     name: str
     revision: str
     dtype: str
     context_length: int
     codec: Codec
-    scorer: Scorer
+    scorer: _ScorerField = _ScorerField()
     trunks: dict[str, Trunk] = field(default_factory=dict)
     """Fixed prompts, by their text, that have been evaluated once and serve every poem."""
 
@@ -96,29 +111,29 @@ def load_models(
     """The target, draft and masked models; what is not named is chosen to suit the machine.
 
     With `NO_MODEL` for a draft, the target stands in for it. `revision` is the target's.
+    Only stall maps and speculative decoding run the draft model, so its weights are downloaded
+    and loaded when its `scorer` is first used.
     """
 
     def load(chosen: Placement) -> Models:
-        names = chosen.target, chosen.target if draft == NO_MODEL else draft or DRAFT_MODEL
-        where = str(chosen.device)
-        revisions = {names[1]: None, names[0]: revision}
-        loaded = {
-            name: load_model(name, where, dtype, on_download, revisions[name], frame)
-            for name in dict.fromkeys(names)
-        }
-        proposing = load_masked_model(masked, where, on_download)
-        return Models(loaded[names[0]], loaded[names[1]], proposing, chosen)
+        where, drafting = str(chosen.device), draft or DRAFT_MODEL
+        small = None
+        if drafting not in (NO_MODEL, chosen.target):  # First, so that a wrong name is told soon.
+            small = load_model(drafting, where, dtype, on_download, None, frame, deferred=True)
+        large = load_model(chosen.target, where, dtype, on_download, revision, frame)
+        return Models(large, small or large, load_masked_model(masked, where, on_download), chosen)
 
     chosen = place(target, device, dtype)
-    try:
-        return load(chosen)
-    except DeviceError as error:
-        if device or chosen.device.type == "cpu":
-            raise
-        chosen = on_cpu(target, str(error))
-    gc.collect()
-    torch.cuda.empty_cache()
-    return load(chosen)
+    while True:
+        try:
+            return load(chosen)
+        except ModelError as error:
+            if (instead := fall_back(chosen, error, target, device)) is None:
+                raise
+            chosen = instead
+        gc.collect()
+        with suppress(RuntimeError):  # After some faults, every call to CUDA fails.
+            torch.cuda.empty_cache()
 
 
 def load_model(
@@ -128,17 +143,18 @@ def load_model(
     on_download: OnDownload = lambda *_: None,
     revision: str | None = None,
     frame: str | None = None,
+    deferred: bool = False,
 ) -> LanguageModel:
-    """Load a causal model by hub name or folder: safetensors only, and none of its own code."""
+    """Load a causal model by hub name or folder: safetensors only, and none of its own code.
+
+    The weights of a `deferred` one wait until its scorer is first used.
+    """
     where, precision = find_device(device), find_dtype(dtype)
-    files = fetch(name, on_download, revision)
+    files = fetch(name, on_download, revision, weights=not deferred)
     limit_threads()
     with _explaining_failure(name, "causal", where, dtype):
-        config = transformers.AutoConfig.from_pretrained(files.folder, **_LOCAL).get_text_config()
-        codec = Codec(AutoTokenizer.from_pretrained(files.folder, **_LOCAL), frame)
-        load = partial(_load_stock, AutoModelForCausalLM, files, precision)
-        may_split = precision == torch.float32 and splitting_pays(where)
-        scorer = build_scorer(load, codec.encode(_PROBE), where, may_split)
+        config = StockModel(AutoModelForCausalLM, files, precision).config.get_text_config()
+        codec = Codec(AutoTokenizer.from_pretrained(files.folder, **LOCAL), frame)
     context_length = getattr(config, "max_position_embeddings", None) or 1_000_000
     if context_length < _LEAST_CONTEXT:
         raise ModelError(
@@ -150,6 +166,19 @@ def load_model(
             f"The frame has {len(codec.frame_tokens):,} tokens, and may take only half of the "
             f"{context_length:,} that the model “{name}” reads at a time."
         )
+
+    def load_scorer(whole: ModelFiles, lacking_memory: type[DeviceError]) -> Scorer:
+        with _explaining_failure(name, "causal", where, dtype, lacking_memory):
+            may_split = precision == torch.float32 and splitting_pays(where)
+            stock = StockModel(AutoModelForCausalLM, whole, precision)
+            scorer = build_scorer(stock, codec.encode(_PROBE), where, may_split)
+        release_memory()
+        return scorer
+
+    def load_later() -> Scorer:
+        return load_scorer(fetch(name, on_download, files.revision), MemoryShortageError)
+
+    scorer = load_later if deferred else load_scorer(files, DeviceError)
     return LanguageModel(name, files.revision, dtype, context_length, codec, scorer)
 
 
@@ -163,8 +192,9 @@ def load_masked_model(
     try:
         files = fetch(wanted, on_download)
         with _explaining_failure(wanted, "masked", where, "float32"):
-            stock = _load_stock(AutoModelForMaskedLM, files, torch.float32).to(where)
-            tokenizer = AutoTokenizer.from_pretrained(files.folder, **_LOCAL)
+            stock = StockModel(AutoModelForMaskedLM, files, torch.float32).converted().to(where)
+            tokenizer = AutoTokenizer.from_pretrained(files.folder, **LOCAL)
+            _copy_unpacked_weights(stock)
             masked = MaskedModel(wanted, files.revision, stock, tokenizer)
             finish(masked.fill([(_PROBE, "")]))
     except ModelError as error:
@@ -176,17 +206,23 @@ def load_masked_model(
     return masked
 
 
-def _load_stock(kind: Any, files: ModelFiles, dtype: torch.dtype) -> Any:
-    stock, report = kind.from_pretrained(
-        files.folder, dtype=dtype, use_safetensors=True, output_loading_info=True, **_LOCAL
-    )
-    if report["missing_keys"]:  # transformers would fill them with random numbers.
-        raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
-    return stock.eval().requires_grad_(False)
+def _copy_unpacked_weights(stock: Any) -> None:
+    """For oneDNN the projections are copied. Any other weight would keep their file mapped too."""
+    modules = stock.base_model.modules()
+    packed = {module.weight for module in modules if isinstance(module, torch.nn.Linear)}
+    for weights in stock.parameters():
+        if uses_onednn(weights) and weights not in packed:
+            weights.data = weights.data.clone()
 
 
 @contextmanager
-def _explaining_failure(name: str, kind: str, device: torch.device, dtype: str) -> Iterator[None]:
+def _explaining_failure(
+    name: str,
+    kind: str,
+    device: torch.device,
+    dtype: str,
+    lacking_memory: type[DeviceError] = DeviceError,
+) -> Iterator[None]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -196,9 +232,9 @@ def _explaining_failure(name: str, kind: str, device: torch.device, dtype: str) 
     except Exception as error:  # A damaged or unsuitable model may fail in any way at all.
         cause = first_line(error)
         if is_out_of_memory(error):
-            raise DeviceError(
+            raise lacking_memory(
                 f"The model “{name}” does not fit in the memory of the {device.type} device in "
-                f"{dtype}. Name a smaller one, in REMIXCMS_MODEL or as an argument."
+                f"{dtype}. Close other programs that use it, or choose a smaller model."
             ) from error
         if isinstance(error, torch.AcceleratorError) or trouble_with(device):
             raise DeviceError(

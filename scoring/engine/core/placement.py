@@ -1,6 +1,6 @@
 """Choosing the device and the target model for this machine, with the reason in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -12,7 +12,9 @@ from scoring.engine.core.devices import (
     splitting_pays,
     trouble_with,
 )
-from scoring.errors import DeviceError
+from scoring.engine.core.driver import why_no_cuda
+from scoring.engine.core.hub import DownloadError
+from scoring.errors import DeviceError, ModelError
 
 # Largest first: the parameters, and the bytes that the keys and values of a stall map's window
 # and the smallest useful chunk take.
@@ -26,6 +28,8 @@ class Placement:
     target: str
     device: torch.device
     reason: str = ""
+    is_fallback: bool = False
+    """Whether an earlier choice failed to load."""
 
     def __str__(self) -> str:
         where = "the CPU" if self.device.type == "cpu" else f"the {self.device} device"
@@ -36,7 +40,7 @@ def place(target: str | None, device: str | None, dtype: str) -> Placement:
     """What is named is kept. Otherwise a GPU that works gets the largest model that it holds."""
     found, precision = find_device(device), find_dtype(dtype)
     if found.type == "cpu":
-        return on_cpu(target, "" if device else "No GPU was found.")
+        return on_cpu(target, "" if device else why_no_cuda() or "No GPU was found.")
     if trouble := trouble_with(found):
         reason = f"The {found} device cannot be used with torch {torch.__version__} ({trouble})."
         if device:
@@ -59,6 +63,20 @@ def place(target: str | None, device: str | None, dtype: str) -> Placement:
     if fitting or device:
         return Placement(next(iter(fitting), SMALL_TARGET), found, reason)
     return on_cpu(None, reason)
+
+
+def fall_back(
+    failed: Placement, error: ModelError, target: str | None, device: str | None
+) -> Placement | None:
+    """What to try when loading has failed, if anything. A named `target` or `device` is kept."""
+    reason = f"{failed.reason} An earlier choice failed with this message: {error}".strip()
+    is_missing = isinstance(error, DownloadError) and error.name == failed.target
+    is_unfit = isinstance(error, DeviceError)
+    if not target and failed.target == LARGE_TARGET and (is_missing or is_unfit):
+        return Placement(SMALL_TARGET, failed.device, reason, is_fallback=True)
+    if not device and failed.device.type != "cpu" and is_unfit:
+        return replace(on_cpu(target, reason), is_fallback=True)
+    return None
 
 
 def on_cpu(target: str | None, reason: str) -> Placement:

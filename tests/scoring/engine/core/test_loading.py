@@ -3,9 +3,11 @@ import shutil
 import pytest
 import torch
 
+from scoring.default_models import NO_MODEL
+from scoring.engine.core import model as loading
 from scoring.engine.core.codec import Codec
-from scoring.engine.core.model import load_model
-from scoring.errors import ModelError
+from scoring.engine.core.model import load_model, load_models
+from scoring.errors import MemoryShortageError, ModelError
 from tests.tiny_models import CHAT
 
 
@@ -108,6 +110,33 @@ def test_pickled_weights_are_not_loaded(folder):
 def test_a_wrong_setting_is_named(tiny, options, cause):
     with pytest.raises(ModelError, match=cause):
         load_model(tiny.folder(), **options)
+
+
+def test_a_wrong_draft_model_is_named_at_once(tiny, tmp_path):
+    with pytest.raises(ModelError, match="There is no model"):
+        load_models(tiny.folder(), str(tmp_path / "absent"), "cpu", masked=NO_MODEL)
+
+
+def test_a_draft_without_room_is_a_shortage_and_loads_once_there_is_some(tiny, monkeypatch):
+    models = load_models(tiny.folder(), tiny.folder("qwen2"), "cpu", masked=NO_MODEL)
+
+    def fail(*_):
+        raise torch.OutOfMemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "build_scorer", fail)
+        assert models.key
+        assert repr(models)
+        with pytest.raises(MemoryShortageError, match="does not fit"):
+            _ = models.draft.scorer
+    assert models.draft.scorer is models.draft.scorer
+
+
+def test_a_drafts_folder_that_has_changed_since_loading_is_refused(tiny, folder):
+    models = load_models(tiny.folder("qwen2"), str(folder), "cpu", masked=NO_MODEL)
+    (folder / "generation_config.json").write_text("{}")
+    with pytest.raises(ModelError, match="holds revision"):
+        _ = models.draft.scorer
 
 
 def test_a_folder_that_is_not_there_is_named(tmp_path):

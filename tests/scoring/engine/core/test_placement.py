@@ -1,17 +1,20 @@
 """The choice of device and model, with a GPU that is only described."""
 
+import re
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import torch
 
+from remixcms import checkup
 from scoring.default_models import LARGE_TARGET, NO_MODEL, SMALL_TARGET
-from scoring.engine.core import model, placement, threads
+from scoring.engine.core import hub, model, placement, threads
 from scoring.engine.core.room import Room
 from scoring.engine.core.work import finish
-from scoring.errors import DeviceError
+from scoring.errors import DeviceError, ModelError
 from tests.corpus import ROOT
 
 NO_KERNELS = "CUDA error: no kernel image is available for execution on the device"
@@ -75,6 +78,66 @@ def test_a_model_that_the_gpu_cannot_take_runs_on_the_cpu(gpu, tiny, monkeypatch
     assert cause in str(loaded.placement)
     with pytest.raises(DeviceError, match=cause):
         model.load_models(tiny.folder(), NO_MODEL, "cuda", masked=NO_MODEL)
+
+
+@pytest.fixture
+def loading(gpu, tiny, monkeypatch):
+    """Loads a tiny model for any name, or raises the error given for that name and device."""
+    gpu(23)
+
+    def load(errors, target=None, device=None):
+        def load_model(name, where, *_, **__):
+            if error := errors.get((name, where)):
+                raise error
+            return replace(tiny.load(), name=name)
+
+        monkeypatch.setattr(model, "load_model", load_model)
+        loaded = model.load_models(target, "a/draft", device, masked=NO_MODEL)
+        assert loaded.target.name == loaded.placement.target
+        return loaded
+
+    return load
+
+
+FULL, ABSENT = DeviceError("It is full."), hub.DownloadError(LARGE_TARGET, "It is absent.")
+
+
+@pytest.mark.parametrize("device", [None, "cuda"])
+@pytest.mark.parametrize("error", [FULL, ABSENT])
+def test_the_smaller_default_model_takes_the_gpu_if_the_larger_fails(loading, error, device):
+    chosen = loading({(LARGE_TARGET, "cuda"): error}, device=device).placement
+    assert (chosen.target, chosen.device.type) == (SMALL_TARGET, "cuda")
+    assert str(error) in chosen.reason
+
+
+def test_the_cpu_comes_last_and_not_if_a_device_was_named(loading):
+    errors = {(LARGE_TARGET, "cuda"): ABSENT, (SMALL_TARGET, "cuda"): FULL}
+    chosen = loading(errors).placement
+    assert (chosen.target, chosen.device.type) == (SMALL_TARGET, "cpu")
+    assert re.search("absent.*full", chosen.reason)
+    with pytest.raises(DeviceError):
+        loading(errors, device="cuda")
+
+
+def test_a_named_model_is_never_replaced(loading):
+    chosen = loading({(LARGE_TARGET, "cuda"): FULL}, LARGE_TARGET).placement
+    assert (chosen.target, chosen.device.type) == (LARGE_TARGET, "cpu")
+    with pytest.raises(ModelError, match="absent"):
+        loading({(LARGE_TARGET, "cuda"): ABSENT}, LARGE_TARGET)
+
+
+def test_another_models_download_is_no_reason_to_change_the_target():
+    chosen, error = (
+        placement.Placement(LARGE_TARGET, torch.device("cuda")),
+        hub.DownloadError("a/draft", ""),
+    )
+    assert placement.fall_back(chosen, error, None, None) is None
+
+
+def test_doctor_says_why_the_model_is_not_the_one_that_was_chosen(loading, site, monkeypatch):
+    loaded = loading({(LARGE_TARGET, "cuda"): ABSENT})
+    monkeypatch.setattr(checkup, "load_models", lambda _: loaded)
+    assert "It is absent." in checkup.models()
 
 
 @pytest.fixture
