@@ -3,13 +3,17 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
-from math import ceil
+from itertools import chain, pairwise
+from zlib import crc32
 
 import regex
 
 PASSAGE_TOKENS = 400
 CONTEXT_TOKENS = 200
+
+_LEAST_PART = 0.45
+"""Of the longest passage: a cut leaves at least this on either side, where a break allows it."""
+_DECIDING_CHARACTERS = 16
 
 # In order of preference: stanzas, lines, sentences, words, and at last single characters.
 _BREAKS = [
@@ -45,7 +49,7 @@ def cut(
 
     Each is found when it is asked for, so that a worker can pause within a long text.
     """
-    return passages_at(text, _spans(text, 0, len(text), count, size, _BREAKS), count, context)
+    return passages_at(text, _spans(text, 0, len(text), count, size), count, context)
 
 
 def passages_at(
@@ -60,55 +64,39 @@ def passages_at(
 
 
 def _spans(
-    text: str,
-    start: int,
-    end: int,
-    count: Callable[[str], int],
-    size: int,
-    breaks: list[regex.Pattern[str]],
+    text: str, start: int, end: int, count: Callable[[str], int], size: int
 ) -> Iterator[tuple[int, int]]:
+    """Cut in two until every part fits.
+
+    The words after a break decide whether it is taken, and not its distance from the start. An edit
+    therefore leaves distant cuts where they were, and the passages between them keep their scores.
+    """
     total = count(text[start:end])
-    if total <= size or not breaks:
+    breaks = _breaks_within(text, start, end) if total > size else []
+    if not breaks:
         yield start, end
         return
-    edges = [edge for found in breaks[0].finditer(text, start, end) for edge in found.span()]
-    edges = [start, *edges, end]
-    # Aim for passages of equal length, so that the last one is not very short.
-    even = total / ceil(total / size)
-    pieces = [pair for pair in zip(edges[::2], edges[1::2], strict=True) if pair[0] < pair[1]]
-    at = 0
-    while at < len(pieces):
-        parts = _spans(text, *pieces[at], count, size, breaks[1:])
-        first = list(islice(parts, 2))
-        if len(first) == 1:
-            at = _last_piece(text, count, pieces, at, even, size)
-            first = [(first[0][0], pieces[at][1])]
-        yield from chain(first, parts)
-        at += 1
+    # Where two passages would hold it all, neither side may be left too long for one.
+    least = max(_LEAST_PART * size, total - size if total <= 2 * size else 0)
+    reach = (end - start) * (0.5 - least / total)
+
+    def rank(span: tuple[int, int]) -> tuple[float, int, float]:
+        from_middle = abs(span[0] - (start + end) / 2)
+        following = text[span[1] : span[1] + _DECIDING_CHARACTERS]
+        return max(0, from_middle - reach), crc32(following.encode()), from_middle
+
+    before, after = min(breaks, key=rank)
+    yield from _spans(text, start, before, count, size)
+    yield from _spans(text, after, end, count, size)
 
 
-def _last_piece(
-    text: str,
-    count: Callable[[str], int],
-    pieces: list[tuple[int, int]],
-    first: int,
-    even: float,
-    size: int,
-) -> int:
-    """The piece after `first` that brings the length up to `even`; if too long, the one before.
-
-    It is found by doubling and halving, since a passage may be thousands of single letters.
-    """
-
-    def length(through: int) -> int:
-        return count(text[pieces[first][0] : pieces[through][1]])
-
-    last, step = len(pieces) - 1, 1
-    while first + step < last and length(first + step) < even:
-        step *= 2
-    low, high = min(first + step // 2 + 1, last), min(first + step, last)
-    found = bisect_left(range(len(pieces)), even, low, high, key=length)
-    return found - 1 if found > first and length(found) > size else found
+def _breaks_within(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Those of the best kind that there is."""
+    for pattern in _BREAKS:
+        spans = (found.span() for found in pattern.finditer(text, start, end))
+        if inner := [span for span in spans if start < span[0] and span[1] < end]:
+            return inner
+    return []
 
 
 def _context(before: str, count: Callable[[str], int], limit: int) -> str:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,5 +52,16 @@ def test_passages_hold_the_whole_text_within_their_limits(text, size):
 def test_cutting_reads_a_text_a_few_times_over_and_not_once_for_each_piece(unit):
     text, read = (unit * 20_000).strip(), []
     passages = list(cut(text, lambda part: read.append(len(part)) or len(part)))
-    assert {len(each.text) for each in passages[:-1]} <= {399, 400}
+    assert all(180 <= len(each.text) <= 400 for each in passages)
     assert sum(read) < 40 * len(text)
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_an_edit_leaves_distant_passages_as_they_were(between):
+    draw = random.Random(0)
+    lines = [" ".join(draw.choices("abcdefgh", k=draw.randint(4, 9))) for _ in range(600)]
+    before = set(texts(between.join(lines), 100))
+    assert len(before) > 40
+    for at in range(5, 600, 60):
+        edited = texts(between.join([*lines[:at], "one new line of six words", *lines[at:]]), 100)
+        assert len(set(edited) - before) <= 4
