@@ -8,6 +8,8 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from django.db import DatabaseError
+
 from poems.worker.claims import sign_off
 from poems.worker.loading import discard_partial_downloads
 
@@ -17,10 +19,11 @@ def new_worker_name() -> str:
 
 
 class ChildWorker:
-    def __init__(self) -> None:
+    def __init__(self, loads_now: bool) -> None:
         self._name = new_worker_name()
+        options = ["--name", self._name, "--attached", *(["--load-now"] if loads_now else [])]
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "remixcms", "worker", "--name", self._name, "--attached"],
+            [sys.executable, "-m", "remixcms", "worker", *options],
             stdin=subprocess.PIPE,  # The worker ends when this closes, however this process dies.
             start_new_session=True,
         )
@@ -34,5 +37,6 @@ class ChildWorker:
         with suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.communicate()
-        sign_off(self._name)
+        with suppress(DatabaseError):  # A set-up that was stopped has left no tables.
+            sign_off(self._name)
         discard_partial_downloads()

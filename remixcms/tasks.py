@@ -12,6 +12,7 @@ from celery.worker import state
 from django.conf import settings
 
 from poems.actions.publish_scheduled import publish_scheduled
+from poems.actions.set_up_site import wait_for_set_up
 from poems.classroom.actions.expire_answers import expire_answers
 from poems.models import Job, Worker
 from poems.worker.loop import OFTEN, SELDOM, Duty, start_duties, work_a_round
@@ -42,7 +43,7 @@ def start(sender: Any, **_: Any) -> None:
         (OFTEN, empty_embedded_queue),
     ]
     seldom: list[Duty] = [(SELDOM, publish_scheduled), (SELDOM, expire_answers)]
-    stop = start_duties(sender.hostname, [*often, *seldom])
+    stop = start_duties(sender.hostname, [*often, *seldom], wait_for_set_up)
     signals.worker_shutdown.connect(lambda **_: stop(), weak=False)
 
 

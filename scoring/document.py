@@ -90,7 +90,7 @@ class Document(TypedDict):
     link: NotRequired[str]
     """A second such name, which stays the same for as long as the numbered menus do."""
     complete: NotRequired[bool]
-    """False while it is being scored. It then has word menus, but no tables."""
+    """False while it is being scored. A passage then has no table, or a first one, or its own."""
 
 
 def document_of(text: str, recipe: dict[str, Any], tables: list[Table]) -> Document:

@@ -8,6 +8,7 @@ from scoring.document import Menu
 from scoring.passages import Passage
 
 STALL_MAP = "stall-map"
+FIRST_TABLE = "first-table"
 MENUS = "menus"
 TABLE = "table"
 
@@ -23,6 +24,8 @@ class Progress:
     """Tokens that this run has put through a model."""
     menus: int = 0
     """How many words have their menus."""
+    tables: int = 0
+    """How many tables have been scored, first and final ones alike."""
 
 
 class Store(Protocol):

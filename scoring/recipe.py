@@ -7,7 +7,7 @@ from typing import Any
 
 from scoring.text import checksum
 
-PIPELINE_VERSION = 2
+PIPELINE_VERSION = 3
 """Raised whenever the same text, model and request would give other menus or scores."""
 
 FRAME_REQUEST = "Write a poem."
@@ -19,6 +19,10 @@ MAX_ATTESTED = 12
 """The most readings of witnesses in one menu."""
 MAX_OFFERED = 6
 """The most words that an editor may add to one menu."""
+
+FIRST_POSITIONS = 3
+FIRST_TABLE_TOKENS = 2500
+"""The first words to be scored are chosen so that their table costs about this, at most."""
 
 TABLE_PART_OF_BUDGET = 0.6
 """A table takes no more than this, however little the word menus took."""

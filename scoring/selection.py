@@ -1,62 +1,67 @@
 """A reader's choices as written in addresses and forms.
 
-The numbered menus each have a figure, as in `0.3.x`. A choice in a word menu is written `12:damp`,
-with the published word's offset, so that it outlasts a new table.
+A choice is written `12:damp`: the published word's offset, and the option chosen for it. It
+therefore outlasts any new table.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from urllib.parse import quote
 
-from scoring.document import COMPOSED, Document, Menu, numbered_menus, word_menus
+from scoring.document import COMPOSED, Document, Menu, all_menus, numbered_menus
 
 AS_WRITTEN = -1
-"""The choice, written `x`, that leaves a poet's bracket standing with no option preferred."""
+"""The choice that leaves a poet's bracket standing, with no option preferred."""
+
+Numbering = list[list[str | None]]
+"""What the figures of a link such as `#remix=TABLE-0.3.1` stand for, by menu and option.
+
+Each is a choice as it is now written, None for the published word, or empty if it is not on offer.
+"""
 
 
 def published_choice(menu: Menu) -> int:
     return AS_WRITTEN if menu["kind"] == COMPOSED else 0
 
 
-def link_name(document: Document) -> str:
-    return document.get("link") or document["table"]
+def on_offer(document: Document) -> dict[str, tuple[int, int]]:
+    """Each change that a reader can make, with its menu's start and its option's index."""
+    return {
+        _written(menu, at): (menu["start"], at)
+        for menu in all_menus(document)
+        for at, option in enumerate(menu["options"])
+        if at != published_choice(menu) and "withdrawn" not in option
+    }
 
 
-def fragment_of(document: Document, chosen: Mapping[int, int]) -> str:
-    """The end of a link to the reading that has `chosen`, by the menus' starts."""
-    figures = ".".join(_written(chosen[menu["start"]]) for menu in numbered_menus(document))
-    words = [
-        f"&w={menu['start']}:{quote(menu['options'][choice]['text'], safe='')}"
-        for menu in word_menus(document)
-        if (choice := chosen.get(menu["start"])) and "withdrawn" not in menu["options"][choice]
+def parse_choices(document: Document, words: Collection[str]) -> dict[int, int] | None:
+    """Return the choices by the menus' starts, or None unless each is on offer in its own menu."""
+    offered = on_offer(document)
+    chosen = dict(offered[word] for word in words if word in offered)
+    return chosen if len(chosen) == len(words) else None
+
+
+def write_choices(document: Document, chosen: Mapping[int, int]) -> list[str]:
+    return [word for word, (start, at) in on_offer(document).items() if chosen.get(start) == at]
+
+
+def fragment_of(words: Collection[str]) -> str:
+    """The end of a link to the reading that has these choices."""
+    return "#remix" + "".join(f"&w={quote(word, safe=':')}" for word in words)
+
+
+def numbering_of(earlier: Document, offered: Collection[str]) -> Numbering:
+    """It names only words that are `offered`, so it shows nothing that a page hides."""
+
+    def meaning(menu: Menu, at: int) -> str | None:
+        if at == published_choice(menu):
+            return None
+        return _written(menu, at) if _written(menu, at) in offered else ""
+
+    return [
+        [meaning(menu, at) for at in range(len(menu["options"]))]
+        for menu in numbered_menus(earlier)
     ]
-    return f"#remix={link_name(document)}-{figures}{''.join(words)}"
 
 
-def parse_choices(document: Document, figures: str, words: Sequence[str]) -> dict[int, int] | None:
-    """Return the choices by the menus' starts, or None unless each names an available option."""
-    menus = numbered_menus(document)
-    parts = figures.split(".", len(menus)) if figures else []
-    if len(parts) != len(menus):
-        return None
-    chosen = {
-        menu["start"]: at
-        for part, menu in zip(parts, menus, strict=True)
-        for at in {published_choice(menu), *_available(menu)}
-        if _written(at) == part
-    }
-    wanted = set(words)
-    chosen |= {
-        menu["start"]: at
-        for menu in word_menus(document)
-        for at in _available(menu)
-        if f"{menu['start']}:{menu['options'][at]['text']}" in wanted
-    }
-    return chosen if len(chosen) == len(menus) + len(words) else None
-
-
-def _available(menu: Menu) -> list[int]:
-    return [at for at, option in enumerate(menu["options"]) if "withdrawn" not in option]
-
-
-def _written(choice: int) -> str:
-    return "x" if choice == AS_WRITTEN else str(choice)
+def _written(menu: Menu, at: int) -> str:
+    return f"{menu['start']}:{menu['options'][at]['text']}"

@@ -50,7 +50,7 @@ def targets():
     from poems.loom.formats.files import read_tree
     from poems.rendering.verse import typeset
     from poems.variorum import transcription
-    from scoring.composed import check_brackets, find_brackets
+    from scoring.composed import check_brackets, find_brackets, unscored_document
     from scoring.markup import parse
     from scoring.selection import parse_choices
     from scoring.stall_map.word_ends import find_segments
@@ -93,7 +93,7 @@ def targets():
             },
         },
     ]
-    menus = find_brackets("[a / b] [c / d]")
+    brackets = unscored_document("[a / b] [c / d]")
     return {
         "italics": (verse(lambda text: typeset(parse(text))), [VERSE]),
         "brackets": (verse(lambda text: (find_brackets(text), check_brackets(text))), [VERSE]),
@@ -111,7 +111,7 @@ def targets():
             lambda text: read_tree(text.encode(errors="surrogatepass")),
             list(map(json.dumps, looms)),
         ),
-        "selection": (lambda text: parse_choices(text, menus), ["0.x"]),
+        "selection": (lambda text: parse_choices(brackets, text.split("\n")), ["0:b\n8:c"]),
     }
 
 

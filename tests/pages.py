@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 from wagtail.models import Collection, Locale, Page
 
+from poems.actions.save_selection import save_selection
 from poems.actions.set_up_site import create_pages, publish_under, section
 from poems.models import (
     CollectionEntry,
@@ -22,7 +23,10 @@ from poems.models import (
     PoetPage,
     SiteSettings,
 )
+from poems.serving.poem import ServedPoem
 from poems.worker.results import store_proposal
+from scoring.document import numbered_menus
+from scoring.selection import published_choice
 
 TEXT = (
     "    The kettle cools beside the door,\nand *rain* is walking down the hill.\n\nNobody calls."
@@ -73,6 +77,11 @@ def make_poem(text=TEXT, title="Kettle", poet=None, live=True, **fields):
 def make_collection(title, poems):
     entries = [CollectionEntry(piece=poem, sort_order=order) for order, poem in enumerate(poems)]
     return publish_under(section(CollectionIndexPage), CollectionPage(title=title, entries=entries))
+
+
+def feature(home, page):
+    home.sections = [{"type": "featured_poem", "value": {"heading": "Ours", "poem": page.pk}}]
+    home.save_revision().publish()
 
 
 def edit(page, publish=True, **fields):
@@ -128,9 +137,10 @@ def invented_document(page, passages):
     }
 
 
-def give_words_so_far(page, words, pending=()):
+def give_words_so_far(page, words, pending=(), first=None):
     """Leave `page`'s job as a worker does that has scored some of its words."""
     table = {"start": 0, "end": len(page.text), "menus": [], "scores": None}
+    table |= invented_table(page.text, first) if first else {}
     table["word_menus"] = invented_word_menus(page.text, words)
     table["pending"] = [[at := page.text.index(word), at + len(word)] for word in pending]
     document = {**invented_document(page, [table]), "complete": False}
@@ -144,6 +154,22 @@ def give_table(page, menus=MENUS, scores=None, passages=None, words=None):
         document["passages"][0]["word_menus"] = invented_word_menus(page.text, words)
     Job.objects.filter(request_key=page.scoring_request.key).update(state=Job.State.DONE)
     return store_proposal(page.scoring_request.key, document)
+
+
+def remix_form(page, figures="", words=()):
+    """What a browser sends to save a remix. `figures` has an option for each underlined word."""
+    document = ServedPoem(PoemPage.objects.get(pk=page.pk)).remix_so_far.document
+    numbered = [
+        f"{menu['start']}:{menu['options'][int(figure)]['text']}"
+        for menu, figure in zip(numbered_menus(document), figures.split("."), strict=False)
+        if figure not in ("", "x") and int(figure) != published_choice(menu)
+    ]
+    return {"checksum": document["checksum"], "words": "\n".join([*numbered, *words])}
+
+
+def save_remix(page, figures="", words=()):
+    form = remix_form(page, figures, words)
+    return save_selection(page, form["checksum"], form["words"].split("\n"))
 
 
 def run_jobs(runner):

@@ -27,6 +27,9 @@ from poems.models.versions import version_from
 from scoring.composed import Resolution
 from scoring.text import checksum
 
+_LAST_NUMBERED = 2
+"""The last pipeline whose results a page linked to by number."""
+
 
 def prune_results(dry_run: bool = False) -> Counter[str]:
     """How many of each kind went, or would go. Safe while the site runs."""
@@ -44,6 +47,7 @@ def prune_results(dry_run: bool = False) -> Counter[str]:
         kept.add(best_result(request, stored))
         kept.update(each.pk for each in stored if each.pk in approved)
         mapped.add(checksum(version.mapped_text))
+    kept.update(_named_in_links())
     unneeded = [each.pk for each in results if each.pk not in kept]
 
     counts: Counter[str] = Counter()
@@ -84,6 +88,13 @@ def prune_results(dry_run: bool = False) -> Counter[str]:
     ):
         request_scoring(page.get_latest_revision_as_object())
     return counts
+
+
+def _named_in_links() -> Iterator[int]:
+    """Readers' links to these name their choices by number, and mean nothing without them."""
+    published = {page.checksum for page in PoemPage.objects.live().iterator(200)}
+    numbered = ModelProposal.objects.filter(document__recipe__pipeline__lte=_LAST_NUMBERED)
+    return (each.pk for each in numbered.outlines() if each.checksum in published)
 
 
 def _versions() -> Iterator[PoemPage]:

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.template.loader import render_to_string
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from wagtail.models import Page, Site
 
 from poems.actions.complete_index import complete_index
@@ -32,12 +32,22 @@ RESTORING = "remixcms_restoring"
 @contextmanager
 def setting_up() -> Iterator[None]:
     """One process at a time, on this machine or any other that shares the database."""
-    with FileLock(settings.REMIXCMS_HOME / "set-up.lock"), ExitStack() as stack:
+    with _folder_lock(), ExitStack() as stack:
         if connection.vendor == "postgresql":
             cursor = stack.enter_context(connection.cursor())
             cursor.execute("SELECT pg_advisory_lock(%s)", [_SET_UP_LOCK])
             stack.callback(cursor.execute, "SELECT pg_advisory_unlock(%s)", [_SET_UP_LOCK])
         yield
+
+
+def wait_for_set_up() -> None:
+    """Return once no process is setting this data folder up."""
+    with _folder_lock():
+        pass
+
+
+def _folder_lock() -> BaseFileLock:
+    return FileLock(settings.REMIXCMS_HOME / "set-up.lock")
 
 
 def refuse_half_restored_site() -> None:

@@ -127,8 +127,8 @@ def scoring_state(
         document = job.document
     menus = all_menus(document) if document else []
     warning = "" if standings.has_worker else NO_WORKER
-    if standing is Standing.QUEUED:
-        return ScoringState(standing, "Waiting for its turn.", warning=warning, menus=menus)
+    if job and standing is Standing.QUEUED:
+        return ScoringState(standing, f"{job.activity}.", warning=warning, menus=menus)
     if job and standing is Standing.RUNNING:
         left = f", {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
         return ScoringState(standing, f"{job.activity}{left}.", job.fraction, warning, menus)

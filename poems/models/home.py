@@ -76,5 +76,11 @@ class HomePage(RoutedPageMixin, FinishedToPublish, OwnPage, Page):
         fault = next(filter(None, faults), "")
         return {"sections": fault} if fault else {}
 
+    @classmethod
+    def featured_poem_ids(cls) -> list[int]:
+        pages = cls.objects.values_list("sections", flat=True)
+        sections = [each for sections in pages for each in sections.raw_data]
+        return [each["value"]["poem"] for each in sections if each["type"] == "featured_poem"]
+
     def pictures(self) -> set[int]:
         return pictures_in(self.sections)

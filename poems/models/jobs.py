@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from poems.models.stored import OffPage, Passing
-from scoring.progress import MENUS, STALL_MAP, TABLE
+from scoring.progress import FIRST_TABLE, MENUS, STALL_MAP, TABLE
 from scoring.recipe import Request
 
 STALE_AFTER = timedelta(seconds=30)
@@ -18,11 +18,9 @@ KEPT_FOR = timedelta(seconds=20)
 # Lower goes first.
 WAITED_FOR_PRIORITY = 5
 """For work that a person is sitting and waiting for."""
-STAGE_PRIORITY = {STALL_MAP: 10, MENUS: 20, TABLE: 30}
-LONG_MAP_PRIORITY = 25
+STAGE_PRIORITY = {STALL_MAP: 10, FIRST_TABLE: 10, MENUS: 20, TABLE: 30}
 BULK_PRIORITY = 40
-BULK_TABLE_PRIORITY = 50
-"""Every poem of an import has its word menus before any has its table."""
+"""Bulk work goes through the same steps from here, so every poem has a first table early."""
 
 _LEAST_MEASURED = 300
 _BORROWED_TOKENS = 10_000
@@ -53,7 +51,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         )
 
     def due(self, worker: str = "") -> "JobQuerySet":
-        """Jobs that `worker` could start on now, most urgent first.
+        """Jobs that `worker` could start on now.
 
         A job stays with the models that began it for as long as another worker has them.
         """
@@ -68,7 +66,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         # A worker that has loaded no model yet takes a part to find out whether it can help.
         helps = models.Q(parent__state__in=Job.ACTIVE, **({"models_key": own} if own else {}))
         waiting = self.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
-        return waiting.filter(models.Q(parent=None) & suits | helps).order_by("priority", "id")
+        return waiting.filter(models.Q(parent=None) & suits | helps)
 
     def lost(self, worker: str) -> "JobQuerySet":
         """Running jobs of a silent worker, or of `worker`, which knows that it runs none."""
@@ -92,6 +90,7 @@ class Job(OffPage, models.Model):
 
     class Stage(models.TextChoices):
         READING = STALL_MAP, "Reading the text"
+        OPENING = FIRST_TABLE, "Scoring the first words"
         CHOOSING = MENUS, "Scoring each word"
         SCORING = TABLE, "Scoring every combination"
 
@@ -108,7 +107,7 @@ class Job(OffPage, models.Model):
     recipe = models.JSONField(null=True)
     """The request's recipe as the worker resolved it."""
     document = models.JSONField(null=True)
-    """What it has found so far. For a scoring job, that is a remix document with no tables."""
+    """What it has found so far. For a scoring job, that is a remix document that still grows."""
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     priority = models.PositiveSmallIntegerField(default=STAGE_PRIORITY[STALL_MAP])
@@ -122,7 +121,7 @@ class Job(OffPage, models.Model):
 
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.READING)
     preparation = models.CharField(max_length=255, blank=True)
-    """What the worker is doing before it can score: downloading or loading a model."""
+    """What the work is waiting for: a model to be downloaded or loaded, or memory."""
     done = models.BigIntegerField(default=0)
     total = models.BigIntegerField(default=0)
     evaluated = models.BigIntegerField(default=0)
@@ -145,6 +144,14 @@ class Job(OffPage, models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
+
+    @property
+    def is_bulk(self) -> bool:
+        return self.priority >= BULK_PRIORITY
+
+    def priority_at(self, stage: str) -> int:
+        later = BULK_PRIORITY - STAGE_PRIORITY[STALL_MAP] if self.is_bulk else 0
+        return STAGE_PRIORITY[stage] + later
 
     @property
     def fraction(self) -> float:
@@ -186,7 +193,3 @@ class Worker(Passing, models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-def table_priority(job: Job) -> int:
-    return BULK_TABLE_PRIORITY if job.priority >= BULK_PRIORITY else STAGE_PRIORITY[TABLE]

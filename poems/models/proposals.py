@@ -7,7 +7,8 @@ from django.db import models
 
 from poems.models.immutable import ImmutableModel
 from poems.models.stored import OffPage
-from scoring.recipe import Request
+from scoring.document import Document, all_menus, words_of
+from scoring.recipe import Request, digest
 
 
 class Outline(NamedTuple):
@@ -22,7 +23,8 @@ class Outline(NamedTuple):
 def best_result(request: Request, stored: Iterable[Outline]) -> int | None:
     """Which result serves: the newest for this request or, until there is one, for its text."""
     key, text = request.key, (request.checksum, request.composed)
-    fitting = [each for each in stored if (each.checksum, each.composed) == text]
+    complete = (each for each in stored if each.request_key)
+    fitting = [each for each in complete if (each.checksum, each.composed) == text]
     best = max(fitting, key=lambda each: (each.request_key == key, each.pk), default=None)
     return best.pk if best else None
 
@@ -33,13 +35,14 @@ class ProposalQuerySet(models.QuerySet["ModelProposal"]):
 
 
 class ModelProposal(ImmutableModel):
-    """A complete remix document: a text's menus and the score of every reading."""
+    """A remix document: a text's menus and the score of every reading."""
 
     checksum = models.CharField(max_length=64, db_index=True)
     request_key = models.CharField(max_length=64, db_index=True)
+    """Empty for an unfinished result, which serves only the remixes that were saved from it."""
     composed = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=12)
-    """Names the result in readers' links. It changes with the text, the recipe or any option."""
+    """The result's name. It changes with the text, the recipe or any option."""
     document = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -50,6 +53,20 @@ class ModelProposal(ImmutableModel):
 
     def __str__(self) -> str:
         return self.fingerprint
+
+    @classmethod
+    def of(cls, document: Document, request_key: str = "") -> "ModelProposal":
+        """A row for the document, which is not stored yet."""
+        named = [document["checksum"], document["recipe"], words_of(all_menus(document))]
+        if not request_key:  # Its menus may be all there, and its table still the first.
+            named.append([len(table["scores"] or ()) for table in document["passages"]])
+        return cls(
+            checksum=document["checksum"],
+            request_key=request_key,
+            composed=document["recipe"]["composed"],
+            fingerprint=digest(*named)[:12],
+            document=document,
+        )
 
 
 class PrecisionCheck(models.Model):

@@ -180,7 +180,7 @@ class RemixablePage(OwnPage, Page):
     @property
     def model_proposals(self) -> ProposalQuerySet:
         """Every complete result for this text, newest first; none for any other text."""
-        return ModelProposal.objects.filter(checksum=self.checksum)
+        return ModelProposal.objects.filter(checksum=self.checksum).exclude(request_key="")
 
     @property
     def current_proposal(self) -> ModelProposal | None:

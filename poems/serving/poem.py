@@ -7,7 +7,7 @@ from functools import cached_property
 
 from django.http import HttpRequest
 
-from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap
+from poems.models import Job, ModelProposal, PoemPage, SiteSettings, StallMap, Worker
 from poems.models.proposals import best_result
 from poems.serving.access import with_shown_maps
 from poems.serving.approval import Approvals
@@ -41,6 +41,8 @@ class Remix:
     proposal: ModelProposal | None = None
     is_growing: bool = False
     """Whether a worker is at work on it, so that the page should look again."""
+    unfinished: ModelProposal | None = None
+    """What the worker has found so far, where that is what is shown. It is not stored."""
 
     @property
     def menus(self) -> list[Menu]:
@@ -53,6 +55,10 @@ class Remix:
     @property
     def has_word_menus(self) -> bool:
         return bool(self.document and word_menus(self.document))
+
+    @property
+    def has_table(self) -> bool:
+        return bool(self.document and any(table["menus"] for table in self.document["passages"]))
 
     @property
     def has_numbered_menus(self) -> bool:
@@ -109,7 +115,7 @@ class ServedPoem:
     def remix(self) -> Remix:
         page, request = self.page, self.page.scoring_request
         stored = page.model_proposals.outlines() if request else []
-        released = [each for each in stored if self._releases(each.pk)]
+        released = [each for each in stored if self.releases(each.pk)]
         if request and (best := best_result(request, released)):
             proposal = ModelProposal.objects.select_related("precision").get(pk=best)
             document = self._masked(proposal, page.transcribed_witnesses)
@@ -128,7 +134,7 @@ class ServedPoem:
 
     @cached_property
     def remix_so_far(self) -> Remix:
-        """`remix`, or while there is no complete result, the word menus that have been scored."""
+        """`remix`, or while there is no complete result, the menus and tables so far."""
         if is_static(self.request) and self.remix.is_growing:  # Nothing will arrive there.
             return replace(self.remix, message="", is_growing=False)
         page, request = self.page, self.page.scoring_request
@@ -139,10 +145,15 @@ class ServedPoem:
         document = jobs.values_list("document", flat=True).first()
         if not document:
             return self.remix
-        document["table"] = brackets_alone(page.text)["table"]
-        self._mask(document, page.transcribed_witnesses)
-        message = "This poem is being scored. More words open as they are done."
-        return Remix(READY, message, document, is_growing=True)
+        unfinished = ModelProposal.of(document)
+        shown = self._masked(unfinished, page.transcribed_witnesses)
+        has_pending = any(table.get("pending") for table in shown["passages"])
+        message = "This poem is being scored. " + (
+            "More words open as they are done."
+            if has_pending
+            else "Its words are open, and the underlined ones may still change."
+        )
+        return Remix(READY, message, shown, is_growing=True, unfinished=unfinished)
 
     @property
     def keeps_to_table(self) -> bool:
@@ -152,10 +163,10 @@ class ServedPoem:
         self, proposal: ModelProposal, witnesses: Sequence[Witness]
     ) -> Document | None:
         """The result that a saved remix or a cited version keeps, if the poem may still show it."""
-        is_shown = self.page.admits_model and self._releases(proposal.pk)
+        is_shown = self.page.admits_model and self.releases(proposal.pk)
         return self._masked(proposal, witnesses) if is_shown else None
 
-    def _releases(self, proposal_id: int) -> bool:
+    def releases(self, proposal_id: int) -> bool:
         return self.is_draft or self.approvals.releases(self.page, proposal_id)
 
     def _without_result(self, is_held: bool) -> tuple[str, str]:
@@ -166,9 +177,9 @@ class ServedPoem:
             return CLOSED, f"Remix Mode is off for this poem. {page.why_unscored}"
         if is_held:
             return CLOSED, "Remix Mode opens once an editor has approved the model’s proposals."
-        job = Job.objects.filter(request_key=request.key).first()
+        job = Job.objects.filter(request_key=request.key).defer("request", "document").first()
         if job is None or job.is_active:
-            return SCORING, "This poem is being scored. Remix Mode opens shortly."
+            return SCORING, _how_it_stands(job, self.site.hold_for_approval and not self.is_draft)
         return CLOSED, "Remix Mode is not available for this poem at present."
 
     def _masked(self, proposal: ModelProposal, witnesses: Sequence[Witness]) -> Document:
@@ -177,18 +188,13 @@ class ServedPoem:
         document: Document = deepcopy(proposal.document, shared)
         document["table"] = proposal.fingerprint
         if word_menus(document):
-            words = words_of(numbered_menus(document))
-            document["link"] = digest(document["checksum"], words)[:12]
-        self._mask(document, witnesses)
+            document["link"] = link_name(document)
         if check := getattr(proposal, "precision", None):
             document["precision"] = {
                 "nats": check.nats,
                 "share_points": check.share_points,
                 "readings": check.readings,
             }
-        return document
-
-    def _mask(self, document: Document, witnesses: Sequence[Witness]) -> None:
         for menu in all_menus(document):
             menu.pop("runners_up", None)  # For editors alone.
         if document["text"] == self.page.text:
@@ -197,6 +203,23 @@ class ServedPoem:
             drop_form(document)
         label_witnesses(document, witnesses, self.mask)
         self.mask.apply(document)
+        return document
+
+
+def _how_it_stands(job: Job | None, awaits_approval: bool) -> str:
+    if job is None or not Worker.objects.running().exists():
+        return "No poem is being scored at present, so Remix Mode has to wait."
+    if job.preparation:
+        return f"{job.preparation}. Nothing is being scored yet, so Remix Mode has to wait."
+    if not job.turn:
+        return "Poems are being scored in turn, and this one is waiting for its Remix Mode."
+    if awaits_approval:
+        return "This poem is being scored. Remix Mode opens once an editor has approved the result."
+    return "This poem is being scored. Remix Mode opens shortly."
+
+
+def link_name(document: Document) -> str:
+    return digest(document["checksum"], words_of(numbered_menus(document)))[:12]
 
 
 def brackets_alone(text: str) -> Document:

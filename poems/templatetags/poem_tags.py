@@ -12,7 +12,7 @@ from poems.rendering.variorum import nodes_html
 from poems.rendering.verse import inline
 from poems.rendering.wording import disclosure, percent
 from poems.serving.pieces import has_public_page, links_to_stall_maps
-from poems.serving.poem import READY, ServedPoem
+from poems.serving.poem import READY, Remix, ServedPoem
 from poems.views import routes
 from poems.views.route import Route
 from scoring.markup import Body, parse
@@ -53,6 +53,11 @@ def is_linked(person: Any, request: Any) -> bool:
 @register.filter
 def has_remix_mode(page: PoemPage) -> bool:
     return page.live and ServedPoem(page).remix.state == READY
+
+
+@register.simple_tag(takes_context=True)
+def remix_of(context: Any, page: PoemPage) -> Remix | None:
+    return ServedPoem(page, context.get("request")).remix_so_far if page.live else None
 
 
 @register.filter

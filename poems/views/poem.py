@@ -21,6 +21,7 @@ from poems.rendering.wording import disclosure
 from poems.serving import content_policy
 from poems.serving.cache import UNSETTLED
 from poems.serving.limits import SAVES_A_MINUTE, is_over_limit
+from poems.serving.numbered_links import earlier_numberings
 from poems.serving.pieces import people_of
 from poems.serving.poem import READY, ServedPoem
 
@@ -70,7 +71,7 @@ def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
     try:
         sent = request.POST
         words = sent["words"].split("\n") if sent.get("words") else []
-        selection = save_selection(page, sent.get("table"), sent.get("choices", ""), words)
+        selection = save_selection(page, sent.get("checksum"), words)
     except ValidationError as error:
         return JsonResponse({"error": error.message}, status=409 if error.code == "stale" else 400)
     return JsonResponse({"url": selection.get_absolute_url()}, status=201)
@@ -94,7 +95,7 @@ def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
     if context["remix"].state != READY:
         raise Http404("This poem has no Remix Mode to download.")
     reading = request.GET.get("reading", "")
-    opens_at = reading if reading.startswith("#remix=") else ""
+    opens_at = reading if reading.startswith("#remix") else ""
     context |= {"standalone": True, "assets": offline_assets(), "opens_at": opens_at}
     context["root"] = request.build_absolute_uri("/").removesuffix("/")
     attachment = content_disposition_header(True, f"{page.slug}.html")
@@ -113,6 +114,7 @@ def poem_context(request: HttpRequest, served: ServedPoem) -> dict[str, Any]:
         "served": served,
         "credits": page.credits,
         "remix": found,
+        "document": found.document and {**found.document, "earlier": earlier_numberings(served)},
         "verse": poem_text(page, marks),
         "authorship": disclosure(page.text, spans),
         "address": request.build_absolute_uri(page.get_url(request) or "/"),

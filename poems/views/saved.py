@@ -15,7 +15,7 @@ from poems.serving.editions import selection_edition
 from poems.serving.poem import ServedPoem
 from poems.variorum.edition import Edition
 from scoring.document import all_menus
-from scoring.selection import fragment_of, link_name, published_choice
+from scoring.selection import fragment_of, parse_choices, published_choice, write_choices
 
 WITHDRAWN = "[withdrawn]"
 
@@ -56,8 +56,10 @@ def _page(request: HttpRequest, token: str) -> HttpResponse:
                 origin += ", withdrawn by the editor"
             line, original = verse_line(document["text"], start), document["text"][start:end]
             substitutions.append(Substitution(line, original, option["text"] or WITHDRAWN, origin))
-    current = ServedPoem(page, request).remix.document
-    fragment = fragment_of(document, chosen)
+    current = ServedPoem(page, request).remix_so_far.document
+    words = write_choices(document, chosen)
+    from_earlier_text = document["checksum"] != page.checksum
+    can_go_on = current and not from_earlier_text and parse_choices(current, words) is not None
     context = {
         "poem": page,
         "selection": selection,
@@ -66,9 +68,9 @@ def _page(request: HttpRequest, token: str) -> HttpResponse:
         "authorship": disclosure(document["text"], edition.about.authorship),
         "substitutions": substitutions,
         "recipe": document["recipe"],
-        "from_earlier_text": document["checksum"] != page.checksum,
+        "from_earlier_text": from_earlier_text,
         "address": request.build_absolute_uri(page.get_url(request)),
-        "fragment": fragment if current and link_name(current) == link_name(document) else "",
+        "fragment": fragment_of(words) if can_go_on else "",
     }
     headers = {"X-Robots-Tag": "noindex"}
     return TemplateResponse(request, "poems/saved_remix.html", context, headers=headers)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.utils import timezone
 
-from poems.models import Job, Worker
+from poems.models import HomePage, Job, Worker
 from poems.models.jobs import STALE_AFTER, JobQuerySet
 
 MAX_CRASHES = 3
@@ -17,8 +17,10 @@ _CRASHED = (
 
 
 def claim_job(worker: str) -> Job | None:
-    """The most urgent job that is due, now marked as `worker`'s."""
-    while job := Job.objects.due(worker).first():
+    """The most urgent job that is due, now marked as `worker`'s. Of equals, a featured poem's."""
+    featured = Job.objects.active().filter(pages__in=HomePage.featured_poem_ids())
+    is_later = Case(When(pk__in=list(featured.values_list("pk", flat=True)), then=0), default=1)
+    while job := Job.objects.due(worker).order_by("priority", is_later, "id").first():
         claim = {
             "state": Job.State.RUNNING,
             "worker": worker,

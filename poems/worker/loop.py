@@ -22,6 +22,10 @@ Duty = tuple[float, Callable[[], object]]
 _runner = cache(Runner)
 
 
+def begin_loading(worker: str) -> None:
+    _runner(worker).begin_loading()
+
+
 def work_a_round(worker: str) -> bool:
     """True if work may be left. After `DeviceLostError`, the process must end."""
     try:
@@ -32,12 +36,18 @@ def work_a_round(worker: str) -> bool:
         return False
 
 
-def start_duties(worker: str, others: Iterable[Duty] = ()) -> Callable[[], None]:
-    """Each has a thread, so one that fails or hangs holds up no other. Returns how to stop."""
+def start_duties(
+    worker: str, others: Iterable[Duty] = (), wait: Callable[[], None] = lambda: None
+) -> Callable[[], None]:
+    """Each has a thread, so one that fails or hangs holds up no other. Returns how to stop.
+
+    They begin once `wait` has returned.
+    """
     stopping = threading.Event()
 
     def repeat(seconds: float, duty: Callable[[], object]) -> None:
         name = getattr(duty, "func", duty).__name__
+        wait()
         while not stopping.is_set():
             try:
                 close_old_connections()

@@ -1,13 +1,14 @@
 """A poem's scoring as a job that a worker runs in slices."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import F
 
 from poems.models import Job, SiteSettings
-from poems.models.jobs import LONG_MAP_PRIORITY, STAGE_PRIORITY, table_priority
+from poems.models.jobs import STAGE_PRIORITY
 from poems.models.versions import versions_in_use
 from poems.worker.kinds import JobUnderWay
 from poems.worker.mapping import map_text
@@ -15,12 +16,14 @@ from poems.worker.results import DatabaseStore, store_proposal
 from poems.worker.sharing import share_table
 from poems.worker.slices import work_for
 from scoring.composed import Resolution
-from scoring.document import Document, word_menus
-from scoring.progress import STALL_MAP, TABLE, Progress
-from scoring.recipe import Request
+from scoring.document import PROPOSED, Document, all_menus
+from scoring.progress import MENUS, STALL_MAP, TABLE, Progress
 
 if TYPE_CHECKING:
     from scoring.engine.core.model import Models
+
+_QUICK_TO_MAP = 1500
+"""Characters. A writer who saves such a text gets its stall map before its first menu."""
 
 
 class ScoringJob(JobUnderWay):
@@ -43,26 +46,38 @@ class ScoringJob(JobUnderWay):
             DatabaseStore(),
             SiteSettings.load().blocked,
             partial(share_table, job, models),
+            grows=True,
         )
-        self._steps = self._map_and_score(job.scoring_request, models)
-        self._evaluated, self._has_long_map = 0, False
+        self._steps = self._map_and_score(job, models)
+        self._evaluated, self._shown = 0, (0, 0)
         self._document: Document | None = None
         self._pace = job.pace or Job.objects.last_pace(models.key)
 
-    def _map_and_score(self, request: Request, models: "Models") -> Iterator[Progress]:
-        for reached in map_text(Resolution(request.text, request.composed).text, models):
-            self._has_long_map = reached > 0
-            yield Progress(STALL_MAP, reached, len(request.text), 0)
-        self._document = yield from self._scoring.run()
+    def _map_and_score(self, job: Job, models: "Models") -> Iterator[Progress]:
+        """A map that nobody waits for, or that takes long, is made after the first table."""
+        from scoring.engine.core.work import Steps
+
+        request = job.scoring_request
+        text = Resolution(request.text, request.composed).text
+        mapping = map_text(text, models)
+        if len(text) <= _QUICK_TO_MAP and not job.is_bulk:
+            yield from (Progress(STALL_MAP, at, len(text), 0) for at in mapping)
+        progress = Progress(STALL_MAP, 0, 0, 0)
+        for progress in (steps := Steps(self._scoring.run())):
+            yield progress
+            if STAGE_PRIORITY[progress.stage] >= STAGE_PRIORITY[MENUS]:
+                yield from (replace(progress, stage=STALL_MAP) for _ in mapping)
+        yield from (replace(progress, stage=STALL_MAP) for _ in mapping)
+        self._document = steps.result
 
     def advance(self, job: Job, seconds: float) -> dict[str, Any]:
         """Run until time is up, a less urgent stage begins, or there is a first menu to show."""
-        reached = STAGE_PRIORITY[job.stage]
         outcome: dict[str, Any] = {"recipe": self._scoring.recipe, "pace": self._pace}
-        shown = len(word_menus(job.document)) if job.document else 0
+        menus = all_menus(job.document) if job.document else []
+        shown = sum(menu["kind"] == PROPOSED for menu in menus)
 
         def is_due(step: Progress) -> bool:
-            return STAGE_PRIORITY[step.stage] > reached or bool(step.menus and not shown)
+            return job.priority_at(step.stage) > job.priority or bool(step.menus and not shown)
 
         pause = work_for(seconds, self._steps, is_due)
         if pause is None:
@@ -70,21 +85,14 @@ class ScoringJob(JobUnderWay):
         progress = pause.after
         outcome["evaluated"] = F("evaluated") + progress.evaluated - self._evaluated
         self._evaluated = progress.evaluated
-        # Resumed work passes through its earlier stages again; the job does not go back with it.
-        if STAGE_PRIORITY[progress.stage] >= reached:
-            outcome |= {
-                "stage": progress.stage,
-                "priority": max(
-                    job.priority,
-                    STAGE_PRIORITY[progress.stage],
-                    LONG_MAP_PRIORITY if self._has_long_map else 0,
-                    table_priority(job) if progress.stage == TABLE else 0,
-                ),
-                "done": progress.done,
-                "total": progress.total,
-            }
-        if progress.menus > shown or progress.stage == TABLE != job.stage:
-            outcome["document"] = self._scoring.document_so_far
+        if progress.total:  # It has none while it reads what is stored.
+            priority = max(job.priority, job.priority_at(progress.stage))
+            outcome |= {"stage": progress.stage, "priority": priority}
+            outcome |= {"done": progress.done, "total": progress.total}
+        # The menus of the job that this one replaced stay until it has caught up.
+        has_caught_up = progress.menus >= shown or progress.stage == TABLE
+        if has_caught_up and (found := (progress.menus, progress.tables)) > self._shown:
+            outcome["document"], self._shown = self._scoring.document_so_far, found
         return outcome
 
     def store(self, job: Job) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from poems.models import Checkpoint, ModelProposal, ScoreChunk
-from scoring.document import Document, all_menus, words_of
-from scoring.recipe import digest
+from scoring.document import Document
 
 
 class DatabaseStore:
@@ -27,15 +26,9 @@ class DatabaseStore:
 
 def store_proposal(request_key: str, document: Document) -> ModelProposal:
     """Keep a complete result, unless it is the request's newest one over again."""
-    words = words_of(all_menus(document))
-    fingerprint = digest(document["checksum"], document["recipe"], words)[:12]
+    result = ModelProposal.of(document, request_key)
     newest = ModelProposal.objects.filter(request_key=request_key).first()
-    if newest and newest.fingerprint == fingerprint:
+    if newest and newest.fingerprint == result.fingerprint:
         return newest
-    return ModelProposal.objects.create(
-        checksum=document["checksum"],
-        request_key=request_key,
-        composed=document["recipe"]["composed"],
-        fingerprint=fingerprint,
-        document=document,
-    )
+    result.save()
+    return result

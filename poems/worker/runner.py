@@ -4,11 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
+from django.utils import timezone
 
 from poems.models import Job, Worker
 from poems.worker import mapping, poem_scoring, sharing, weighing  # noqa: F401
@@ -22,7 +25,7 @@ from poems.worker.claims import (
 from poems.worker.kinds import KINDS, JobUnderWay, why_barred
 from poems.worker.loading import load_models
 from poems.worker.slices import work_for
-from scoring.errors import ScoringError
+from scoring.errors import MemoryShortageError, ScoringError
 
 if TYPE_CHECKING:
     from scoring.engine.core.model import Models
@@ -34,6 +37,8 @@ HEARTBEAT_SECONDS = 1.0
 # A paused job holds some keys and values. One that is dropped resumes from the database.
 _MOST_PAUSED = 2
 _REST_SECONDS = 60
+_WAIT_FOR_MEMORY = timedelta(seconds=15)
+NO_MEMORY = "Waiting for memory, which other programs are using"
 
 
 class DeviceLostError(Exception):
@@ -47,8 +52,13 @@ class Runner:
         self._name, self._models = name, models
         self._paused: dict[tuple[int, str, int], JobUnderWay] = {}
         self._stranded: Job | None = None
-        self._preparation = ""
+        self._loading: Future[Models] | None = None
+        self._download = ""
         self._resting_until = 0.0
+
+    def begin_loading(self) -> None:
+        """For a worker that knows of work to come. It needs no database."""
+        self._loading = ThreadPoolExecutor(1).submit(load_models, self._note_download)
 
     def run_for(self, seconds: float) -> bool:
         """Take back lost jobs, and run slices for about `seconds`. True if work may be left."""
@@ -68,10 +78,15 @@ class Runner:
             # A full disk or a lost connection is no fault of the job's.
             self._stranded = job
             raise
+        except MemoryShortageError as error:
+            self._wait_for_memory(job, error)
         except ScoringError as error:
             if self._models is not None or not self._leave_to_others(job, error):
                 self._fail(job, str(error))
         except Exception as error:
+            if self._models and _is_out_of_memory(error):
+                self._wait_for_memory(job, error)
+                return True
             logger.exception("Job %s failed", job.pk)
             if self._models and (trouble := self._models.trouble()):
                 requeue_after_device_fault(job, trouble)
@@ -117,11 +132,8 @@ class Runner:
 
     def _loaded(self) -> "Models":
         if self._models is None:
-            self._preparation = "Loading the model"
-            try:
-                self._models = load_models(self._note_download)
-            finally:
-                self._preparation = ""
+            begun, self._loading = self._loading, None
+            self._models = begun.result() if begun else load_models(self._note_download)
             logger.info("%s", self._models.placement)
         sign_on(self._name, models_key=self._models.key)
         return self._models
@@ -136,15 +148,24 @@ class Runner:
         self._resting_until = time.monotonic() + _REST_SECONDS
         return True
 
+    def _wait_for_memory(self, job: Job, error: Exception) -> None:
+        """It may pass at any time, so the job never fails of it. Other jobs are tried meanwhile."""
+        if job.preparation != NO_MEMORY:
+            logger.warning("Job %s waits for memory. %s", job.pk, error)
+        self._paused.clear()
+        later = timezone.now() + _WAIT_FOR_MEMORY
+        update_claimed(job, state=Job.State.QUEUED, not_before=later, preparation=NO_MEMORY)
+
     def _fail(self, job: Job, message: str) -> None:
         update_claimed(job, state=Job.State.FAILED, error=message, preparation="")
 
     def _note_download(self, received: int, expected: int) -> None:
-        self._preparation = (
-            f"Downloading the model: {received / 1e6:,.0f} of {expected / 1e6:,.0f} MB"
-            if received < expected
-            else "Loading the model"
-        )
+        so_far = f"Downloading the model: {received / 1e6:,.0f} of {expected / 1e6:,.0f} MB"
+        self._download = so_far if received < expected else ""
+
+    @property
+    def _preparation(self) -> str:
+        return self._download or ("" if self._models else "Loading the model")
 
     @contextmanager
     def _heartbeat(self, job: Job) -> Iterator[None]:
@@ -152,7 +173,7 @@ class Runner:
         ended = threading.Event()
 
         def beat() -> None:
-            while not ended.wait(HEARTBEAT_SECONDS if self._models is None else 5):
+            while not ended.wait(HEARTBEAT_SECONDS if self._preparation else 5):
                 try:
                     update_claimed(job, preparation=self._preparation)
                     sign_on(self._name)
@@ -167,3 +188,10 @@ class Runner:
         finally:
             ended.set()
             thread.join()
+            self._download = ""
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    from scoring.engine.core.room import is_out_of_memory
+
+    return is_out_of_memory(error)

@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 from django.db import transaction
 
 from poems.models import Job, Worker
-from poems.models.jobs import table_priority
 from poems.worker.kinds import JobUnderWay, why_barred
 from poems.worker.results import DatabaseStore
 from poems.worker.slices import work_for
 from poems.worker.waking import wake_worker
 from scoring.document import Menu
 from scoring.passages import Passage
-from scoring.progress import whole_table
+from scoring.progress import TABLE, whole_table
 from scoring.recipe import digest
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ def share_table(
     keys = {part: digest(job.pk, models.key, passage.start, menus, part.start) for part in parts}
     request = {"passage": asdict(passage), "menus": menus}
     # After every whole job of its class, since a whole job wastes nothing.
-    priority = 1 + table_priority(job)
+    priority = 1 + job.priority_at(TABLE)
     with transaction.atomic():
         offered.exclude(request_key__in=keys.values()).delete()
         if Job.objects.select_for_update().filter(pk=job.pk).first():

@@ -122,7 +122,7 @@ def rate(host, path):
         return sum(pool.map(ask, range(4))) / SECONDS
 
 
-def save_at_once(host, path, fingerprint):
+def save_at_once(host, path, forms):
     start = Barrier(50)
 
     def save(number):
@@ -135,10 +135,7 @@ def save_at_once(host, path, fingerprint):
         }
         start.wait()
         started = time.perf_counter()
-        choices = f"{number % 5}.{number // 5 % 5}.{number // 25}.1.0"
-        reply, content = fetch(
-            link, f"{path}save/", urlencode({"table": fingerprint, "choices": choices}), headers
-        )
+        reply, content = fetch(link, f"{path}save/", urlencode(forms[number]), headers)
         took = time.perf_counter() - started
         return reply.status == 201 and fetch(link, json.loads(content)["url"])[
             0
@@ -155,18 +152,17 @@ def main():
     from django.contrib.auth.models import User
     from django.test import Client
 
-    from poems.actions.save_selection import save_selection
     from poems.actions.set_up_site import set_up_site
     from poems.models import ReaderSelection
-    from tests.pages import give_table, make_collection, make_poem
+    from tests.pages import give_table, make_collection, make_poem, remix_form, save_remix
 
     set_up_site(print)
     model = make_poem(
         corpus.samples()["the-orchard-keeper"], "The Orchard Keeper", poet="A language model"
     )
-    fingerprint = give_table(model, MENUS).fingerprint
+    give_table(model, MENUS)
     for number in range(REMIXES_A_POEM):
-        save_selection(model, fingerprint, f"1.{number // 5}.{number % 5}.0.0")
+        save_remix(model, f"1.{number // 5}.{number % 5}.0.0")
     make_collection("All", [model])
     (admin := Client(HTTP_HOST="localhost")).force_login(User.objects.create_superuser("admin"))
     surveys = []
@@ -196,7 +192,8 @@ def main():
         job = make_poem(corpus.samples()["low-water"], "Being scored").jobs
         wait_for(lambda: job.get().stage != "stall-map", "scoring to be under way")
         before = ReaderSelection.objects.count()
-        saved, seconds = zip(*save_at_once(host, model.url, fingerprint), strict=True)
+        forms = [remix_form(model, f"{n % 5}.{n // 5 % 5}.{n // 25}.1.0") for n in range(50)]
+        saved, seconds = zip(*save_at_once(host, model.url, forms), strict=True)
         assert job.get().is_active
         stored = ReaderSelection.objects.count() - before
         print(

@@ -3,9 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from poems.actions.save_selection import save_selection
 from tests.corpus import ROOT
-from tests.pages import give_table, make_collection, make_poem
+from tests.pages import give_table, make_collection, make_poem, save_remix
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -52,7 +51,7 @@ def test_every_other_page_has_none_and_loads_nothing_from_elsewhere(
 ):
     long = make_poem("x" * 300 + "\n" + " " * 120 + "far", title="Y" * 100)
     shelf = make_collection("Shelf", [long, poem])
-    saved = save_selection(poem, poem.current_proposal.fingerprint, "1.1.1").get_absolute_url()
+    saved = save_remix(poem, "1.1.1").get_absolute_url()
     # Tall, because an embed's toolbar floats over whatever is scrolled under it.
     reader = visit("/", width=320, height=2000, color_scheme=scheme)
     requests = []

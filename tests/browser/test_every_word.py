@@ -9,6 +9,7 @@ from tests.browser.reader import Reader
 from tests.pages import (
     MENUS,
     WORDS,
+    feature,
     give_table,
     give_words_so_far,
     invented_document,
@@ -129,7 +130,7 @@ def test_menus_arrive_without_disturbing_the_reader(visit, site, new_tab):
     give_table(page, words=WORDS)
     expect(reader("#poem-text .underlined")).to_have_text(["cools", "smoke", "calls"])
     expect(reader("#remix-state")).to_be_empty()
-    assert reader.tab.url.endswith("-0.3.0")
+    assert reader.tab.url.endswith("#remix&w=42:smoke")
     reader.press("Undo")
     expect(chosen(reader)).to_have_count(0)
     friend = Reader(new_tab())
@@ -143,3 +144,46 @@ def test_a_link_to_a_word_that_has_gone_says_so(visit, poem):
     reader = visit(f"{poem.url}#remix={table}-1.0.0&w=32:wall&w=8:lamp")
     expect(reader("#link-notice")).to_contain_text("not on offer now")
     expect(chosen(reader)).to_have_text(["lamp", "sings"])
+
+
+def test_a_first_table_gives_way_to_the_final_one_under_a_reader(visit, site):
+    page = make_poem()
+    give_words_so_far(page, {}, pending=list(MENUS), first=WORDS)
+    reader = visit(f"{page.url}#remix&w=32:gate&w=15:sings")
+    expect(reader("#link-notice")).to_contain_text("not on offer yet")
+    reader.unfold_all()
+    expect(reader("#grid tbody th").first).to_contain_text("kettle")
+    expect(reader("#word-tree .paths")).to_contain_text("door")
+    reader.press("Save")
+    early = reader("#saved a").get_attribute("href")
+
+    give_table(page, words=WORDS)
+    expect(chosen(reader)).to_have_text(["sings", "gate"])
+    expect(reader("#link-notice")).to_be_hidden()
+    expect(reader("#grid tbody th").first).to_contain_text("cools")
+    expect(reader("#word-tree .paths")).not_to_contain_text("door")
+    reader("#grid tbody button").last.click()
+    expect(chosen(reader)).to_have_text(["waits", "gate", "smoke"])
+    reader.tab.goto(early)
+    expect(reader(".apparatus .selected")).to_have_text(["gate"])
+
+
+def test_a_link_that_chooses_by_number_outlasts_its_table(visit, poem, client):
+    document = client.get(f"{poem.url}remix/").json()
+    give_table(poem, WORDS, words={**MENUS, "calls": ["knocks"]})
+    for name in (document["table"], document["link"]):
+        reader = visit(f"{poem.url}#remix={name}-1.0.2&w=32:gate")
+        expect(chosen(reader)).to_have_text(["sings", "gate", "knocks"])
+        expect(reader("#link-notice")).to_be_hidden()
+    reader = visit(f"{poem.url}#remix={name}-0.3.1")
+    expect(chosen(reader)).to_have_text(["smoke"])
+    expect(reader("#link-notice")).to_contain_text("not on offer now")
+
+
+def test_the_home_page_offers_its_poem_as_soon_as_it_can_be_played(visit, site):
+    feature(site, page := make_poem())
+    reader = visit("/")
+    expect(reader(".featured .also")).to_contain_text("Remix Mode has to wait")
+    give_words_so_far(page, WORDS)
+    reader.tab.get_by_role("link", name="Try other words in it").click()
+    expect(reader("#poem-text .open")).to_have_count(3)

@@ -22,7 +22,7 @@ def test_a_link_for_another_table_says_so(reader, poem):
     reader.choose(0, 1)
     poem = edit(poem, published_text=poem.published_text + " Yet.")
     reader.tab.reload()
-    expect(reader("#link-notice")).to_contain_text("no longer has")
+    expect(reader("#link-notice")).to_contain_text("has to wait")
     give_table(poem)
     reader.tab.reload()
     expect(reader("#link-notice")).to_contain_text("made for another table")

@@ -7,14 +7,12 @@ from playwright.sync_api import expect
 from wagtail.contrib.redirects.models import Redirect
 
 from poems.actions.add_samples import add_samples
-from poems.actions.save_selection import save_selection
 from poems.models import PoemPage, Witness
-from poems.serving.poem import ServedPoem
 from poems.worker.mapping import map_text
 from scoring.engine.core.model import Models
 from tests.browser.reader import Reader
 from tests.editions import DRAFT, PROOF, TEXT
-from tests.pages import MENUS, WORDS, give_table, make_poem
+from tests.pages import MENUS, WORDS, give_table, make_poem, save_remix
 from tests.static_site import broken_links, export, files_in, serving
 
 
@@ -41,7 +39,7 @@ def test_the_sample_magazine_works_without_its_server(host, tiny, client, tmp_pa
     words = poem.text.split()
     give_table(poem, {words[1]: ["lantern", "anchor"], words[-2]: ["ember"]})
     list(map_text(poem.mapped_text, Models(tiny.load("gpt2"), tiny.load())))
-    saved = save_selection(poem, ServedPoem(poem).remix.document["table"], "1.0", [])
+    saved = save_remix(poem, "1.0", [])
     Redirect.add_redirect("/poems/ebb", poem)
     Redirect.objects.create(old_path="/?p=7", redirect_page=poem)
     reader, url = host()

@@ -18,7 +18,7 @@ from wagtail.images.models import Image
 from wagtail.models import GroupApprovalTask, Revision, Workflow, WorkflowTask
 
 from poems.models import MapSection, PoemPage, ProofLink, StallMap, Witness
-from scoring.document import word_menus
+from scoring.document import all_menus
 from scoring.language.words import find_words
 from scoring.stall_map.figures import DRAFT, TARGET, TEMPERATURES, WORD, Piece, Token, tally_of
 from tests.magazine import make_issue, wav
@@ -202,9 +202,9 @@ class Magazine:
         """A reader saves a remix, and a scholar cites the variorum."""
         reply = self.reader.get(f"{page.url}remix/")
         if reply["Content-Type"] == "application/json" and "table" in (document := reply.json()):
-            options = ((m["start"], m["options"][2]["text"]) for m in word_menus(document))
+            options = ((m["start"], m["options"][2]["text"]) for m in all_menus(document))
             words = "\n".join(f"{start}:{text}" for start, text in options if text)
-            sent = {"table": document["table"], "choices": "2", "words": words}
+            sent = {"checksum": document["checksum"], "words": words}
             assert self.reader.post(f"{page.url}save/", sent).status_code == 201
         cite(self.reader, page)
 

@@ -24,13 +24,12 @@ def fill(folder):
 
     from poems.actions import steer
     from poems.actions.approve_proposal import approve_proposal
-    from poems.actions.save_selection import save_selection
     from poems.actions.share_proof import share_proof
     from poems.models import PoemPage, ProofLink
     from poems.worker.runner import Runner
     from scoring.document import numbered_menus
     from scoring.masks import veto_of
-    from tests.pages import edit, make_collection, make_poem, run_jobs
+    from tests.pages import edit, make_collection, make_poem, run_jobs, save_remix
     from tests.tiny_models import TinyModels
 
     user, runner = User.objects.create_superuser("editor"), Runner("w", TinyModels(folder).pair())
@@ -44,7 +43,7 @@ def fill(folder):
     table = page.current_proposal
     menus = numbered_menus(table.document)
     approve_proposal(page, table.fingerprint, user)
-    remix = save_selection(page, table.fingerprint, ".".join("1" * len(menus)))
+    remix = save_remix(page, ".".join("1" * len(menus)))
     steer.withdraw(page, veto_of(menus[0], menus[0]["options"][2]), user)
     edit(page, publish=False, published_text="A later draft")
     share_proof(PoemPage.objects.get(pk=page.pk), user)
@@ -93,11 +92,10 @@ def add_lesson(user):
 
 def add_magazine(user, runner):
     from poems.actions import steer
-    from poems.actions.save_selection import save_selection
     from poems.models import PoemPage
     from scoring.document import numbered_menus, word_menus
     from tests.magazine import block, make_essay, make_issue, publish
-    from tests.pages import make_poem, run_jobs, set_site
+    from tests.pages import make_poem, run_jobs, save_remix, set_site
 
     set_site(name="The Lantern", time_zone="Europe/Lisbon", light_accent="#1c4f8c")
     page = make_poem(
@@ -115,7 +113,7 @@ def add_magazine(user, runner):
     figures = ".".join("0" * len(numbered_menus(table.document)))
     menu = word_menus(table.document)[0]
     chosen = menu["options"][1]["text"]
-    remix = save_selection(page, table.fingerprint, figures, [f"{menu['start']}:{chosen}"])
+    remix = save_remix(page, figures, [f"{menu['start']}:{chosen}"])
     essay = make_essay(block("text", "<p>Doors are for leaving.</p>"))
     issue = publish(make_issue(["Indoors", page, essay], title="Thaw"))
     return {

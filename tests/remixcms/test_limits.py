@@ -8,11 +8,10 @@ from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 from wagtail.models import PageViewRestriction
 
-from poems.actions.save_selection import save_selection
 from poems.models import PoemPage, RateCount
 from poems.serving import limits
 from remixcms.throttle import FOR_ONE_ACCOUNT
-from tests.pages import cite, give_table, make_collection, make_poem
+from tests.pages import cite, give_table, make_collection, make_poem, save_remix
 
 
 @pytest.fixture(autouse=True)
@@ -91,7 +90,8 @@ def test_exports_are_limited_without_writing_to_the_database(client, monkeypatch
 
 def test_an_export_is_allowed_then_counted_and_only_then_built(client, monkeypatch):
     page = make_poem()
-    remix = save_selection(page, give_table(page).fingerprint, "1.0.0").get_absolute_url()
+    give_table(page)
+    remix = save_remix(page, "1.0.0").get_absolute_url()
     homes = [page.url, remix, cite(client, page), make_collection("Shelf", [page]).url]
     monkeypatch.setattr("poems.serving.poem.ServedPoem.__init__", lambda *_: pytest.fail("Built"))
     monkeypatch.setattr("poems.rendering.exports.EXPORTS_A_MINUTE", 0)

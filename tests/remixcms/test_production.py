@@ -47,15 +47,15 @@ def test_health_counts_workers_and_jobs(site, client):
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="prlimit is Linux's")
 def test_on_a_full_disk_poems_are_read_and_a_save_is_refused_clearly(installation):
-    script = "from tests.pages import *; print(give_table(make_poem()).fingerprint)"
-    table = installation.run("shell", "-v0", "-c", script).stdout.strip()
+    script = "from tests.pages import *; print(give_table(make_poem()).checksum)"
+    checksum = installation.run("shell", "-v0", "-c", script).stdout.strip()
     with installation.serve("--no-worker", "--no-samples") as server:
         asked = server.ask("/poems/kettle/save/")
         headers = {
             "Cookie": asked.headers["Set-Cookie"].split(";")[0],
             "X-CSRFToken": json.loads(asked.text)["csrf_token"],
         }
-        form = {"table": table, "choices": "1.0.0"}
+        form = {"checksum": checksum, "words": "15:sings"}
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
         refused = server.ask("/poems/kettle/save/", headers, form)
         assert (refused.status, "disk may be full" in refused.text) == (503, True)

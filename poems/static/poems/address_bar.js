@@ -46,7 +46,9 @@ export function followAddress(remix, elsewhere) {
 
   remix.addEventListener("change", () => {
     if (reading) return;
-    if (remix.cause !== "arrival") notice.hidden = true;
+    // What the link chose may just have arrived. Once the reader has acted, the link is done with.
+    if (remix.cause === "arrival" && !notice.hidden) return read();
+    notice.hidden = true;
     clearTimeout(timer);
     // A run of samples is one step in the browser's history. Undo still takes them one by one.
     const isStep = window.top === window && remix.cause !== "arrival" && !(remix.cause === "sample" && wasSampled);

@@ -1,9 +1,7 @@
 // While a poem is being scored, its page asks for itself again. That serves a preview and a proof too.
 
-import { find } from "./elements.js";
-
 const FIRST_PAUSE = 1500;
-const LONGEST_PAUSE = 15000;
+const LONGEST_PAUSE = 8000;
 
 /**
  * Show each later copy of this page to `look`, until scoring has ended or `look` has seen enough.
@@ -32,7 +30,8 @@ async function fetchPage() {
 
 /** @param {Document} page */
 function showState(page) {
-  const [note, later] = [find("#remix-state"), page.querySelector("#remix-state")];
+  const [note, later] = [document.querySelector("#remix-state"), page.querySelector("#remix-state")];
+  if (!note) return;
   if (note.textContent !== (later?.textContent ?? "")) note.textContent = later?.textContent ?? "";
   note.toggleAttribute("data-scoring", Boolean(later?.hasAttribute("data-scoring")));
 }

@@ -10,9 +10,8 @@ import { percent, quoted, shortOriginOf } from "./wording.js";
 export function showGrid(remix) {
   const axes = [find("#grid-rows", HTMLSelectElement), find("#grid-columns", HTMLSelectElement)];
   const frame = find("#grid .cells");
-  /** @type {Passage | null} */
-  let listed = null;
-  /** @type {{key: string, table: HTMLElement, update: () => void} | undefined} */
+  let listed = "";
+  /** @type {{key: string, passage: Passage, table: HTMLElement, update: () => void} | undefined} */
   let built;
 
   const draw = whileOpen(remix, "#grid", (passage) => {
@@ -22,16 +21,16 @@ export function showGrid(remix) {
       find("#grid-note").textContent = "A grid needs two menus, and there is only one here.";
       return;
     }
-    if (listed !== passage) {
-      listed = passage;
+    if (listed !== passage.key) {
+      listed = passage.key;
       axes.forEach((select, at) => {
         select.replaceChildren(...passage.positions.map((each) => element("option", {}, `${each.published}, line ${each.line}`)));
         select.selectedIndex = at;
       });
     }
     const [rows, columns] = axes.map((select) => select.selectedIndex);
-    const wanted = [remix.passages.indexOf(passage), rows, columns].join();
-    if (wanted !== built?.key) built = { key: wanted, ...grid(remix, passage, rows, columns) };
+    const key = [rows, columns].join();
+    if (key !== built?.key || passage !== built.passage) built = { key, passage, ...grid(remix, passage, rows, columns) };
     if (frame.firstChild !== built.table) frame.replaceChildren(built.table);
     built.update();
   });

@@ -6,12 +6,11 @@ import { find } from "./elements.js";
 /** @param {import("./remix.js").Remix} remix */
 export function takeArrivals(remix) {
   let shown = find("#remix-document").textContent ?? "";
-  const { checksum } = JSON.parse(shown);
   whileScoring((page) => {
     const written = page.querySelector("#remix-document")?.textContent;
     if (!written || written === shown) return "nothing";
     const stored = JSON.parse(written);
-    if (stored.checksum !== checksum) {
+    if (stored.checksum !== remix.checksum) {
       find("#remix-state").textContent = "The poem has been edited. Reload the page to see it.";
       return "enough";
     }

@@ -29,11 +29,9 @@ function offerSaving(remix) {
   const result = find("#saved");
   /** Each reading is saved once, however often the button is pressed. @type {Map<string, Promise<string>>} */
   const saves = new Map();
-  remix.addEventListener("change", () => remix.cause !== "arrival" && result.replaceChildren());
-  const written = () => {
-    const { figures, words } = writeChoices(remix);
-    return String(new URLSearchParams({ table: remix.table, choices: figures, words: words.join("\n") }));
-  };
+  // New menus leave a saved remix's address standing, but outdate a refusal.
+  remix.addEventListener("change", () => (remix.cause === "arrival" && result.querySelector("a")) || result.replaceChildren());
+  const written = () => String(new URLSearchParams({ checksum: remix.checksum, words: writeChoices(remix).join("\n") }));
   onClick("#save", async () => {
     const choices = written();
     const saving = saves.get(choices) ?? save(choices);

@@ -99,8 +99,9 @@ export function offerMenus(remix) {
   remix.addEventListener("change", () => {
     // More menus arriving leave an open one open, unless its own options have changed.
     const now = current && remix.cause === "arrival" && at(current.menu.start);
-    if (now && current && wordsOf(now) === wordsOf(current)) current = now;
-    else close(remix.cause === "arrival");
+    if (!now || !current || wordsOf(now) !== wordsOf(current)) close(remix.cause === "arrival");
+    else if (now.passage?.key === current.passage?.key) current = now;
+    else open(now); // It has joined or left a table, which changes its shares.
   });
 }
 

@@ -9,11 +9,12 @@ import { SHIFT, menuScores, sampler, selectionOf, shares, totalVariation } from 
  *   closed?: boolean, form?: string[]}} Menu
  * @typedef {{start: number, end: number, menus: Menu[], unscored_menus?: Menu[], word_menus?: Menu[],
  *   scores: (number | null)[] | null}} StoredPassage
+ * @typedef {(string | null)[][]} Numbering As in `scoring/selection.py`.
  * @typedef {{text: string, checksum: string, table: string, link?: string, passages: StoredPassage[],
- *   precision?: {nats: number}}} RemixDocument
+ *   precision?: {nats: number}, complete?: boolean, earlier?: Record<string, Numbering>}} RemixDocument
  *
- * @typedef {import("./arithmetic.js").Table & {positions: Position[], first: number, last: number}} Passage
- *   A passage that has a table; `first` and `last` are line numbers.
+ * @typedef {import("./arithmetic.js").Table & {positions: Position[], first: number, last: number, key: string}} Passage
+ *   A passage that has a table; `first` and `last` are line numbers. `key` is the same in a later document if the table is.
  * @typedef {object} Position
  * @property {number} index Its place among all the poem's menus.
  * @property {Menu} menu
@@ -52,8 +53,12 @@ export class Remix extends EventTarget {
   /** @type {number[][]} */
   future = [];
 
-  table = "";
-  link = "";
+  checksum = "";
+  isComplete = true;
+  /** What a link that chooses by number may call these menus. @type {(string | undefined)[]} */
+  names = [];
+  /** @type {Record<string, Numbering>} */
+  earlier = {};
   error = 0;
   /** @type {Position[]} */
   positions = [];
@@ -75,19 +80,21 @@ export class Remix extends EventTarget {
 
   /** Take a later document for the same text. Selections and their history carry over. @param {RemixDocument} stored */
   load(stored) {
-    const earlier = new Map(this.positions.map((position) => [position.menu.start, position]));
+    const known = new Map(this.positions.map((position) => [position.menu.start, position]));
     Object.assign(this, unpack(stored));
-    this.table = stored.table;
-    this.link = stored.link ?? stored.table;
+    this.checksum = stored.checksum;
+    this.isComplete = stored.complete ?? true;
+    this.names = [stored.table, stored.link];
+    this.earlier = stored.earlier ?? {};
     this.error = stored.precision?.nats ?? 0;
     this.passageCount = stored.passages.length;
-    this.passage = this.passages[0];
+    this.passage = this.passages.find(({ first }) => first === this.passage?.first) ?? this.passages[0];
     this.published = this.positions.map(({ menu }) => publishedChoice(menu));
 
     /** @param {number[]} choices */
     const carried = (choices) =>
       this.positions.map(({ menu }) => {
-        const was = earlier.get(menu.start);
+        const was = known.get(menu.start);
         const text = was?.menu.options[choices[was.index]]?.text;
         return Math.max(publishedChoice(menu), menu.options.findIndex((option) => option.text === text));
       });
@@ -266,6 +273,7 @@ function unpack(stored) {
       positions: [],
       first: lineOf(start),
       last: lineOf(end - 1),
+      key: JSON.stringify(menus.map((menu) => [menu.start, menu.options.map(({ text }) => text)])),
     };
     if (menus.length) passages.push(passage);
     for (const menu of [...menus, ...unscored, ...words].sort((a, b) => a.start - b.start)) {

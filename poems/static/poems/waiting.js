@@ -3,10 +3,11 @@
 import { whileScoring } from "./arrivals.js";
 import { element, find } from "./elements.js";
 
-if (location.hash.startsWith("#remix=")) {
+if (/^#remix(=|&w=)/.test(location.hash)) {
   find("#link-notice").hidden = false;
-  find("#link-notice").textContent =
-    "This link was made for a table that the poem no longer has, so this is the poem as published.";
+  find("#link-notice").textContent = document.querySelector("[data-scoring]")
+    ? "This link holds a reader’s remix, which has to wait until the poem’s words are scored. This is the poem as published."
+    : "This link holds a reader’s remix, but its words are not on offer now. This is the poem as published.";
 }
 whileScoring((page) => {
   if (!page.querySelector("#remix-document")) return "nothing";

@@ -28,13 +28,15 @@ export function showWordTree(remix) {
   }
 
   const draw = whileOpen(remix, "#word-tree", (passage) => {
-    const settings = [remix.passages.indexOf(passage), remix.temperature, remix.topP, remix.keepForm].join();
+    const settings = [passage.key, remix.temperature, remix.topP, remix.keepForm].join();
     if (settings !== sampledAt) {
       sampledAt = settings;
       const sample = remix.samplerOf(passage);
       const root = growTree(range(SAMPLES).map(() => sample(Math.random)), [remix.selectionIn(passage, remix.published)]);
       paint(passage, root);
       find("#word-tree .paths").replaceChildren(...commonest(passage, root, take));
+    } else if (picture && picture.passage !== passage) {
+      paint(passage, picture.root); // More words have arrived, and the table is the same.
     }
     frame.querySelector(".overlay")?.remove();
     if (picture) frame.append(picture.overlay(remix.selectionIn(passage)));

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
+from django.db import connection
 from waitress import create_server
 
 from poems.actions.add_samples import add_samples
@@ -34,36 +35,38 @@ class Command(SiteCommand):
             "--no-models", action="store_true", help="switch model features off in the settings"
         )
 
+    def prepare(self) -> None:
+        """The site is set up in `handle`, where a new one's models load meanwhile."""
+
     def handle(self, *args: Any, **options: Any) -> None:
         server = _listen(options["port"])
         local = f"http://{HOST}:{server.effective_port}"
-        record_address(settings.REMIXCMS_URL or local, public=bool(settings.REMIXCMS_URL))
-
-        if options["no_models"]:
-            site = SiteSettings.load()
-            site.model_use = SiteSettings.ModelUse.OFF
-            site.save()
-
-        stop = threading.Event()
-        for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(name, lambda *_: stop.set())
-        worker = None if options["no_worker"] else ChildWorker()
+        has_worker, scores_samples = not options["no_worker"], not options["no_samples"]
+        is_new = not connection.introspection.table_names()
+        loads_now = is_new and has_worker and scores_samples and not options["no_models"]
+        worker = ChildWorker(loads_now=True) if loads_now else None
         try:
-            login = create_first_admin()
-            if login:
+            super().prepare()
+            record_address(settings.REMIXCMS_URL or local, public=bool(settings.REMIXCMS_URL))
+            if options["no_models"]:
+                site = SiteSettings.load()
+                site.model_use = SiteSettings.ModelUse.OFF
+                site.save()
+
+            stop = threading.Event()
+            for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                signal.signal(name, lambda *_: stop.set())
+            if has_worker:
+                worker = worker or ChildWorker(loads_now=False)
+            if login := create_first_admin():
                 self._say(login)
-                if not options["no_samples"]:
+                if scores_samples:
                     add_samples()
             publish_scheduled()  # What came due, or was cut short, while the site was stopped.
             threading.Thread(target=server.run, daemon=True).start()
             self._say(f"Site:   {local}/\nAdmin:  {local}/admin/\nData:   {settings.REMIXCMS_HOME}")
             self._say("Ctrl-C stops everything.")
-            with ProgressDisplay() as display:
-                watch = JobWatch(display, local)
-                while not stop.wait(0.5):
-                    if worker and worker.has_ended:
-                        raise CommandError("The worker has stopped; its message is above.")
-                    watch.refresh()
+            _watch(worker, local, stop)
         finally:
             if worker:
                 worker.stop()
@@ -71,6 +74,15 @@ class Command(SiteCommand):
     def _say(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()
+
+
+def _watch(worker: ChildWorker | None, address: str, stop: threading.Event) -> None:
+    with ProgressDisplay() as display:
+        watch = JobWatch(display, address)
+        while not stop.wait(0.5):
+            if worker and worker.has_ended:
+                raise CommandError("The worker has stopped; its message is above.")
+            watch.refresh()
 
 
 def _listen(port: int) -> Any:

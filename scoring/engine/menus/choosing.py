@@ -8,7 +8,13 @@ from statistics import mean
 from scoring.document import COMPOSED, Menu, shape
 from scoring.language.lexicon import Lexicon
 from scoring.language.words import fold
-from scoring.recipe import MAX_POSITIONS, MAX_READINGS, MENU_SIZE
+from scoring.recipe import (
+    FIRST_POSITIONS,
+    FIRST_TABLE_TOKENS,
+    MAX_POSITIONS,
+    MAX_READINGS,
+    MENU_SIZE,
+)
 
 _TRIALS = 40
 
@@ -59,17 +65,35 @@ def spoil_each_other(text: str, lexicon: Lexicon, one: Menu, other: Menu) -> boo
     return not left.isdisjoint(right)
 
 
+def first_words(tails: Sequence[int]) -> list[int]:
+    """Which words make a first table: the earliest in rank that leave it cheap.
+
+    `tails` has, in rank order, the tokens from each word to the passage's end.
+    """
+    shortest = sorted(range(len(tails)), key=tails.__getitem__)[:FIRST_POSITIONS]
+
+    def least_cost(chosen: list[int]) -> int:
+        completed = list(dict.fromkeys([*chosen, *shortest]))[:FIRST_POSITIONS]
+        return estimated_cost([tails[at] for at in completed])
+
+    limit, chosen = max(FIRST_TABLE_TOKENS, least_cost([])), list[int]()
+    for at in range(len(tails)):
+        if len(chosen) < FIRST_POSITIONS and least_cost([*chosen, at]) <= limit:
+            chosen.append(at)
+    return chosen
+
+
 def likely_table_cost(tails: Sequence[int], most: int, allowance: float) -> int:
     """The mean cost of tables of random words. `tails` has the tokens from each word to the end."""
     draw, costs = random.Random(0), []
     for _ in range(_TRIALS):
         words = draw.sample(tails, min(most, len(tails)))
-        growing = (_cost(words[:count]) for count in range(len(words) + 1))
+        growing = (estimated_cost(words[:count]) for count in range(len(words) + 1))
         costs.append(max(cost for cost in growing if cost <= max(0, allowance)))
     return round(mean(costs))
 
 
-def _cost(tails: Sequence[int]) -> int:
+def estimated_cost(tails: Sequence[int]) -> int:
     """Each menu adds branches to all those before it, from its word to the passage's end."""
     ordered = enumerate(sorted(tails, reverse=True))
     return sum((MENU_SIZE - 1) * int(MENU_SIZE**earlier) * tail for earlier, tail in ordered)

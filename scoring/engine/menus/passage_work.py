@@ -1,15 +1,18 @@
-"""One passage's word menus, within its budget, and the choice of its table."""
+"""One passage's work: a first table, every word's menu within its budget, and the final table."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 from scoring.document import Menu
-from scoring.engine.core.masked import MaskedModel
+from scoring.engine.core.model import Models
 from scoring.engine.core.work import Work, metered
 from scoring.engine.menus.choosing import (
     choose_menus,
+    estimated_cost,
+    first_words,
     likely_table_cost,
     rank_menus,
     spoil_each_other,
@@ -17,12 +20,20 @@ from scoring.engine.menus.choosing import (
 from scoring.engine.menus.framing import FramedPassage
 from scoring.engine.menus.surprise import measure_surprise
 from scoring.engine.menus.survey import Survey
-from scoring.engine.menus.table import table_cost
+from scoring.engine.menus.table import all_readings, reading_of, score_table, table_cost
 from scoring.engine.menus.word_menus import Wishes, WordMenus
 from scoring.language.lexicon import Lexicon
 from scoring.language.positions import Position
-from scoring.progress import MENUS, STALL_MAP, Store
-from scoring.recipe import MENU_SIZE, PIPELINE_VERSION, TABLE_PART_OF_BUDGET, Budget, digest
+from scoring.progress import FIRST_TABLE, MENUS, STALL_MAP, TABLE, DivideWork, Store, whole_table
+from scoring.recipe import (
+    FIRST_POSITIONS,
+    FIRST_TABLE_TOKENS,
+    MENU_SIZE,
+    PIPELINE_VERSION,
+    TABLE_PART_OF_BUDGET,
+    Budget,
+    digest,
+)
 
 NO_POSITION = "It has no word that can be opened: function words, names and numbers stay closed."
 NO_ALTERNATIVE = "No real word is left that the model proposed and the editor allows."
@@ -30,40 +41,80 @@ NO_BUDGET = "The budget is too small to open any of its words."
 
 _LARGEST_BATCH = 8
 """Words are scored in batches, which double from one so that the first menu comes soon."""
+_MOST_FOR_FIRST_TABLE = 2 * FIRST_TABLE_TOKENS
+"""The real cost may pass the estimate, where options have several tokens or menus are long."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What all of a poem's passages are scored under."""
+
+    text: str
+    models: Models
+    lexicon: Lexicon
+    wishes: Wishes
+    budget: Budget
+    store: Store
+    divide: DivideWork
+    grows: bool
+    """Whether anyone sees the work before it ends, so that a first table is worth its cost."""
 
 
 class PassageWork:
-    """Costs are counted whether or not a result was stored, so a resumed run does the same."""
+    """Costs are counted whether or not a result was stored, so a resumed run does the same.
+
+    A first table is outside the budget, so the final result is the same with one or without.
+    """
 
     def __init__(
-        self,
-        framed: FramedPassage,
-        brackets: list[Menu],
-        positions: list[Position],
-        lexicon: Lexicon,
-        wishes: Wishes,
-        masked: MaskedModel | None,
-        budget: Budget,
-        store: Store,
+        self, framed: FramedPassage, brackets: list[Menu], positions: list[Position], terms: Terms
     ) -> None:
         self.framed, self.brackets = framed, brackets
-        self._positions, self._lexicon, self._wishes = positions, lexicon, wishes
-        self._masked, self._budget, self._store = masked, budget, store
-        self._tokens = budget.tokens or float("inf")
+        self._positions, self._terms = positions, terms
+        self._tokens = terms.budget.tokens or float("inf")
+        self._for_words = self._tokens * terms.budget.for_words
         self._waiting = [each for each in positions if not each.needs_pin]
         self._unsurveyed = list(positions)
         self.words: list[Menu] = []
         self.table: list[Menu] = []
-        self.done = 0
-        self._for_words = self._tokens * budget.for_words
-        ahead = self._likely_cost(self._waiting, self._for_words)
-        tails = [self._tail(each) for each in positions]
-        self._table_cost = likely_table_cost(tails, budget.positions, self._left_for_table(ahead))
-        self.expected = ahead + self._table_cost
+        self.scores: list[float] | None = None
+        self.tables = 0
+        self.stage: str | None = STALL_MAP
+        """None once it is finished."""
+        self.spent = 0
+        """Of the budget, by the steps that have ended."""
+        self._first_cost = self._first_ahead = self._since_spent = self._announced = 0
+        self._words_ahead = self._likely_cost(self._waiting, self._for_words)
+        self._table_ahead = likely_table_cost(
+            [self._tail(each) for each in positions],
+            terms.budget.positions,
+            self._left_for_table(self._words_ahead),
+        )
+        self._steps = self._run()
+
+    def advance(self) -> int:
+        """Make one pass of a model, and go on to just before the next. Returns the pass's tokens.
+
+        The first call makes none, and goes as far as the store takes it.
+        """
+        taken = self._announced
+        self._since_spent += taken
+        self._announced = next(self._steps, 0)
+        return taken
+
+    @property
+    def done(self) -> int:
+        return min(self.spent + self._first_cost + self._since_spent, self.expected)
+
+    @property
+    def expected(self) -> int:
+        first = self._first_ahead if self.stage == FIRST_TABLE else self._first_cost
+        return self.spent + first + self._words_ahead + self._table_ahead
 
     @property
     def pending(self) -> list[Position]:
-        return [each for each in self._unsurveyed if each.word.start not in self._wishes.closed]
+        """The words that may yet get a menu."""
+        return [] if self.stage in (TABLE, None) else self._unclosed
 
     @property
     def reason(self) -> str:
@@ -72,68 +123,144 @@ class PassageWork:
             return NO_POSITION
         return NO_BUDGET if self._unsurveyed == self._positions else NO_ALTERNATIVE
 
-    def put_in_order(self, map_cost: int) -> Work[None]:
-        """The most surprising words go first."""
+    def _run(self) -> Work[None]:
+        yield from self._put_in_order()
+        self.stage = FIRST_TABLE if self._terms.grows else MENUS
+        yield from self._score_words()
+        self.stage = TABLE
+        fitting = self._choose_table(self._terms.budget.positions, self._left_for_table(self.spent))
+        self._words_ahead, self._table_ahead = 0, self._table_cost(fitting)
+        yield from self._score_table(fitting, self._terms.divide)
+        self._spend(self._table_ahead)
+        self.stage, self._table_ahead = None, 0
+
+    def _put_in_order(self) -> Work[None]:
+        """A first table's words go first, and then the most surprising."""
         words = [each.word for each in self._waiting]
         begin = partial(measure_surprise, self.framed, words)
         surprise = yield from self._remember(STALL_MAP, self._waiting, begin)
         order = sorted(range(len(words)), key=lambda at: -surprise[at])
-        self._waiting = [self._waiting[at] for at in order]
-        self.done = map_cost + len(self.framed.published) + self._survey.preparation_cost
+        ranked = [self._waiting[at] for at in order]
+        first = [ranked[at] for at in first_words([self._tail(each) for each in ranked])]
+        self._waiting = first + [each for each in ranked if each not in first]
+        if self._terms.grows:
+            self._first_ahead = estimated_cost([self._tail(each) for each in first])
+        # The budget allows for a pass of each model, as the stall map takes, and one for the order.
+        drafted = FramedPassage(self._terms.models.draft, self.framed.passage).published
+        self._spend(2 * len(self.framed.published) + len(drafted) + self._survey.preparation_cost)
 
-    def score_words(self) -> Work[None]:
+    def _score_words(self) -> Work[None]:
         """The batches ignore the editor's wishes, so their stored results outlast changes to them.
 
         A word that the editor has asked for is scored whatever the budget.
         """
-        left = self._for_words - self.done
-        size = 1
+        left, size, scored = self._for_words - self.spent, 1, 0
         while batch := list(self._affordable(self._waiting[:size], left)):
             del self._waiting[: len(batch)]
             left -= yield from self._score(batch)
-            size = min(2 * size, _LARGEST_BATCH)
-            self.expected = self.done + self._likely_cost(self._waiting, left) + self._table_cost
-        for position in self.pending:
-            if position.word.start in {*self._wishes.pins, *self._wishes.offered}:
+            self._words_ahead = self._likely_cost(self._waiting, left)
+            scored += len(batch)
+            size = self._next_batch(size, scored)
+            if scored >= FIRST_POSITIONS:
+                yield from self._score_first_table()
+        yield from self._score_first_table()
+        self.stage, wishes = MENUS, self._terms.wishes
+        for position in self._unclosed:
+            if position.word.start in {*wishes.pins, *wishes.offered}:
                 yield from self._score([position])
-        del self._survey  # It holds the passage's keys and values.
+        self._drop_survey()
 
-    def choose_table(self, text: str) -> None:
-        passage = self.framed.passage
-        brackets = [menu for menu in self.brackets if menu["end"] <= passage.end]
-        chosen = choose_menus(
-            rank_menus(brackets, self.words),
-            self._budget.positions,
-            fits=lambda menus: table_cost(self.framed, menus) <= self._left_for_table(self.done),
-            clashes=partial(spoil_each_other, text, self._lexicon),
+    def _next_batch(self, size: int, scored: int) -> int:
+        """A GPU takes all the rest at once, unless batches decide where a budget runs out."""
+        is_roomy = self.framed.model.scorer.device.type != "cpu" and not self._terms.budget.tokens
+        if is_roomy and scored >= FIRST_POSITIONS:
+            return len(self._waiting)
+        return min(2 * size, _LARGEST_BATCH)
+
+    def _score_first_table(self) -> Work[None]:
+        """With no menu yet, as when the first words are closed, it waits for the next batch."""
+        if self.stage != FIRST_TABLE or not (self.words or self.brackets):
+            return
+        most = min(FIRST_POSITIONS, self._terms.budget.positions)
+        if menus := self._choose_table(most, _MOST_FOR_FIRST_TABLE):
+            yield from self._score_table(menus, whole_table)
+            self._first_cost, self._since_spent = self._table_cost(menus), 0
+        self.stage = MENUS
+        self._drop_survey()
+
+    def _choose_table(self, most: int, tokens: float) -> list[Menu]:
+        brackets = [menu for menu in self.brackets if menu["end"] <= self.framed.passage.end]
+        chosen = deepcopy(
+            choose_menus(
+                rank_menus(brackets, self.words),
+                most,
+                fits=lambda menus: self._table_cost(menus) <= tokens,
+                clashes=partial(spoil_each_other, self._terms.text, self._terms.lexicon),
+            )
         )
-        self.table = deepcopy(chosen)
-        for menu in self.table:
+        for menu in chosen:
             for option in menu["options"]:
                 option.pop("score", None)
-        self.expected = self.done + table_cost(self.framed, self.table)
+        return chosen
+
+    def _score_table(self, menus: list[Menu], divide: DivideWork) -> Work[None]:
+        framed, store = self.framed, self._terms.store
+        known = store.scores(framed.key)
+        scores = [known.get(framed.name(reading)) for reading in all_readings(menus)]
+        if None in scores:
+            yield 0  # Other workers are offered a table only when its turn has come.
+            self.scores = yield from score_table(framed, menus, store, divide)
+        else:
+            self.scores = [score for score in scores if score is not None]
+        self.table = menus
+        self.tables += 1
+
+    def _table_cost(self, menus: list[Menu]) -> int:
+        """It takes tokenising every reading, which an unchanged passage should not wait for."""
+        framed, store = self.framed, self._terms.store
+        places = [
+            [framed.name(reading_of([menu], [at])) for at in range(len(menu["options"]))]
+            for menu in menus
+        ]
+        key = digest(TABLE, framed.key, places)
+        if (cost := store.get(key)) is None:
+            store.put(key, TABLE, cost := table_cost(framed, menus))
+        return int(cost)
 
     def _left_for_table(self, spent: int) -> float:
         return min(self._tokens - spent, self._tokens * TABLE_PART_OF_BUDGET)
 
+    def _spend(self, tokens: int) -> None:
+        self.spent, self._since_spent = self.spent + tokens, 0
+
+    @property
+    def _unclosed(self) -> list[Position]:
+        closed = self._terms.wishes.closed
+        return [each for each in self._unsurveyed if each.word.start not in closed]
+
     @cached_property
     def _survey(self) -> Survey:
-        return Survey(self.framed, self._lexicon, self._wishes.form, self._masked)
+        terms = self._terms
+        return Survey(self.framed, terms.lexicon, terms.wishes.form, terms.models.masked)
+
+    def _drop_survey(self) -> None:
+        """It holds the passage's keys and values, and other passages may have their turn now."""
+        vars(self).pop("_survey", None)
 
     def _score(self, batch: list[Position]) -> Work[int]:
         """Returns what the batch would cost with no wishes of the editor's."""
-        spent = self.done
 
         def survey() -> Work[Any]:
+            yield 0  # A passage that waits for its turn here holds nothing.
             yield from self._survey.prepare()
             return (yield from metered(self._survey.candidates(batch)))
 
         found, cost = yield from self._remember(MENUS, batch, survey)
         surveyed = {each.word: candidates for each, candidates in zip(batch, found, strict=True)}
-        menus = WordMenus(self.framed, surveyed, self._wishes)
-        self.words += yield from menus.score(self._store)
+        menus = WordMenus(self.framed, surveyed, self._terms.wishes)
+        self.words += yield from menus.score(self._terms.store)
         self._unsurveyed = [each for each in self._unsurveyed if each not in batch]
-        self.done = spent + cost + menus.cost
+        self._spend(cost + menus.cost)
         return int(cost + menus.unsteered_cost)
 
     def _affordable(self, positions: Sequence[Position], tokens: float) -> Iterator[Position]:
@@ -160,17 +287,16 @@ class PassageWork:
         self, stage: str, positions: Sequence[Position], begin: Callable[[], Work[Any]]
     ) -> Work[Any]:
         """Return the stored result, or compute and store it. Other passages do not affect it."""
-        base, form = self.framed.passage.start, self._wishes.form
+        base, form = self.framed.passage.start, self._terms.wishes.form
         places = [
             (each.word.start - base, each.previous, each.neighbours, form.key_at(each.word))
             for each in positions
         ]
-        masked = self._masked and self._masked.revision
-        key = digest(
-            stage, PIPELINE_VERSION, self.framed.key, self._lexicon.language, masked, places
-        )
-        value = self._store.get(key)
+        store, masked = self._terms.store, self._terms.models.masked
+        proposing = self._terms.lexicon.language, masked and masked.revision
+        key = digest(stage, PIPELINE_VERSION, self.framed.key, *proposing, places)
+        value = store.get(key)
         if value is None:
             value = yield from begin()
-            self._store.put(key, stage, value)
+            store.put(key, stage, value)
         return value

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from scoring.composed import Resolution
 from scoring.document import Document, Menu, Table, document_of
 from scoring.engine.core.model import Models
-from scoring.engine.core.work import Steps, Work
+from scoring.engine.core.work import Steps
 from scoring.engine.menus.framing import FramedPassage, cut_for, passage_limits, scoring_recipe
-from scoring.engine.menus.passage_work import PassageWork
+from scoring.engine.menus.passage_work import PassageWork, Terms
 from scoring.engine.menus.table import score_table, table_cost
 from scoring.engine.menus.word_menus import Wishes
 from scoring.errors import TextError
@@ -24,6 +24,7 @@ from scoring.language.lexicon import is_english, lexicon_for
 from scoring.language.positions import Position, find_positions
 from scoring.masks import Mask
 from scoring.progress import (
+    FIRST_TABLE,
     MENUS,
     STALL_MAP,
     TABLE,
@@ -38,6 +39,9 @@ from scoring.recipe import AUTOMATIC, BUDGETS, PIPELINE_VERSION, Request
 T = TypeVar("T")
 Reporting = Generator[Progress, None, T]
 
+_TURNS = {STALL_MAP: 0, FIRST_TABLE: 0, MENUS: 1, TABLE: 2}
+"""Every passage has a first table before any has more menus, and those before any final table."""
+
 
 class Scoring:
     """One request under one set of models. `run` does the work."""
@@ -49,11 +53,13 @@ class Scoring:
         store: Store | None = None,
         blocked: Collection[str] = NEVER_PROPOSED,
         divide: DivideWork = whole_table,
+        grows: bool = False,
     ) -> None:
+        """With `grows`, each passage gets a first table, which `document_so_far` shows."""
         if not request.text:
             raise TextError("There is no text to score.")
         self._request, self._models, self._blocked = request, models, blocked
-        self._store, self._divide = store or MemoryStore(), divide
+        self._store, self._divide, self._grows = store or MemoryStore(), divide, grows
         self._masked = models.masked if is_english(request.language) else None
         self._seeks_form = is_english(request.language) and not request.ignores_form
         automatic = "standard" if models.target.scorer.device.type == "cpu" else "full"
@@ -87,43 +93,23 @@ class Scoring:
 
     @property
     def document_so_far(self) -> Document:
-        """Every menu that has been scored is a word menu here, and there is no table."""
-        tables = []
-        for part in self._parts:
-            table = self._table(part.framed, [], None, part.brackets, part.words)
-            table["pending"] = [
-                [self._seen.published_offset(edge) for edge in (each.word.start, each.word.end)]
-                for each in part.pending
-            ]
-            tables.append(table)
+        tables = list(map(self._table_of, self._parts))
         return {**document_of(self._request.text, self.recipe, tables), "complete": False}
 
     def run(self) -> Reporting[Document]:
-        """Score the words' menus and then the tables, reporting before every pass of a model."""
+        """Take what the store has, then do the rest, reporting before every pass of a model."""
         for part in self._plan():
             if self._parts:
-                yield self._progress(STALL_MAP)
+                yield Progress(STALL_MAP, 0, 0, 0)
             self._parts.append(part)
-        for part in self._parts:
-            # The budget allows for a pass of each model, as the stall map takes.
-            draft = FramedPassage(self._models.draft, part.framed.passage)
-            work = part.put_in_order(len(part.framed.published) + len(draft.published))
-            yield from self._report(STALL_MAP, part, work)
-        for part in self._parts:
-            yield from self._report(MENUS, part, part.score_words())
-            part.choose_table(self._seen.text)
-            yield self._progress(MENUS)
-        tables = []
-        for part in self._parts:
-            scoring = score_table(part.framed, part.table, self._store, self._divide)
-            scores = yield from self._report(TABLE, part, scoring)
-            part.done = part.expected
-            table = self._table(part.framed, part.table, scores, part.brackets, part.words)
-            table["tokens"] = part.expected
-            if not (part.words or part.brackets):
-                table["reason"] = part.reason
-            tables.append(table)
-        return document_of(self._request.text, self.recipe, tables)
+            part.advance()
+        while unfinished := [(part.stage, part) for part in self._parts if part.stage]:
+            stage, part = min(unfinished, key=lambda each: _TURNS[each[0]])
+            # Once one passage can be played, the others' first tables are no longer urgent.
+            is_playable = not _TURNS[stage] and any(_TURNS[each] for each, _ in unfinished)
+            yield self._progress(MENUS if is_playable else stage)
+            self._evaluated += part.advance()
+        return document_of(self._request.text, self.recipe, list(map(self._table_of, self._parts)))
 
     def run_with(self, menus: Sequence[Menu]) -> Reporting[Document]:
         """Score the tables of `menus`, whatever the budget."""
@@ -161,6 +147,10 @@ class Scoring:
             {seen.offset(start): texts for start, texts in request.attested},
             {seen.offset(start): texts for start, texts in request.offered},
         )
+        models = replace(self._models, masked=self._masked)
+        terms = Terms(
+            seen.text, models, lexicon, wishes, self._budget, self._store, self._divide, self._grows
+        )
         positions = find_positions(seen.text, lexicon, {*wishes.pins, *wishes.offered})
         starts = [each.word.start for each in positions]
         for framed in cut_for(self._models.target, seen.text, self._limits):
@@ -171,9 +161,20 @@ class Scoring:
                 for each in positions[bisect_left(starts, start) : bisect_left(starts, end)]
                 if framed.holds(each.word.start, each.word.end) and not _overlaps(each, seen.menus)
             ]
-            yield PassageWork(
-                framed, brackets, here, lexicon, wishes, self._masked, self._budget, self._store
-            )
+            yield PassageWork(framed, brackets, here, terms)
+
+    def _table_of(self, part: PassageWork) -> Table:
+        table = self._table(part.framed, part.table, part.scores, part.brackets, part.words)
+        if part.stage:
+            table["pending"] = [
+                [self._seen.published_offset(edge) for edge in (each.word.start, each.word.end)]
+                for each in part.pending
+            ]
+        else:
+            table["tokens"] = part.spent
+            if not (part.words or part.brackets):
+                table["reason"] = part.reason
+        return table
 
     def _table(
         self,
@@ -200,18 +201,16 @@ class Scoring:
             table["word_menus"] = word_menus
         return self._seen.published(table)
 
-    def _report(self, stage: str, part: PassageWork, work: Work[T]) -> Reporting[T]:
-        for tokens in (steps := Steps(work)):
-            yield self._progress(stage)
-            part.done += tokens
-            self._evaluated += tokens
-        return steps.result
-
     def _progress(self, stage: str) -> Progress:
-        total = sum(part.expected for part in self._parts)
-        done = sum(min(part.done, part.expected) for part in self._parts)
-        menus = sum(len(part.words) for part in self._parts)
-        return Progress(stage, done, total, self._evaluated, menus)
+        parts = self._parts
+        return Progress(
+            stage,
+            done=sum(part.done for part in parts),
+            total=sum(part.expected for part in parts),
+            evaluated=self._evaluated,
+            menus=sum(len(part.words) for part in parts),
+            tables=sum(part.tables for part in parts),
+        )
 
 
 def _overlaps(position: Position, brackets: Sequence[Menu]) -> bool:

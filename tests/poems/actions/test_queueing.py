@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from poems.models import Job, ModelProposal, PoemPage
-from tests.pages import TEXT, edit, give_table, make_poem
+from tests.pages import TEXT, edit, give_table, make_poem, remix_form
 
 pytestmark = pytest.mark.usefixtures("site")
 
@@ -140,7 +140,7 @@ def test_another_language_publishes_unscored_until_an_editor_says_otherwise(clie
 def test_the_three_origins_are_separate_attributes(client):
     page = make_poem()
     proposal = give_table(page)
-    client.post(f"{page.url}save/", {"table": proposal.fingerprint, "choices": "1.0.0"})
+    client.post(f"{page.url}save/", remix_form(page, "1.0.0"))
     page.live_revision.publish()
     page = PoemPage.objects.get()
     assert page.published_text == TEXT

@@ -11,7 +11,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from wagtail.models import GroupPagePermission, Page
 
-from poems.actions.save_selection import save_selection
 from poems.models import (
     Import,
     Job,
@@ -22,7 +21,7 @@ from poems.models import (
     ProofLink,
     Withdrawal,
 )
-from tests.pages import edit, give_table, make_poem, run_jobs
+from tests.pages import edit, give_table, make_poem, run_jobs, save_remix
 from tests.poems.admin.test_steering import act
 
 IMPORT = "/admin/poems/import/"
@@ -129,9 +128,9 @@ def exported(client, report, kind):
 
 def test_reports_keep_readers_and_model_apart_and_formulas_as_text(log_in):
     editor, page = log_in("Editors"), make_poem("rain", title="=1+1", slug="sum")
-    table = give_table(page, {"rain": ["snow", "hail"]}, [0.0, 0.0, -50.0]).fingerprint
+    give_table(page, {"rain": ["snow", "hail"]}, [0.0, 0.0, -50.0])
     for choices in "1222":
-        save_selection(page, table, choices)
+        save_remix(page, choices)
     for report in ("scoring", "choices"):
         assert "=1+1" in editor.get(f"/admin/poems/reports/{report}/").text
         assert exported(editor, report, "xlsx")[1][0] == "=1+1"
@@ -158,7 +157,8 @@ def test_a_spreadsheet_holds_a_title_with_a_control_character(site, admin_client
 @pytest.mark.parametrize("who", ["visitor", "no group", "elsewhere"])
 def test_nothing_is_shown_or_done_without_the_right_to_edit_the_poem(log_in, client, who):
     page = make_poem(title="Secret")
-    save_selection(page, give_table(page).fingerprint, "1.0.0")
+    give_table(page)
+    save_remix(page, "1.0.0")
     GroupPagePermission.objects.create(
         group=Group.objects.create(name="elsewhere"),
         page=Page.objects.get(slug="about"),

@@ -12,11 +12,10 @@ from wagtail.models import PageViewRestriction
 from wagtail.test.utils.form_data import nested_form_data, rich_text, streamfield
 from wagtail.users.models import UserProfile
 
-from poems.actions.save_selection import save_selection
 from poems.models import AboutPage, ReaderSelection, SiteSettings
 from poems.models.colours import Palette, contrast
 from tests.magazine import make_picture, pixels_of
-from tests.pages import give_table, make_poem, make_site
+from tests.pages import give_table, make_poem, make_site, save_remix
 
 pytestmark = pytest.mark.usefixtures("site")
 LOS_ANGELES = "America/Los_Angeles"
@@ -194,9 +193,9 @@ def test_a_schedule_is_read_in_the_zone_that_it_names(admin_client, admin_user, 
 
 def test_readers_see_dates_in_the_sites_zone(client, monkeypatch):
     page = make_poem()
-    table = give_table(page).fingerprint
+    give_table(page)
     monkeypatch.setattr(timezone, "now", lambda: datetime(2027, 1, 1, 3, tzinfo=UTC))
-    save_selection(page, table, "1.0.0")
+    save_remix(page, "1.0.0")
     saved = ReaderSelection.objects.get().get_absolute_url()
     assert "Saved on 1 January 2027" in client.get(saved).text
     SiteSettings.objects.update(time_zone=LOS_ANGELES)

@@ -10,7 +10,7 @@ from wagtail.models import PageLogEntry
 from poems.models import Job, ModelProposal, PoemPage, ScoreChunk, SiteSettings
 from poems.worker.runner import Runner
 from scoring.document import all_menus, numbered_menus, word_menus
-from tests.pages import edit, give_table, make_poem, run_jobs
+from tests.pages import edit, give_table, make_poem, remix_form, run_jobs
 from tests.reference import plain_score
 
 POEM = "Winter keeps a house where water turned to stone,\nand people sleep"
@@ -114,9 +114,10 @@ def block(_moderator, _page):
 @pytest.mark.parametrize("bar", [veto, block])
 def test_a_barred_word_leaves_every_output_at_once(moderator, client, bar):
     page = make_poem()
-    table = give_table(page).fingerprint
+    give_table(page)
     alias = page.create_alias(update_slug="alias")
-    saved = client.post(f"{page.url}save/", {"table": table, "choices": "1.3.0"}).json()["url"]
+    sent = remix_form(page, "1.3.0")
+    saved = client.post(f"{page.url}save/", sent).json()["url"]
     older = page.live_revision
     bar(moderator, page)
     older.publish()
@@ -131,7 +132,7 @@ def test_a_barred_word_leaves_every_output_at_once(moderator, client, bar):
     document = served(client, page)
     assert words(document)["rain"] == ["snow", "night", ""]
     assert document["passages"][0]["scores"].count(None) == 9
-    assert client.post(f"{page.url}save/", {"table": table, "choices": "1.3.0"}).status_code == 400
+    assert client.post(f"{page.url}save/", sent).status_code == 400
 
 
 def test_a_veto_can_be_lifted(moderator, client):

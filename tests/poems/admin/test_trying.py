@@ -6,7 +6,7 @@ from django.urls import reverse
 from poems.models import Job, PoemPage
 from scoring.authorship import MODEL_BYLINE, all_by_a_model
 from scoring.document import all_menus
-from tests.pages import WORDS, edit, give_table, make_poem, run_jobs
+from tests.pages import WORDS, edit, give_table, make_poem, remix_form, run_jobs
 from tests.poems.admin.test_steering import act, served, words
 from tests.reference import plain_score
 
@@ -102,10 +102,10 @@ def test_a_model_s_word_that_is_kept_is_credited_to_the_model(writer, client, ti
     assert f'<span class="by-model">{proposal}</span>' in client.get(writer.draft.url).text
     assert writer.draft.authorship_spans[1]["model"] == tiny.folder()
     page = writer.draft
-    table = give_table(page, {proposal: ["dry"], "door": ["gate"]}).fingerprint
+    give_table(page, {proposal: ["dry"], "door": ["gate"]})
     labels = [menu["options"][0].get("by") for menu in all_menus(served(client, page))]
     assert labels == ["model", None]
-    address = client.post(f"{page.url}save/", {"table": table, "choices": "0.1"}).json()["url"]
+    address = client.post(f"{page.url}save/", remix_form(page, "0.1")).json()["url"]
     edit(page, published_text="Another text", authorship={})
     assert f'<span class="by-model">{proposal}</span>' in client.get(address).text
 

@@ -8,7 +8,6 @@ from django.utils import timezone
 from wagtail.models import PageLogEntry
 
 from poems.actions.request_map import request_map
-from poems.actions.save_selection import save_selection
 from poems.loom.actions.publish import publish_poem
 from poems.loom.actions.request_growth import request_growth
 from poems.loom.actions.start_loom import start_from_poem
@@ -17,7 +16,7 @@ from poems.models import Job, PoemPage, SiteSettings
 from poems.models.consent import Bar
 from poems.worker.kinds import why_barred
 from scoring.writing.order import Order
-from tests.pages import TEXT, cite, edit, give_table, make_poem, run_jobs
+from tests.pages import TEXT, cite, edit, give_table, make_poem, run_jobs, save_remix
 from tests.poems.admin.test_admin import form_for, submit
 from tests.poems.admin.test_steering import act, served, status, words
 
@@ -154,7 +153,7 @@ def test_a_veto_reaches_an_earlier_copy_and_outlasts_the_original(page, moderato
 
 def test_an_earlier_result_that_a_saved_remix_keeps_can_be_approved(page, moderator, client):
     earlier = page.current_proposal.fingerprint
-    saved = save_selection(page, earlier, "1.0.0").get_absolute_url()
+    saved = save_remix(page, "1.0.0").get_absolute_url()
     give_table(edit(page, published_text=f"{TEXT} Again"))
     SiteSettings.objects.update(hold_for_approval=True)
     assert client.get(saved).status_code == 404
@@ -176,7 +175,7 @@ def test_a_closed_word_closes_at_once_and_only_a_publisher_reopens_it(
         page.live_revision,
     )
     act(moderator, page, "approve", table=fingerprint)
-    saved = save_selection(page, fingerprint, "0.3.0").get_absolute_url()
+    saved = save_remix(page, "0.3.0").get_absolute_url()
     start = page.text.index("rain")
     assert "closed for readers now" in act(editor, page, "close", start=start).text
     older.publish()
@@ -227,8 +226,8 @@ def test_publishing_a_draft_with_a_date_says_that_it_is_scheduled(page, moderato
 def test_deleting_warns_of_saved_remixes_and_cited_versions(page, admin_client, client):
     single = reverse("wagtailadmin_pages:delete", args=[page.pk])
     assert "referenced 0 times" in admin_client.get(single).text
-    save_selection(page, page.current_proposal.fingerprint, "1.0.0")
-    save_selection(page, page.current_proposal.fingerprint, "2.0.0")
+    save_remix(page, "1.0.0")
+    save_remix(page, "2.0.0")
     cite(client, page)
     for address in (
         single,
@@ -241,7 +240,7 @@ def test_deleting_warns_of_saved_remixes_and_cited_versions(page, admin_client, 
 
 
 def test_readers_choices_marks_a_withdrawn_word_and_shares_out_the_rest(page, moderator):
-    save_selection(page, page.current_proposal.fingerprint, "0.3.0")
+    save_remix(page, "0.3.0")
     act(moderator, page, "veto", word="rain", option="smoke")
     report = moderator.get(reverse("poems_admin:choices_report")).context["table"].data
     *others, smoke = (row for row in report if row.published == "rain")
@@ -291,7 +290,7 @@ def test_deleting_a_poem_warns_of_its_live_aliases(page, moderator):
 
 
 def test_readers_choices_leaves_out_a_refused_poem(page, moderator):
-    save_selection(page, page.current_proposal.fingerprint, "1.1.1")
+    save_remix(page, "1.1.1")
     assert "sings" in moderator.get(reverse("poems_admin:choices_report")).text
     edit(page, consent="refused")
     assert "sings" not in moderator.get(reverse("poems_admin:choices_report")).text

@@ -10,7 +10,7 @@ from poems.loom import shaping
 from poems.loom.models import Loom, WalkPage
 from poems.loom.walking import MAX_CHOICES, walk
 from poems.models import PoemPage, ReaderSelection, SiteSettings, Withdrawal
-from tests.pages import TEXT, edit, give_table, make_poem
+from tests.pages import TEXT, edit, give_table, make_poem, remix_form
 from tests.poems.loom.trees import Tab, forked, stretches
 
 
@@ -34,8 +34,7 @@ def disclosed(page):
 def remix(site):
     page = make_poem(poet="The Poet")
     give_table(page)
-    table = Client().get(page.url + "remix/").json()["table"]
-    Client().post(page.url + "save/", {"table": table, "choices": "1.2.0"})
+    Client().post(page.url + "save/", remix_form(page, "1.2.0"))
     return ReaderSelection.objects.get()
 
 

@@ -134,7 +134,7 @@ class Magazine:
         document = self.reader.get(f"{page.url}remix/").json()
         if "table" in document:
             words = [f"{m['start']}:{m['options'][2]['text']}" for m in word_menus(document)]
-            sent = {"table": document["table"], "choices": "0", "words": words[0]}
+            sent = {"checksum": document["checksum"], "words": words[0]}
             self.reader.post(f"{page.url}save/", sent)
 
     def check(self, history):

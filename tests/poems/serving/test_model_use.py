@@ -7,13 +7,12 @@ from django.urls import reverse
 from lxml import html
 
 from poems.actions.request_map import request_text_map
-from poems.actions.save_selection import save_selection
 from poems.loom.actions.start_loom import start_from_poem
 from poems.loom.errors import LoomError
 from poems.models import Job, PoemPage, Witness
 from poems.worker.runner import Runner
 from remixcms.checkup import models
-from tests.pages import edit, give_table, make_collection, make_poem, run_jobs, set_site
+from tests.pages import edit, give_table, make_collection, make_poem, run_jobs, save_remix, set_site
 from tests.poems.admin.test_admin import submit
 
 
@@ -27,7 +26,8 @@ def tabs(client, page):
 
 def test_with_models_off_nothing_is_queued_loaded_or_shown(site, client, log_in, monkeypatch):
     user, scored = log_in("Moderators").user, make_poem()
-    saved = save_selection(scored, give_table(scored).fingerprint, "1.0.0").get_absolute_url()
+    give_table(scored)
+    saved = save_remix(scored, "1.0.0").get_absolute_url()
     make_poem("Sleet", "Waiting")
     request_text_map("Pasted", "", user)
     set_site(model_use="off")

@@ -8,10 +8,19 @@ from django.test.utils import CaptureQueriesContext
 from wagtail.models import PageViewRestriction
 
 from poems.actions.prune_results import prune_results
-from poems.actions.save_selection import save_selection
 from poems.actions.steer import withdraw
 from poems.models import Job, ModelProposal, ScoreChunk, SiteSettings
-from tests.pages import MENUS, TEXT, cite, edit, give_table, make_collection, make_poem, make_site
+from tests.pages import (
+    MENUS,
+    TEXT,
+    cite,
+    edit,
+    give_table,
+    make_collection,
+    make_poem,
+    make_site,
+    save_remix,
+)
 
 
 def test_no_page_makes_more_queries_on_a_larger_site(log_in):
@@ -22,7 +31,8 @@ def test_no_page_makes_more_queries_on_a_larger_site(log_in):
             poems.append(
                 page := make_poem(f"{TEXT} {number}", f"Kettle {number}", poet=f"Poet {number % 2}")
             )
-            save_selection(page, give_table(page).fingerprint, "1.0.0")
+            give_table(page)
+            save_remix(page, "1.0.0")
             if number % 2:
                 edit(page, publish=False, published_text=f"A draft {number}")
         addresses = {
@@ -92,7 +102,7 @@ def test_pruning_keeps_what_a_revision_a_remix_or_a_citation_needs(client):
     page, gone = make_poem(), make_poem(f"{TEXT} Gone", "Gone")
     superseded = give_table(page, {"cools": ["a"]})
     saved = give_table(page, {"cools": ["b"]})
-    remix = save_selection(page, saved.fingerprint, "1")
+    remix = save_remix(page, "1")
     cited = give_table(page, {"cools": ["c"]})
     cite(client, page)
     of_old_revision = give_table(page, MENUS)

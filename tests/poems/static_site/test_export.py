@@ -10,12 +10,10 @@ from filelock import FileLock
 from wagtail.contrib.redirects.models import Redirect
 from wagtail.models import PageViewRestriction
 
-from poems.actions.save_selection import save_selection
 from poems.actions.set_up_site import publish_under
 from poems.loom import walking
 from poems.loom.models import WalkIndexPage, WalkPage
 from poems.models import ProofLink, Withdrawal
-from poems.serving.poem import ServedPoem
 from poems.static_site import crawl
 from poems.static_site.addresses import Address, ExportError, site_url
 from poems.static_site.links import change_links
@@ -28,6 +26,7 @@ from tests.pages import (
     give_words_so_far,
     make_poem,
     run_jobs,
+    save_remix,
     set_site,
 )
 from tests.poems.loom.trees import forked
@@ -38,7 +37,7 @@ ADMIN = "/admin/poems/export/"
 
 
 def remix_of(page, choices="0.1.0"):
-    return save_selection(page, ServedPoem(page).remix.document["table"], choices, [])
+    return save_remix(page, choices, [])
 
 
 def test_nothing_private_unapproved_refused_or_vetoed_is_in_any_file(site, client, tmp_path):

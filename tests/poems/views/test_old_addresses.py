@@ -6,7 +6,7 @@ from wagtail.models import Page, PageViewRestriction
 
 from poems.actions.set_up_site import publish_under, section
 from poems.models import PoemIndexPage
-from tests.pages import edit, give_table, make_collection, make_poem
+from tests.pages import edit, give_table, make_collection, make_poem, remix_form
 
 pytestmark = pytest.mark.usefixtures("site")
 
@@ -48,9 +48,9 @@ def test_no_browser_keeps_a_redirect_that_renaming_back_would_turn_into_a_loop(c
 
 
 def test_an_open_page_can_still_save_a_remix(client, rename):
-    table = give_table(page := make_poem())
+    give_table(page := make_poem())
+    sent = remix_form(page, "1.0.0")
     rename(page, "new")
-    sent = {"table": table.fingerprint, "choices": "1.0.0"}
     assert client.post(f"{page.url}save/", sent, follow=True).status_code == 201
 
 

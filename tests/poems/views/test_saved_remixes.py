@@ -13,8 +13,8 @@ def poem(site):
     return page
 
 
-def save(client, poem, choices="1.0.2", table=None, **extra):
-    fields = {"table": table or poem.current_proposal.fingerprint, "choices": choices}
+def save(client, poem, words="15:sings\n81:knocks", checksum=None, **extra):
+    fields = {"checksum": checksum or poem.checksum, "words": words}
     return client.post(f"{poem.url}save/", fields, **extra)
 
 
@@ -91,15 +91,17 @@ def test_it_keeps_all_that_stood_around_the_poem(client, poem):
 
 
 @pytest.mark.parametrize(
-    "choices", ["", "1.0", "1.0.0.0", "3.0.0", "-1.0.0", "a.0.0", "١.0.0", "0.0.0", "1." * 9999]
+    "words",
+    ["", "15:", "15:cools", "16:sings", "015:sings", "15:sings\n15:waits", "15:sings\n" * 9999],
+    ids=lambda words: words[:20],
 )
-def test_a_save_is_validated(client, poem, choices):
-    assert save(client, poem, choices).status_code == 400
+def test_a_save_is_validated(client, poem, words):
+    assert save(client, poem, words).status_code == 400
     assert not ReaderSelection.objects.exists()
 
 
-def test_a_save_for_another_table_is_refused(client, poem):
-    response = save(client, poem, table="0" * 12)
+def test_a_save_for_another_text_is_refused(client, poem):
+    response = save(client, poem, checksum="0" * 64)
     assert (response.status_code, "have changed" in response.json()["error"]) == (409, True)
 
 

@@ -14,12 +14,20 @@ from PIL import Image as Picture
 from wagtail.images.models import Image
 from wagtail.models import PageViewRestriction
 
-from poems.actions.save_selection import save_selection
 from poems.models import Annotation, CitedVersion, PoemPage, SiteSettings, Withdrawal, Witness
 from poems.views import variorum as views
 from scoring.document import all_menus
 from tests.editions import DRAFT, PROOF, TEI, TEXT, checked
-from tests.pages import cite, edit, give_table, make_collection, make_poem, make_site, run_jobs
+from tests.pages import (
+    cite,
+    edit,
+    give_table,
+    make_collection,
+    make_poem,
+    make_site,
+    run_jobs,
+    save_remix,
+)
 from tests.poems.admin.test_admin import submit
 from tests.poems.admin.test_import import Preview
 from tests.poems.admin.test_steering import act, served
@@ -228,7 +236,7 @@ def test_a_variorum_that_was_seen_is_not_built_again(transactional_db, client, m
 def test_readers_export_a_remix_and_a_collection_but_no_draft_or_unapproved_word(
     poem, client, log_in
 ):
-    remix = save_selection(poem, served(client, poem)["table"], "2.0").get_absolute_url()
+    remix = save_remix(poem, "2.0").get_absolute_url()
     assert b"reader-selection" in client.get(f"{remix}tei/").content
     hidden = make_poem("A secret draft", "Draft", live=False)
     collection = make_collection(

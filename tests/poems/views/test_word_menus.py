@@ -3,9 +3,19 @@
 import pytest
 from django.urls import reverse
 
+from poems.actions.prune_results import prune_results
 from poems.models import Job, ReaderSelection
 from scoring.document import word_menus
-from tests.pages import WORDS, edit, give_table, give_words_so_far, make_poem, set_site
+from tests.pages import (
+    RECIPE,
+    WORDS,
+    edit,
+    give_table,
+    give_words_so_far,
+    make_poem,
+    remix_form,
+    set_site,
+)
 from tests.poems.admin.test_steering import act, served, words
 
 
@@ -17,9 +27,8 @@ def poem(site):
 
 
 def save(client, poem, *chosen, choices="0.0.0"):
-    written = "\n".join(f"{poem.text.index(word)}:{other}" for word, other in chosen)
-    sent = {"table": served(client, poem).get("table", ""), "choices": choices, "words": written}
-    return client.post(f"{poem.url}save/", sent)
+    written = [f"{poem.text.index(word)}:{other}" for word, other in chosen]
+    return client.post(f"{poem.url}save/", remix_form(poem, choices, written))
 
 
 def test_a_saved_remix_holds_choices_of_both_kinds(client, poem):
@@ -28,14 +37,14 @@ def test_a_saved_remix_holds_choices_of_both_kinds(client, poem):
     ]
     page = client.get(address)
     assert [each.text for each in page.context["substitutions"]] == ["lamp", "sings", "gate"]
-    assert page.context["fragment"].endswith("-1.0.0&w=8:lamp&w=32:gate")
+    assert page.context["fragment"] == "#remix&w=8:lamp&w=15:sings&w=32:gate"
     tei = client.get(f"{address}tei/").text
     assert "<mentioned>gate</mentioned>" in tei
     assert '<numeric value="-202.000"' in tei
 
 
 @pytest.mark.parametrize(
-    "chosen", [[("door", "wall")], [("cools", "sings")], [("door", "gate"), ("door", "floor")]]
+    "chosen", [[("door", "wall")], [("cools", "gate")], [("door", "gate"), ("door", "floor")]]
 )
 def test_a_word_that_is_not_on_offer_is_not_saved(client, poem, chosen):
     assert save(client, poem, *chosen).status_code == 400
@@ -93,8 +102,7 @@ def test_menus_are_shown_as_they_are_scored(client, site):
     assert client.get(f"{poem.url}remix/").status_code == 404
     assert client.get(f"{poem.url}status/").json()["state"] == "scoring"
     assert client.get(poem.url).text.count('class="word"') == 2
-    refusal = save(client, poem, ("door", "gate"), choices="")
-    assert (refusal.status_code, "once the whole poem is scored" in refusal.text) == (409, True)
+    assert save(client, poem, ("door", "gate")).status_code == 201
     give_table(poem, words=WORDS)
     assert client.get(f"{poem.url}remix/?partial=1").json() == {
         **served(client, poem),
@@ -126,3 +134,21 @@ def test_an_editor_s_preview_shows_unfinished_menus_that_await_approval(site, lo
     preview = log_in("Editors").get(reverse("wagtailadmin_pages:view_draft", args=[poem.pk]))
     assert '"gate"' in preview.text
     assert "data-scoring" in preview.text
+
+
+def test_an_earlier_table_s_numbers_name_only_words_that_are_on_offer(client, poem):
+    earlier = poem.current_proposal.fingerprint
+    give_table(poem, WORDS, words={"cools": ["sings", "waits"]})
+    set_site(blocked_words="waits")
+    page = client.get(poem.url)
+    numbering = page.context["document"]["earlier"][earlier]
+    assert numbering == [[None, "15:sings", ""], [None, "", "", ""], [None, "", ""]]
+    assert not any(word in page.text for word in ("waits", "smoke", "knocks"))
+
+
+@pytest.mark.parametrize(("pipeline", "pruned"), [(2, 0), (3, 1)])
+def test_pruning_keeps_a_table_that_links_name_by_number(site, monkeypatch, pipeline, pruned):
+    monkeypatch.setitem(RECIPE, "pipeline", pipeline)
+    give_table(poem := make_poem())
+    give_table(poem, WORDS)
+    assert prune_results()["tables"] == pruned

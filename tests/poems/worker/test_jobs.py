@@ -54,7 +54,7 @@ def test_a_new_poem_gets_its_first_stages_ahead_of_an_older_table(runner):
     older = make_poem(POEM)
     run_until(runner, older, "table")
     turn = older.jobs.get().turn
-    newer = make_poem("Cold rain", title="Newer")
+    newer = make_poem("Cold rain falls on the dark water", title="Newer")
     run_until(runner, newer, "table")
     assert older.jobs.get().turn == turn
 
@@ -68,14 +68,6 @@ def test_bulk_work_waits_for_everything_else(runner):
     assert bulk.jobs.get().turn == 0
 
 
-def test_every_poem_of_an_import_has_its_word_menus_before_any_has_its_table(runner):
-    poems = [make_poem(f"Cold {word}") for word in ("rain", "water", "stone")]
-    treat_as_bulk(poems)
-    while not any(page.current_proposal for page in poems):
-        runner.run_slice(0)
-    assert set(Job.objects.values_list("stage", flat=True)) == {"table"}
-
-
 def test_another_worker_resumes_without_scoring_a_reading_twice(runner, tiny):
     page = make_poem(POEM)
     run_until(runner, page, "table")
@@ -84,8 +76,8 @@ def test_another_worker_resumes_without_scoring_a_reading_twice(runner, tiny):
     sign_off("test")
     run_jobs(Runner("second", tiny.pair()))
     (table,) = page.current_proposal.document["passages"]
-    readings = len(table["scores"]) + sum(len(menu["options"]) - 1 for menu in table["word_menus"])
-    assert sum(len(chunk.scores) for chunk in ScoreChunk.objects.all()) == readings
+    names = [name for chunk in ScoreChunk.objects.all() for name in chunk.scores]
+    assert len(names) == len(set(names)) > len(table["scores"]) == 3125
 
 
 def test_a_poem_edited_in_mid_job_gets_only_the_new_texts_table(runner):
@@ -162,6 +154,7 @@ def test_a_worker_with_another_model_or_dtype_takes_no_part_of_a_table(runner, t
     sign_on("stranger")
     page = make_poem(POEM)
     run_until(runner, page, "table")
+    runner.run_slice(0)
     assert Job.objects.filter(kind=Job.PART).count() == 24
     chunks = ScoreChunk.objects.count()
     run_jobs(stranger)
@@ -204,6 +197,7 @@ def test_a_worker_that_cannot_load_its_model_leaves_the_jobs_to_one_that_can(
 def test_a_cancelled_tables_parts_are_no_work(runner):
     sign_on("idle")
     run_until(runner, page := make_poem(POEM), "table")
+    runner.run_slice(0)
     cancel_scoring(page)
     assert (claim_job("idle"), Job.objects.active().count()) == (None, 0)
     assert prune_results()["jobs"] == 24
