@@ -20,6 +20,12 @@ _ROWS = 16
 _USUAL_ROWS = 512
 _BLOCK = 64
 
+# A split takes four more launches than widening the weights does. These are estimates for a card
+# of 20 TFLOP/s and 500 GB/s that launches in 5 microseconds: the multiplications that it does in
+# the time of four launches, and the rows of a product that take as long as widening its weights.
+_WORK_OF_LAUNCHES = 200_000_000
+_ROWS_OF_WIDENING = 160
+
 
 @cache
 def _has_onednn() -> bool:
@@ -66,11 +72,20 @@ def split_product(inputs: Tensor, weight: Tensor) -> Tensor:
     return of_high + of_low
 
 
+def splits_faster(rows: int, weight: Tensor) -> bool:
+    """Whether to split a product, or to widen its bfloat16 weights for a float32 one.
+
+    A large matrix is always split: with few rows the time goes on reading it, and a split reads it
+    once, at half the width. A small one with few rows is bound by launches.
+    """
+    return (rows + _ROWS_OF_WIDENING) * weight.numel() > _WORK_OF_LAUNCHES
+
+
 class Linear:
     """Several projections of one input, fused. For oneDNN the weights are laid out once.
 
     `gain` scales the input's columns first, as the weights of a normalisation do. Weights that
-    are narrower than the input are multiplied by `split_product`.
+    are narrower than the input are multiplied by `split_product`, where that is faster.
     """
 
     def __init__(
@@ -79,7 +94,7 @@ class Linear:
         weight = torch.cat(weights) if len(weights) > 1 else weights[0]
         if gain is not None and torch.finfo(weight.dtype).bits > 16:
             weight, gain = weight * gain, None
-        self._packed = uses_onednn(weight)
+        self._packed, self._on_cpu = uses_onednn(weight), weight.device.type == "cpu"
         if self._packed:
             weight = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
         self._weight, self._bias, self._gain = weight, bias, gain
@@ -88,12 +103,14 @@ class Linear:
         if self._packed:
             return _onednn(inputs, self._weight, self._bias, "swish" if silu else "none")
         inputs = inputs if self._gain is None else inputs * self._gain
-        if self._weight.dtype != inputs.dtype:
-            product = split_product(inputs, self._weight)
-        elif len(inputs) < _ROWS:  # For a few rows, MKL is a third faster this way round.
-            product = (self._weight @ inputs.T).T.contiguous()
+        weight = self._weight
+        if weight.dtype != inputs.dtype:
+            splits = splits_faster(len(inputs), weight)
+            product = split_product(inputs, weight) if splits else inputs @ weight.float().T
+        elif self._on_cpu and len(inputs) < _ROWS:  # MKL is then a third faster this way round.
+            product = (weight @ inputs.T).T.contiguous()
         else:
-            product = inputs @ self._weight.T
+            product = inputs @ weight.T
         product = product if self._bias is None else product.add_(self._bias)
         return F.silu(product, inplace=True) if silu else product
 

@@ -37,13 +37,14 @@ class Lead:
     """
 
     def __init__(self, device: torch.device) -> None:
-        self.tokens = 0 if device.type == "cpu" else _FIRST_LEAD
+        self._most = 0 if device.type == "cpu" else _LONGEST_LEAD
+        self.tokens = min(_FIRST_LEAD, self._most)
 
     def adjust(self, launched: int, waited: float) -> None:
         if waited > _LONGEST_WAIT:
             self.tokens = min(self.tokens, max(1, int(launched * _LONGEST_WAIT / waited)))
         elif waited < _LONGEST_WAIT / 2:
-            self.tokens = max(self.tokens, min(2 * launched, 2 * self.tokens, _LONGEST_LEAD))
+            self.tokens = max(self.tokens, min(2 * launched, self._most))
 
 
 class Backlog:

@@ -1,13 +1,15 @@
 """What a stall map keeps of a model's prediction at each token."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+import numpy as np
 import regex
 import torch
 import wordfreq
 from torch import Tensor
 
 from scoring.engine.core.model import LanguageModel
+from scoring.engine.core.transfer import to_device
 from scoring.engine.core.work import Work
 from scoring.engine.stall_map.windows import Window
 from scoring.errors import ModelError
@@ -17,7 +19,7 @@ from scoring.stall_map.figures import LEADING, TEMPERATURES, Token
 from scoring.stall_map.word_ends import is_boundary
 
 # Few enough rows to stay in the processor's cache while every temperature is applied.
-_ROWS_AT_ONCE = 8
+_CPU_ROWS = 8
 _LEAST_EXPONENT = -80.0
 _LETTER = regex.compile(r"[\p{L}\ufffd]")
 
@@ -56,49 +58,59 @@ class WindowPass:
         # Below this, the processor would work in denormal numbers, a hundred times more slowly.
         probabilities = rows.clamp(min=_LEAST_EXPONENT).exp_()
         endings = -(probabilities @ _boundaries(self.model, rows.shape[1])).log()
-        if not endings.isfinite().all():
+        mean_logs = torch.linalg.vecdot(probabilities, rows.clamp(min=_LEAST_EXPONENT))
+        size = _CPU_ROWS if rows.device.type == "cpu" else len(rows)
+        tiles = map(_figures, rows.split(size), self._ids_on_device[start:stop].split(size))
+        fetched = torch.column_stack([endings, mean_logs, torch.cat(list(tiles))]).cpu().numpy()
+        if not np.isfinite(fetched[:, 0]).all():
             raise ModelError("The model gave a figure that is not a number. It may be damaged.")
-        self.endings += endings.tolist()
-        mean_logs = torch.linalg.vecdot(probabilities, rows.clamp(min=_LEAST_EXPONENT)).tolist()
-        for at in range(start, min(stop, len(self.ids)), _ROWS_AT_ONCE):
-            ids = self.ids[at : min(at + _ROWS_AT_ONCE, stop)]
-            self._keep(rows[at - start :][: len(ids)], ids, mean_logs[at - start :])
+        self.endings += fetched[:, 0].tolist()
+        for token, figures in zip(self.ids[start:stop], fetched[:, 1:].tolist(), strict=False):
+            self.tokens.append(self._token(token, *figures))
         return probabilities
 
-    def _keep(self, rows: Tensor, ids: list[int], mean_logs: list[float]) -> None:
-        own = rows.gather(1, torch.tensor(ids, device=rows.device)[:, None])
-        values, leaders = rows.topk(LEADING)
-        is_ahead = (rows > own).to(rows.dtype)
-        relative = rows - values[:, :1]
-        totals, aheads = [], []
-        for temperature in TEMPERATURES:
-            weights = (relative / temperature).clamp_(min=_LEAST_EXPONENT).exp_()
-            sums = weights.sum(1)
-            totals.append(sums.log() + values[:, 0] / temperature)
-            aheads.append(weights.mul_(is_ahead).sum(1) / sums)
+    @cached_property
+    def _ids_on_device(self) -> Tensor:
+        """One for each row. The last row predicts no token of the text, so any will do for it."""
+        return to_device(self.model.scorer.device, np.array([*self.ids, 0]))[0]
+
+    def _token(self, token: int, mean_log: float, own: float, ahead: float, *rest: float) -> Token:
         pieces = self.model.codec.pieces
-        columns = [own[:, 0], is_ahead.sum(1), values, leaders]
-        columns += [torch.stack(totals, 1), torch.stack(aheads, 1)]
-        for token, mean_log, mine, count, logs, leading, total, ahead in zip(
-            ids, mean_logs, *(column.tolist() for column in columns), strict=False
-        ):
-            texts = [pieces[each] if each < len(pieces) else "" for each in leading]
-            self.tokens.append(
-                Token(
-                    token,
-                    *self.offsets[len(self.tokens)],
-                    pieces[token],
-                    round(-mine, 4),
-                    leading.index(token) + 1 if token in leading else max(int(count), LEADING) + 1,
-                    [
-                        (text, round(log, 4), _is_fragment(text, self._language))
-                        for text, log in zip(texts, logs, strict=True)
-                    ],
-                    [round(each, 4) for each in total],
-                    [round(each, 5) for each in ahead],
-                    round(-mean_log, 4),
-                )
-            )
+        logs, leading = rest[:LEADING], [int(each) for each in rest[LEADING : 2 * LEADING]]
+        totals, aheads = rest[2 * LEADING :: 2], rest[2 * LEADING + 1 :: 2]
+        texts = [pieces[each] if each < len(pieces) else "" for each in leading]
+        return Token(
+            token,
+            *self.offsets[len(self.tokens)],
+            pieces[token],
+            round(-own, 4),
+            leading.index(token) + 1 if token in leading else max(int(ahead), LEADING) + 1,
+            [
+                (text, round(log, 4), _is_fragment(text, self._language))
+                for text, log in zip(texts, logs, strict=True)
+            ],
+            [round(each, 4) for each in totals],
+            [round(each, 5) for each in aheads],
+            round(-mean_log, 4),
+        )
+
+
+def _figures(rows: Tensor, ids: Tensor) -> Tensor:
+    """Each row's figures side by side, so that one copy fetches them all.
+
+    They are the token's log-probability, how many tokens are ahead of it, the leaders'
+    log-probabilities, the leaders, and for each temperature the log total and the share ahead.
+    """
+    own = rows.gather(1, ids[:, None])
+    values, leaders = rows.topk(LEADING)
+    is_ahead = (rows > own).to(rows.dtype)
+    relative = rows - values[:, :1]
+    columns = [own, is_ahead.sum(1), values, leaders.to(rows.dtype)]
+    for temperature in TEMPERATURES:
+        weights = (relative / temperature).clamp_(min=_LEAST_EXPONENT).exp_()
+        sums = weights.sum(1)
+        columns += [sums.log() + values[:, 0] / temperature, weights.mul_(is_ahead).sum(1) / sums]
+    return torch.column_stack(columns)
 
 
 @lru_cache(maxsize=4)

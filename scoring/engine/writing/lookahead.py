@@ -1,10 +1,10 @@
 """Predictions for many continuations of one prompt, with no token evaluated twice.
 
 The continuations are a tree in one cache, so the prompt's keys and values are held only once.
+The cache is copied when it grows, and the old one is then let go. `cache_size` has its budget.
 """
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,6 +17,7 @@ from scoring.engine.core.llama import LlamaNetwork
 from scoring.engine.core.model import LanguageModel
 from scoring.engine.core.network import Past
 from scoring.engine.core.scorer import NO_TRUNK, Trunk
+from scoring.engine.core.transfer import to_device
 from scoring.engine.core.tree import Tokens, common_prefix
 from scoring.engine.core.work import Work, finish
 from scoring.errors import ModelError
@@ -43,18 +44,28 @@ class Lookahead:
     def read_prompt(self) -> Work[None]:
         if self._scorer.network is None:
             return
-        last = _last_prompts.get(self._model, NO_TRUNK)
-        known = self._held = common_prefix(last.tokens, self._prompt)
-        self._past = self._first(last.past, known)
+        known = self._take_last_prompt()
 
         def read(start: int, stop: int) -> None:
-            start, stop = known + start, known + stop
-            mask = np.tri(stop - start, stop, start, dtype=bool)
-            _, self._past = self._evaluate(self._prompt[start:stop], range(start, stop), mask)
-            self._held = stop
+            device, start, stop = self._scorer.device, known + start, known + stop
+            (tokens,) = to_device(device, np.array(self._prompt[start:stop]))
+            places = torch.arange(stop, device=device)
+            _, past = self._evaluate(tokens, places[start:], places <= places[start:, None])
+            self._hold(past, stop)
 
         yield from self._scorer.room.in_steps(len(self._prompt) - known, read, _PROMPT_WIDTH)
-        _last_prompts[self._model] = Trunk(self._prompt, self._first(self._past, self._held))
+
+    def _take_last_prompt(self) -> int:
+        last = _last_prompts.get(self._model, NO_TRUNK)
+        self._held = common_prefix(last.tokens, self._prompt)
+        self._past = self._first(last.past, self._held)
+        return self._held
+
+    def _hold(self, past: Past, count: int) -> None:
+        """The kept prompt becomes a view of the newest cache, so that it keeps no older one."""
+        self._past, self._held = past, count
+        read = self._prompt[:count]
+        _last_prompts[self._model] = Trunk(read, self._first(past, len(read)))
 
     def __call__(self, sequences: Sequence[Tokens], last: int) -> Floats:
         led = [(self._lead, *sequence) for sequence in sequences]
@@ -82,33 +93,34 @@ class Lookahead:
                 if (prefix := sequence[:length]) not in new:
                     self._places[prefix] = [*self._places[prefix[:-1]], self._held + len(new)]
                     new[prefix] = len(new)
-        mask = np.zeros((len(new), self._held + len(new)), dtype=bool)
-        mask[:, : len(self._prompt)] = True
+        prompt, known, parts = len(self._prompt), self._held, []
+        # Every token sees the whole prompt, so those columns of the mask are made on the device.
+        mask = np.zeros((len(new), known - prompt + len(new)), dtype=bool)
         for prefix, row in new.items():
-            mask[row, self._places[prefix]] = True
-        tokens = [prefix[-1] for prefix in new]
-        positions = [len(self._prompt) + len(prefix) - 1 for prefix in new]
-        known, parts = self._held, []
+            mask[row, np.array(self._places[prefix]) - prompt] = True
+        placed = np.array([(prefix[-1], prompt + len(prefix) - 1) for prefix in new]).T
 
         def predict(start: int, stop: int) -> None:
-            seen = mask[start:stop, : known + stop]
-            states, past = self._evaluate(tokens[start:stop], positions[start:stop], seen)
+            tokens, positions, seen = to_device(
+                self._scorer.device,
+                *placed[:, start:stop],
+                mask[start:stop, : known - prompt + stop],
+            )
+            seen = torch.cat([seen.new_ones(len(seen), prompt), seen], dim=1)
+            states, past = self._evaluate(tokens, positions, seen)
             parts.append(self._distributions(states).cpu().numpy())
-            self._past, self._held = past, known + stop
+            self._hold(past, known + stop)
 
         finish(self._scorer.room.in_steps(len(new), predict))
         rows = [[new[each[: len(each) - back]] for back in reversed(range(last))] for each in led]
         predictions: Floats = np.concatenate(parts)[np.array(rows)]
         return predictions
 
-    def _evaluate(
-        self, tokens: Tokens, positions: Sequence[int], mask: object
-    ) -> tuple[Tensor, Past]:
+    def _evaluate(self, tokens: Tensor, positions: Tensor, mask: Tensor) -> tuple[Tensor, Past]:
         network = self._scorer.network
         assert network is not None
         forward = network.extend if isinstance(network, LlamaNetwork) else network.forward
-        tensor = partial(torch.as_tensor, device=self._scorer.device)
-        return forward(tensor(tokens), tensor(positions), tensor(mask), self._past)
+        return forward(tokens, positions, mask, self._past)
 
     def _distributions(self, states: Tensor) -> Tensor:
         network = self._scorer.network

@@ -7,6 +7,7 @@ from functools import lru_cache
 from scoring.engine.core.codec import Codec
 from scoring.engine.core.llama import LlamaNetwork
 from scoring.engine.core.model import LanguageModel, Models
+from scoring.engine.writing.cache_size import most_cached_tokens
 from scoring.engine.writing.lookahead import Lookahead
 from scoring.errors import ModelError
 from scoring.writing.decoding import Decoder
@@ -19,6 +20,8 @@ GUESSES = 2
 # its time goes on reading the weights. tests/benchmarks/decoding.py measures it.
 _LEAST_RATIO = 8
 _MOST_SPECULATED = 2
+_LEAST_CONTEXT = 128
+"""A prompt is not cut below this for want of memory. The attempt is made, and may fail."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,11 @@ def room_for(models: Models, order: Order) -> int:
     used = [models.target, models.draft] if speculates else [models.target]
     frame = len(models.target.codec.frame_tokens)
     room = min(model.context_length for model in used) - frame
-    return min(order.context, room - UNITS[order.unit].most_tokens - GUESSES)
+    longest = UNITS[order.unit].most_tokens + GUESSES
+    # Refused guesses stay in the cache, and at worst every guess is refused.
+    written = order.count * longest * (1 + GUESSES if speculates else 1)
+    cached = max(_LEAST_CONTEXT, most_cached_tokens(used) - frame - written)
+    return min(order.context, room - longest, cached)
 
 
 def method_for(models: Models, order: Order) -> str:

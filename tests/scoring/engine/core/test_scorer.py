@@ -264,6 +264,7 @@ def tensor_cores(monkeypatch):
         return plain(left.float(), right.float())
 
     monkeypatch.setattr(torch, "mm", mm)
+    monkeypatch.setattr("scoring.engine.core.kernels.splits_faster", lambda *_: True)
     monkeypatch.setattr("scoring.engine.core.model.splitting_pays", lambda _: True)
 
 
