@@ -6,7 +6,7 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constrain
 # The tests start many processes, and each would compile the whole project afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check lint
+.PHONY: run test check lint gpu
 
 run: .venv/installed
 	@exec $(BIN)/python manage.py serve --port $(PORT) $(OPTIONS)
@@ -24,6 +24,9 @@ lint: .venv/installed-test node_modules/installed
 	$(BIN)/lint-imports
 	npx eslint .
 	npx tsc
+
+gpu: .venv/installed-test
+	$(BIN)/python -m tests.benchmarks.gpu
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) check_machine.py
