@@ -1,0 +1,1 @@
+"""llama.cpp as a rival of the tree scorer."""
