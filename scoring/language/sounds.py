@@ -66,7 +66,7 @@ def _sound(phonemes: str) -> Sound:
     rhyming = [vowel for vowel in vowels if vowel[1]][-1:] or vowels[-1:]
     if stresses.endswith(STRONG + WEAK + WEAK):  # Verse leans on the end of “eternity”.
         rhyming.append(vowels[-1])
-    endings = (regex.sub("[ˈˌ]", "", phonemes[vowel.start() :]) for vowel in rhyming)
+    endings = (phonemes[vowel.start() :].replace("ˈ", "").replace("ˌ", "") for vowel in rhyming)
     return Sound(stresses, frozenset(endings))
 
 
