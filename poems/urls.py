@@ -14,7 +14,7 @@ from poems.views.media import icon, picture, recording
 from poems.views.proof import proof
 from poems.views.route import Cache, Route, Shows
 from poems.views.routes import FILE, IF_LINKED, NEVER, PAGE, PROPOSALS, PUBLISHED
-from poems.views.saved import saved_remix
+from poems.views.saved import saved_card, saved_remix
 from poems.views.search import search
 from poems.views.sitemap import PublicSitemap
 from poems.views.tags import tagged
@@ -34,6 +34,7 @@ _routes = [
     Route("feed", "feed/", PoemFeed().__call__, PUBLISHED, FILE),
     Route("site_words", "words.csv", export_words, PUBLISHED, FILE),
     Route("saved_remix", f"{_REMIX}$", saved_remix, PROPOSALS, PAGE),
+    Route("remix_card", f"{_REMIX}card/$", saved_card, PROPOSALS, IF_LINKED, opens=open_selection),
     _export("remix_export", f"{_REMIX}(?:tei|export)/$", export_selection, opens=open_selection),
     Route("cited_version", f"{_VERSION}$", cited, PROPOSALS, PAGE, Cache.BY_QUERY, open_version),
     _export("version_export", f"{_VERSION}(?:tei|export)/$", export_version, opens=open_version),

@@ -97,7 +97,8 @@ def autosave_script() -> str:
 def guard_page(page: Any, request: Any, *_: Any) -> HttpResponse | None:
     if isinstance(page, OwnPage) and has_expired(page):
         raise Http404("This page has expired.")
-    is_embed = isinstance(page, PoemPage) and request.routable_resolver_match.url_name == "embed"
+    framed = ("embed", "guess_embed")
+    is_embed = isinstance(page, PoemPage) and request.routable_resolver_match.url_name in framed
     return private_embed(request) if is_embed and not is_open_to(request, page) else None
 
 

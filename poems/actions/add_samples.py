@@ -29,6 +29,7 @@ from poems.models import (
     SiteSettings,
 )
 from poems.models.consent import Consent
+from poems.rendering.game import QUESTION
 from scoring.authorship import all_by_a_model
 from scoring.markup import parse
 
@@ -125,6 +126,7 @@ def _compose_home(featured: PoemPage) -> None:
     home.sections = [
         {"type": "featured_issue", "value": {"issue": None}},
         {"type": "featured_poem", "value": {"heading": "Featured poem", "poem": featured.pk}},
+        {"type": "game", "value": {"heading": QUESTION, "poem": None}},
         {"type": "latest_poems", "value": {"heading": "Latest poems", "count": 6}},
         {"type": "latest_essays", "value": {"heading": "Essays", "count": 3}},
         {

@@ -8,6 +8,7 @@ from typing import TypedDict
 from poems.actions.steer import steerable_words
 from poems.classroom.models import Exercise
 from poems.models import PoemPage
+from poems.rendering.gaps import HiddenWord
 from scoring.language.words import Word
 
 TEACHER, READER = "teacher", "reader"
@@ -20,14 +21,12 @@ class Offer(TypedDict):
 
 
 @dataclasses.dataclass(frozen=True)
-class Gap:
-    """A hidden word or, in a close reading, a word that may be changed."""
+class Gap(HiddenWord):
+    """A hidden word or, in a close reading, a word that may be changed.
 
-    number: int
-    """From 1. Students are sent this and no offset, from which a word's length could be told."""
-    start: int
-    end: int
-    word: str
+    Students are sent its number and no offset, from which a word's length could be told.
+    """
+
     offered: Sequence[Offer] = dataclasses.field(default=(), compare=False)
 
     @property

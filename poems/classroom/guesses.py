@@ -5,11 +5,11 @@ import unicodedata
 import regex
 
 from poems.classroom.errors import ClassroomError
+from poems.rendering.gaps import key_of
 from scoring.language.words import Word, fold, strip_accents, written_like
 from scoring.masks import Mask
 from scoring.text import normalise, validate
 
-_UNSEEN = regex.compile(r"[\s\p{Cf}]+")
 _LETTERS = regex.compile(r"\p{L}+")
 
 
@@ -25,11 +25,6 @@ def one_line(typed: str, limit: int) -> str:
     """Empty if nothing of it can be seen."""
     line = cleaned(" ".join(typed.split()), limit)
     return line if key_of(line) else ""
-
-
-def key_of(guess: str) -> str:
-    """The same for guesses that differ only in case, spacing or the kind of apostrophe."""
-    return _UNSEEN.sub("", fold(unicodedata.normalize("NFKC", guess))).casefold()
 
 
 def cased_like(published: str, guess: str) -> str:

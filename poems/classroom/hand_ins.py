@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from django.utils.safestring import SafeString
 
 from poems.classroom.gaps import Gap
-from poems.classroom.guesses import key_of
 from poems.classroom.lesson import Lesson
 from poems.classroom.models import Student
+from poems.rendering.gaps import key_of
 from poems.rendering.verse import Mark, typeset
 from scoring.authorship import Span
 from scoring.markup import Body, Heading

@@ -5,9 +5,10 @@ from functools import cached_property
 
 from poems.classroom.errors import ClassroomError
 from poems.classroom.gaps import Gap, Offer, gaps_of
-from poems.classroom.guesses import is_blocked, key_of
+from poems.classroom.guesses import is_blocked
 from poems.classroom.models import Exercise, Review, Student
 from poems.classroom.wishes import Wishes
+from poems.rendering.gaps import key_of
 from poems.rendering.verse import verse_line
 from poems.rendering.wording import origin_of
 from poems.searching.words import sort_key

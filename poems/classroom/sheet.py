@@ -9,11 +9,11 @@ from django.utils.safestring import SafeString
 
 from poems.classroom import limits
 from poems.classroom.gaps import Gap
-from poems.classroom.guesses import key_of
 from poems.classroom.hand_ins import HandIn
 from poems.classroom.hiding import veiled, verse_with_gaps
 from poems.classroom.lesson import PLACE, WORD, Lesson
 from poems.classroom.models import Student
+from poems.rendering.gaps import key_of
 from scoring.authorship import PERSON
 from scoring.document import MODEL, PUBLISHED
 

@@ -6,7 +6,7 @@ import wordfreq
 
 from poems.classroom.errors import ClassroomError
 from poems.classroom.gaps import open_words
-from poems.classroom.guesses import key_of
+from poems.rendering.gaps import spread_out
 from poems.serving.poem import ServedPoem
 from scoring.composed import Resolution
 from scoring.errors import TextError
@@ -18,10 +18,7 @@ USUAL_COUNT = 5
 
 
 def surprising_words(served: ServedPoem, count: int = USUAL_COUNT) -> tuple[list[Word], str]:
-    """Content words in poem order, with a sentence that says how they were chosen.
-
-    No word is taken twice, and no line has two while another could have one.
-    """
+    """Content words in poem order, with a sentence that says how they were chosen."""
     page = served.page
     try:
         lexicon = lexicon_for(page.language)
@@ -35,17 +32,9 @@ def surprising_words(served: ServedPoem, count: int = USUAL_COUNT) -> tuple[list
     words = open_words(page.published_text, page.composed_alternatives)[1:]
     surprise, basis = _measure(served, lexicon.language)
     ranked = sorted((w for w in words if w.start in wanted), key=surprise, reverse=True)
-    chosen: dict[str, Word] = {}
-    for shares_lines in (False, True):
-        for word in ranked:
-            if len(chosen) == count:
-                break
-            between = (page.text[slice(*sorted((word.start, e.start)))] for e in chosen.values())
-            if shares_lines or all("\n" in text for text in between):
-                chosen.setdefault(key_of(word.text), word)
-    if not chosen:
+    if not ranked:
         raise ClassroomError("This poem has no word that stands out. Choose the words yourself.")
-    return sorted(chosen.values(), key=lambda word: word.start), basis
+    return spread_out(ranked, page.text, count), basis
 
 
 def _measure(served: ServedPoem, language: str) -> tuple[Callable[[Word], float], str]:

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from poems.classroom.gaps import Gap
-from poems.classroom.guesses import cased_like, is_blocked, key_of
+from poems.classroom.guesses import cased_like, is_blocked
 from poems.classroom.lesson import Lesson
 from poems.classroom.limits import MAX_WEIGHED
 from poems.classroom.models import Review
+from poems.rendering.gaps import key_of
 from scoring.arithmetic import shares
 from scoring.document import PUBLISHED
 

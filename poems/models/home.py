@@ -49,6 +49,21 @@ class HomeBlock(blocks.StreamBlock):
         ],
         icon="pilcrow",
     )
+    game = blocks.StructBlock(
+        [
+            ("heading", blocks.CharBlock(default="Which word did the poet write?")),
+            (
+                "poem",
+                blocks.PageChooserBlock(
+                    "poems.PoemPage",
+                    required=False,
+                    help_text="Leave it empty, and one of the latest poems is offered.",
+                ),
+            ),
+        ],
+        icon="help",
+        label="Guessing game",
+    )
     latest_poems = _latest("Latest poems", 6)
     latest_essays = _latest("Essays", 3)
     collections = _latest("Issues and collections", 6)

@@ -184,6 +184,7 @@ _MENUS = [
     "budget",
     "score_any_language",
     "stall_map_is_public",
+    "offers_game",
 ]
 
 POEM_TABS = TabbedInterface(

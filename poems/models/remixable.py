@@ -71,6 +71,11 @@ class RemixablePage(OwnPage, Page):
         default=True,
         help_text="Let readers see where the poem surprises the models, and what they expected.",
     )
+    offers_game = models.BooleanField(
+        "offer the guessing game",
+        default=True,
+        help_text="Let readers guess a few of the poem’s words among the model’s proposals.",
+    )
     steering = models.JSONField(default=dict, blank=True, editable=False)
     lineage = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     """Shared with the poem's copies and aliases. A refusal or a veto covers them all."""

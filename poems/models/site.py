@@ -102,10 +102,15 @@ class SiteSettings(PreviewableMixin, BaseGenericSetting):
     links_to_variorum = models.BooleanField(
         "link to the variorum",
         default=True,
-        help_text="On a poem that has witnesses, notes on lines or proposals.",
+        help_text="On a poem that has witnesses or notes on lines. Others link to their TEI.",
     )
     links_to_stall_maps = models.BooleanField(
         "link to stall maps", default=True, help_text="On a poem, collection or poet that has one."
+    )
+    offers_game = models.BooleanField(
+        "offer the guessing game",
+        default=True,
+        help_text="Readers can guess a few of a scored poem’s words among the model’s proposals.",
     )
     table_words_only = models.BooleanField(
         "open only the table’s words",

@@ -81,7 +81,9 @@ _COLOURS = [
 ]
 _MODELS = [
     "model_use",
-    MultiFieldPanel(["links_to_variorum", "links_to_stall_maps"], heading="Links for readers"),
+    MultiFieldPanel(
+        ["links_to_variorum", "links_to_stall_maps", "offers_game"], heading="Links for readers"
+    ),
     "table_words_only",
     "hold_for_approval",
     MultiFieldPanel(

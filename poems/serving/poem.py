@@ -31,6 +31,7 @@ from scoring.masks import Mask
 from scoring.recipe import digest
 
 READY, SCORING, CLOSED, OFF = "ready", "scoring", "closed", "off"
+_HELD = "The model’s proposals await an editor’s approval."
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Remix:
     proposal: ModelProposal | None = None
     is_growing: bool = False
     """Whether a worker is at work on it, so that the page should look again."""
+    is_held: bool = False
+    """Whether there is a result that awaits approval, and none to show meanwhile."""
     unfinished: ModelProposal | None = None
     """What the worker has found so far, where that is what is shown. It is not stored."""
 
@@ -104,12 +107,19 @@ class ServedPoem:
     def links_to_stall_map(self) -> bool:
         return self.site.links_to_stall_maps and self.stall_map is not None
 
-    @property
+    @cached_property
     def links_to_variorum(self) -> bool:
         page = self.page
         return self.site.links_to_variorum and bool(
-            self.remix.menus or page.transcribed_witnesses or page.annotations.exists()
+            page.transcribed_witnesses or page.annotations.exists()
         )
+
+    @property
+    def links_to_tei(self) -> bool:
+        """Where there is a variorum's tab, the link is on that page."""
+        page = self.page
+        is_offered = self.site.links_to_variorum and page.allow_downloads and page.text
+        return bool(is_offered) and not self.links_to_variorum
 
     @cached_property
     def remix(self) -> Remix:
@@ -125,12 +135,14 @@ class ServedPoem:
                 return Remix(READY, document=document, proposal=proposal)
             reason = document["passages"][0].get("reason", "")
             return Remix(CLOSED, f"This poem has no open word. {reason}", document, proposal)
-        state, message = self._without_result(bool(request and best_result(request, stored)))
+        is_held = bool(request and best_result(request, stored))
+        state, message = self._without_result(is_held)
         if page.composed_alternatives and all_menus(document := brackets_alone(page.text)):
             waiting = "This poem is being scored; the poet’s own alternatives are open already."
             is_growing = state == SCORING
-            return Remix(READY, waiting if is_growing else "", document, is_growing=is_growing)
-        return Remix(state, message, is_growing=state == SCORING)
+            message = waiting if is_growing else _HELD if is_held else ""
+            return Remix(READY, message, document, is_growing=is_growing, is_held=is_held)
+        return Remix(state, message, is_growing=state == SCORING, is_held=is_held)
 
     @cached_property
     def remix_so_far(self) -> Remix:
@@ -156,6 +168,10 @@ class ServedPoem:
         return Remix(READY, message, shown, is_growing=True, unfinished=unfinished)
 
     @property
+    def offers_game(self) -> bool:
+        return bool(self.page.offers_game and self.site.offers_game)
+
+    @property
     def keeps_to_table(self) -> bool:
         return bool(self.page.table_words_only or self.site.table_words_only)
 
@@ -176,7 +192,7 @@ class ServedPoem:
         if request is None:
             return CLOSED, f"Remix Mode is off for this poem. {page.why_unscored}"
         if is_held:
-            return CLOSED, "Remix Mode opens once an editor has approved the model’s proposals."
+            return CLOSED, f"{_HELD} Remix Mode opens once an editor has approved them."
         job = Job.objects.filter(request_key=request.key).defer("request", "document").first()
         if job is None or job.is_active:
             return SCORING, _how_it_stands(job, self.site.hold_for_approval and not self.is_draft)

@@ -18,6 +18,7 @@ _KEY = "last-export"
 _REPLACED = "a later version is published"
 _SWITCHES = {
     "stall_map_is_public": "its stall map is private",
+    "offers_game": "its guessing game is off",
     "allow_downloads": "it may not be downloaded",
     "table_words_only": "only its table’s words are open",
 }
@@ -40,6 +41,8 @@ def present_terms() -> dict[str, Any]:
     bars |= {(0, "more words are blocked", word) for word in site.blocked}
     if site.hold_for_approval:
         bars.add((0, "proposals are held for approval", ""))
+    if not site.offers_game:
+        bars.add((0, "the guessing game is off", ""))
     if site.table_words_only:
         bars.add((0, "only tables’ words are open", ""))
     return {"made_at": timezone.now(), "titles": {0: "The whole site", **titles}, "bars": bars}

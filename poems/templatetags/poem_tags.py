@@ -36,8 +36,9 @@ def byline(attribution: str) -> SafeString:
 
 
 @register.filter
-def tabs(served: ServedPoem) -> list[Route]:
-    return [route for route in routes.POEM if route.tab and route.has_tab(served)]
+def tabs(served: ServedPoem, current: str = "") -> list[Route]:
+    tabbed = (route for route in routes.POEM if route.tab)
+    return [route for route in tabbed if route.name == current or route.has_tab(served)]
 
 
 @register.simple_tag(takes_context=True)

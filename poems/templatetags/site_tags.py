@@ -11,10 +11,11 @@ from django.utils.html import json_script
 from django.utils.safestring import mark_safe
 
 from poems.models import SiteSettings
-from poems.rendering.cards.content import HEIGHT, WIDTH, card_of, site_card
+from poems.rendering.cards.content import card_of, site_card
 from poems.rendering.schema import Schema
 from poems.rendering.stylesheet import colours_key
 from poems.serving import links as site_links
+from poems.views.cards import card_address
 
 register = template.Library()
 
@@ -48,18 +49,17 @@ def own_styles(context: Any) -> list[str]:
 
 @register.simple_tag(takes_context=True)
 def sharing(context: Any, page: Any) -> dict[str, Any]:
-    """A card's address changes with the card, since other sites keep the pictures that they get."""
     request = context["request"]
     site = SiteSettings.load(request)
     own = card_of(page, site)
     card = own or site_card(site)
     path = f"{page.get_url(request) or '/'}card/" if own else reverse("site_card")
-    address = request.build_absolute_uri(f"{path}?v={card.version}")
+    picture = card_address(request, path, card)
     schema = ""
     if own:
         pieces = [piece for _, listed in context.get("sections", []) for piece in listed]
         shelves = [collection for collection, *_ in context.get("shelves", [])]
-        script = json_script(Schema(request, site).of(page, address, pieces, shelves))
+        script = json_script(Schema(request, site).of(page, picture["address"], pieces, shelves))
         schema = mark_safe(script.replace("application/json", "application/ld+json", 1))
     alt = " · ".join(filter(None, [card.title, card.byline, card.site_name]))
-    return {"card": address, "width": WIDTH, "height": HEIGHT, "alt": alt, "schema": schema}
+    return {"card": picture, "alt": alt, "schema": schema}

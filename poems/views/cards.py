@@ -7,23 +7,29 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from poems.models import SiteSettings
-from poems.rendering.cards.content import Card, card_of, site_card
+from poems.rendering.cards.content import HEIGHT, WIDTH, Card, card_of, site_card
 from poems.rendering.cards.drawing import draw
 from poems.views.media import leave_uncompressed
 
 
 def card(request: HttpRequest, page: Any) -> HttpResponse:
     if found := card_of(page, SiteSettings.load(request)):
-        return _picture(request, found)
+        return picture_of(request, found)
     raise Http404("This page has no card.")
 
 
 @require_safe
 def card_of_site(request: HttpRequest) -> HttpResponse:
-    return _picture(request, site_card(SiteSettings.load(request)))
+    return picture_of(request, site_card(SiteSettings.load(request)))
 
 
-def _picture(request: HttpRequest, card: Card) -> HttpResponse:
+def card_address(request: HttpRequest, path: str, card: Card) -> dict[str, Any]:
+    """It changes with the card, since other sites keep the pictures that they get."""
+    address = request.build_absolute_uri(f"{path}?v={card.version}")
+    return {"address": address, "width": WIDTH, "height": HEIGHT}
+
+
+def picture_of(request: HttpRequest, card: Card) -> HttpResponse:
     kept: Any = caches["cards"].get_or_set(card.version, lambda: draw(card))
     content, media_type = kept
     leave_uncompressed(request)

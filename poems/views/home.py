@@ -10,9 +10,13 @@ from poems.models import HomePage
 from poems.models.collections import public_collections
 from poems.models.poem import public_poems
 from poems.models.prose import public_essays
+from poems.rendering.game import QUESTION, Game, game_of
 from poems.serving.pieces import sections_of, shown_versions
+from poems.serving.poem import ServedPoem
 
+_POEMS_TRIED_FOR_A_GAME = 6
 _UNCOMPOSED = [
+    ("game", {"heading": QUESTION, "poem": None}),
     ("latest_poems", {"heading": "Latest poems", "count": 12}),
     ("latest_essays", {"heading": "Essays", "count": 3}),
     ("collections", {"heading": "Collections", "count": 8}),
@@ -43,11 +47,22 @@ def _shown(request: HttpRequest, kind: str, value: Any) -> Any:
         return _LISTS[kind]()[: value["count"] or 0]
     if kind == "featured_poem":
         return _if_shown(request, value["poem"])
+    if kind == "game":
+        return _game(request, value["poem"])
     if kind == "featured_issue":
         newest = public_collections().filter(is_issue=True)
         issue = _if_shown(request, value["issue"]) or newest.first()
         return issue and {"issue": issue, "writers": _writers(request, issue)}
     return value
+
+
+def _game(request: HttpRequest, named: Any) -> Game | None:
+    """A featured poem comes last, since the page gives its words away."""
+    latest = public_poems().order_by("-first_published_at")[:_POEMS_TRIED_FOR_A_GAME]
+    featured = HomePage.featured_poem_ids()
+    poems = public_poems().filter(pk=named.pk) if named else latest
+    ordered = sorted(poems, key=lambda poem: poem.pk in featured)
+    return next(filter(None, (game_of(ServedPoem(poem, request)) for poem in ordered)), None)
 
 
 def _if_shown(request: HttpRequest, page: Any) -> Any:

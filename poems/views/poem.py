@@ -14,6 +14,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from poems.actions.save_selection import save_selection
 from poems.models import PoemPage
 from poems.models.collections import shelves_of
+from poems.rendering.game import game_of
 from poems.rendering.offline import offline_assets
 from poems.rendering.poem_text import poem_text
 from poems.rendering.verse import Mark
@@ -27,7 +28,7 @@ from poems.serving.poem import READY, ServedPoem
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False}
 _NO_INDEX = {"X-Robots-Tag": "noindex"}
-_FRAMED = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_INDEX}
+FRAMED = {content_policy.HEADER: content_policy.policy(framed_by="*"), **_NO_INDEX}
 
 
 def poem(request: HttpRequest, page: PoemPage) -> HttpResponse:
@@ -80,14 +81,14 @@ def save(request: HttpRequest, page: PoemPage) -> HttpResponse:
 @xframe_options_exempt
 def embed(request: HttpRequest, page: PoemPage) -> HttpResponse:
     context = {**poem_context(request, ServedPoem(page, request)), "standalone": True}
-    return TemplateResponse(request, "poems/poem_embed.html", context, headers=_FRAMED)
+    return TemplateResponse(request, "poems/poem_embed.html", context, headers=FRAMED)
 
 
 @never_cache
 @xframe_options_exempt
 def private_embed(request: HttpRequest) -> HttpResponse:
     """A form for a password or a login may not be framed, so a frame gets this instead."""
-    return TemplateResponse(request, "poems/private_embed.html", headers=_FRAMED, status=403)
+    return TemplateResponse(request, "poems/private_embed.html", headers=FRAMED, status=403)
 
 
 def download(request: HttpRequest, page: PoemPage) -> HttpResponse:
@@ -114,6 +115,7 @@ def poem_context(request: HttpRequest, served: ServedPoem) -> dict[str, Any]:
         "served": served,
         "credits": page.credits,
         "remix": found,
+        "has_game": not served.is_draft and game_of(served) is not None,
         "document": found.document and {**found.document, "earlier": earlier_numberings(served)},
         "verse": poem_text(page, marks),
         "authorship": disclosure(page.text, spans),

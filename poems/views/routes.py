@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from poems.models import CollectionPage, EssayPage, HomePage, PoemPage, PoetPage
 from poems.serving.static_copy import Static
-from poems.views import cards, collection, essay, exports, home, poem, stalls, variorum
+from poems.views import cards, collection, essay, exports, game, home, poem, stalls, variorum
 from poems.views.exports import one_file, per_piece, per_poem
 from poems.views.route import Cache, Route, Shows
 
@@ -37,6 +37,9 @@ POEM = (
         has_tab=attrgetter("links_to_stall_map"),
     ),
     Route("embed", "embed/", poem.embed, PROPOSALS, PAGE),
+    Route("guess", "guess/", game.game, PROPOSALS, IF_LINKED, Cache.BY_PATH),
+    Route("guess_embed", "guess-embed/", game.embedded_game, PROPOSALS, IF_LINKED),
+    Route("guess_card", "guess-card/", game.card, PUBLISHED, IF_LINKED),
     Route("remix", "remix/", poem.remix, PROPOSALS, FILE, Cache.BY_QUERY),
     Route("status", "status/", poem.status, PUBLISHED, NEVER, Cache.NOWHERE),
     Route("save", "save/", poem.save, PUBLISHED, NEVER, Cache.NOWHERE),

@@ -1,31 +1,23 @@
 """A saved remix's permanent page."""
 
-from dataclasses import dataclass
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from wagtail.wagtail_hooks import check_view_restrictions
 
-from poems.models import PoemPage, ReaderSelection
-from poems.rendering.verse import Mark, typeset, verse_line
-from poems.rendering.wording import disclosure, origin_of
+from poems.models import PoemPage, ReaderSelection, SiteSettings
+from poems.rendering.cards.content import remix_card
+from poems.rendering.remixes import substitutions_of
+from poems.rendering.verse import Mark, typeset
+from poems.rendering.wording import disclosure
 from poems.serving.access import open_selection
 from poems.serving.editions import selection_edition
 from poems.serving.poem import ServedPoem
 from poems.variorum.edition import Edition
+from poems.views.cards import card_address, picture_of
+from poems.views.withheld import awaiting_approval
 from scoring.document import all_menus
-from scoring.selection import fragment_of, parse_choices, published_choice, write_choices
-
-WITHDRAWN = "[withdrawn]"
-
-
-@dataclass(frozen=True)
-class Substitution:
-    line: int
-    original: str
-    text: str
-    origin: str
+from scoring.selection import fragment_of, parse_choices, write_choices
 
 
 def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
@@ -38,25 +30,23 @@ def saved_remix(request: HttpRequest, token: str) -> HttpResponse:
     return response
 
 
+def saved_card(request: HttpRequest, selection: ReaderSelection) -> HttpResponse:
+    card = remix_card(shown_edition(request, selection), SiteSettings.load(request))
+    return picture_of(request, card)
+
+
 def _page(request: HttpRequest, token: str) -> HttpResponse:
     selection = open_selection(request, token)
+    page, served = selection.page, ServedPoem(selection.page, request)
+    if selection.proposal_id and page.admits_model and not served.releases(selection.proposal_id):
+        return awaiting_approval(request, page, "This remix")
     edition = shown_edition(request, selection)
-    page, document = selection.page, edition.document
+    document, substitutions = edition.document, substitutions_of(edition)
     assert document is not None
-    marks, substitutions = [], []
-    menus = all_menus(document)
-    chosen = dict(zip((menu["start"] for menu in menus), edition.choices or (), strict=True))
-    for menu in menus:
-        choice = chosen[menu["start"]]
-        if choice != published_choice(menu):
-            start, end, option = menu["start"], menu["end"], menu["options"][choice]
-            marks.append(Mark(start, end, option["text"] or WITHDRAWN))
-            origin = origin_of(option)
-            if "withdrawn" in option:
-                origin += ", withdrawn by the editor"
-            line, original = verse_line(document["text"], start), document["text"][start:end]
-            substitutions.append(Substitution(line, original, option["text"] or WITHDRAWN, origin))
-    current = ServedPoem(page, request).remix_so_far.document
+    marks = [Mark(each.start, each.end, each.text) for each in substitutions]
+    starts = (menu["start"] for menu in all_menus(document))
+    chosen = dict(zip(starts, edition.choices or (), strict=True))
+    current = served.remix_so_far.document
     words = write_choices(document, chosen)
     from_earlier_text = document["checksum"] != page.checksum
     can_go_on = current and not from_earlier_text and parse_choices(current, words) is not None
@@ -67,6 +57,7 @@ def _page(request: HttpRequest, token: str) -> HttpResponse:
         "verse": typeset(edition.body, marks, edition.about.authorship),
         "authorship": disclosure(document["text"], edition.about.authorship),
         "substitutions": substitutions,
+        "card": card_address(request, f"{request.path}card/", remix_card(edition, served.site)),
         "recipe": document["recipe"],
         "from_earlier_text": from_earlier_text,
         "address": request.build_absolute_uri(page.get_url(request)),

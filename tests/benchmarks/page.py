@@ -113,11 +113,10 @@ def main():
             )
 
         report("A swap", SWAP)
-        for instrument in ("word-tree", "grid"):
-            tab.click(f"#{instrument} summary")
+        tab.click("#more")
         tab.locator(".tree").scroll_into_view_if_needed()
         report("The word tree, sampled and drawn", [False, "#resample"])
-        report("A swap with the tree and the grid open", SWAP)
+        report("A swap with the instruments open", SWAP)
         print(f"Network requests meanwhile: {len(requests)}")
 
 

@@ -33,22 +33,37 @@ class Reader:
     def menu(self, index):
         """The word, origin and share of each option that the menu shows."""
         self.word(index).click()
-        parts = [
-            self(f".option .{part}").all_text_contents() for part in ("text", "origin", "share")
-        ]
+        rows = self(".option").evaluate_all(
+            """rows => rows.map(row => [
+                row.querySelector(".text").textContent,
+                row.parentElement.ariaLabel,
+                row.querySelector(".share")?.textContent,
+            ])"""
+        )
         self.notes = self("#menu-notes").inner_text()
         self.tab.keyboard.press("Escape")
-        return list(zip(*filter(None, parts), strict=True))
+        return [tuple(filter(None, row)) for row in rows]
 
     def shares(self, index):
         return [share for _, _, share in self.menu(index)]
 
+    def open_desk(self):
+        if self("#desk").is_hidden():
+            self.press("More")
+
     def unfold(self, instrument):
+        self.open_desk()
         self(f"#{instrument} summary").click()
 
     def unfold_all(self):
+        self.open_desk()
         for summary in self("details:not([open]) summary").element_handles():
             summary.click()
+
+    def share(self):
+        """The link that Share gives."""
+        self.press("Share")
+        return self("#shared a").get_attribute("href")
 
 
 def scores_of(document):

@@ -54,7 +54,7 @@ def test_any_word_can_be_changed_and_the_link_holds_them_all(reader, new_tab):
     expect(word(reader, "door")).to_have_css("text-decoration-line", "none")
     word(reader, "door").click()
     assert reader(".option .share").all_text_contents() == ["66.5%", "24.5%", "9.0%"]
-    expect(reader("#menu-notes")).to_contain_text("the rest of the poem is as published")
+    expect(reader("#menu-notes")).to_contain_text("the rest of the poem as published")
     reader.tab.keyboard.press("Escape")
     for old, new in [("door", "gate"), ("cools", "sings"), ("hill", "stairs")]:
         swap(reader, old, new)
@@ -63,10 +63,8 @@ def test_any_word_can_be_changed_and_the_link_holds_them_all(reader, new_tab):
     expect(chosen(friend)).to_have_text(["sings", "gate", "stairs"])
     reader.press("Undo")
     expect(chosen(reader)).to_have_text(["sings", "gate"])
-    reader.unfold("keeping")
-    reader.press("Save")
-    reader("#saved a").click()
-    reader.tab.get_by_role("link", name="go on from this remix").click()
+    reader.tab.goto(reader.share())
+    reader.tab.get_by_role("link", name="Remix it yourself").click()
     expect(reader("#poem-text .open.chosen")).to_have_text(["sings", "gate"])
 
 
@@ -98,10 +96,10 @@ def test_on_a_wide_screen_a_menu_hides_no_line(reader):
 
 
 def test_keep_the_form_narrows_menus_and_samples(reader):
+    reader.open_desk()
     reader.tab.get_by_label("Keep the form").check()
     word(reader, "door").click()
     expect(reader(".option .text")).to_have_text(["door", "floor"])
-    expect(reader(".option").last).to_contain_text("keeps the rhyme")
     reader.tab.keyboard.press("Escape")
     reader.tab.goto(reader.tab.url.split("#")[0] + "#remix&t=5&f=1")
     steps = reader.tab.evaluate("history.length")
@@ -154,8 +152,8 @@ def test_a_first_table_gives_way_to_the_final_one_under_a_reader(visit, site):
     reader.unfold_all()
     expect(reader("#grid tbody th").first).to_contain_text("kettle")
     expect(reader("#word-tree .paths")).to_contain_text("door")
-    reader.press("Save")
-    early = reader("#saved a").get_attribute("href")
+    reader.press("Share")
+    early = reader("#shared a").get_attribute("href")
 
     give_table(page, words=WORDS)
     expect(chosen(reader)).to_have_text(["sings", "gate"])

@@ -7,8 +7,13 @@ from tests.browser.reader import implied, scores_of
 from tests.pages import give_table, make_poem
 
 
+def words_at(poem, selection):
+    menus = poem.current_proposal.document["passages"][0]["menus"]
+    return [menu["options"][at]["text"] for menu, at in zip(menus, selection, strict=True)]
+
+
 def test_temperature_reweights_the_menus(reader, poem):
-    reader.unfold("weighting")
+    reader.open_desk()
     reader("#temperature").fill("2.5")
     assert reader.shares(1) == implied(poem.current_proposal.document, [0, 0, 0], 1, 2.5)
     reader.press("Set both to 1")
@@ -20,7 +25,7 @@ def test_top_p_hides_options_says_so_and_keeps_the_poets_word_out_of_samples(vis
     give_table(page, {"rain": ["snow", "hail", "mist"]}, np.log([0.05, 0.6, 0.2, 0.15]).tolist())
     reader = visit(page.url + "#remix")
     reader.choose(0, 3)
-    reader.unfold("weighting")
+    reader.open_desk()
     reader("#top-p").fill("0.5")
     assert [(word, share) for word, _, share in reader.menu(0)] == [
         ("rain", "5.0%"),
@@ -37,7 +42,7 @@ def test_ranks_joint_shares_and_the_likeliest_reading(reader, poem):
     scores = scores_of(poem.current_proposal.document)
     best = np.unravel_index(scores.argmax(), scores.shape)
     reader.choose(1, 2)
-    reader.unfold("standing")
+    reader.open_desk()
     expected = [
         figure
         for cell in [(0, 2, 0), (0, 0, 0), best]
@@ -45,10 +50,10 @@ def test_ranks_joint_shares_and_the_likeliest_reading(reader, poem):
     ]
     expect(reader("#standing td")).to_have_text(expected)
     reader.press("Show the model’s likeliest")
-    assert reader.tab.url.endswith(".".join(map(str, best)))
+    assert reader.words == words_at(poem, best)
 
 
-def test_the_word_tree(reader):
+def test_the_word_tree(reader, poem):
     def branches():
         # A ribbon's thickness is the stroke of its outline that runs straight down.
         script = """all => all.map(flow => {
@@ -57,7 +62,7 @@ def test_the_word_tree(reader):
         })"""
         return reader(".flow").evaluate_all(script)
 
-    reader.unfold("word-tree")
+    reader.open_desk()
     expect(reader("#word-tree")).to_contain_text("The branches are not drafts")
     expect(reader(".trace.published")).to_have_attribute("data-path", "0.0.0")
     drawn = branches()
@@ -73,7 +78,7 @@ def test_the_word_tree(reader):
         return new DOMPoint(x - 2, y - flow.dataset.count * 0.45).matrixTransform(flow.getScreenCTM()).toJSON();
     }""")
     reader.tab.mouse.click(spot["x"], spot["y"])
-    assert reader.tab.url.endswith(path)
+    assert reader.words == words_at(poem, map(int, path.split(".")))
     expect(reader(".trace.current")).to_have_attribute("data-path", path)
     assert branches() == drawn
     reader.press("Resample")
@@ -86,7 +91,7 @@ def test_the_word_tree(reader):
 def test_the_grid_sets_joint_shares_beside_the_rows_own(reader, poem):
     document = poem.current_proposal.document
     reader.choose(0, 1)
-    reader.unfold("grid")
+    reader.open_desk()
     reader("#grid-rows").select_option("calls, line 3")
     expect(reader("#grid tbody button")).to_have_text(
         [percent(each) for each in shares(scores_of(document)[1].T).flat]

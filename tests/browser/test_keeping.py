@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 from wagtail.models import PageViewRestriction
 
+from poems.models import Witness
 from tests.browser.reader import Reader, implied
 from tests.pages import edit, give_table
 from tests.static_site import serving
@@ -18,34 +19,32 @@ def test_the_address_holds_the_selection_and_back_works(reader, new_tab):
     expect(reader.word(1)).to_have_text("night")
 
 
-def test_a_link_for_another_table_says_so(reader, poem):
+def test_a_link_for_another_text_says_so(reader, poem):
     reader.choose(0, 1)
-    poem = edit(poem, published_text=poem.published_text + " Yet.")
+    poem = edit(poem, published_text=f"And {poem.published_text}")
     reader.tab.reload()
     expect(reader("#link-notice")).to_contain_text("has to wait")
     give_table(poem)
     reader.tab.reload()
-    expect(reader("#link-notice")).to_contain_text("made for another table")
+    expect(reader("#link-notice")).to_contain_text("not on offer now")
     assert reader.words == ["cools", "rain", "calls"]
 
 
-def test_save_gives_a_page_from_which_the_remix_goes_on(reader, poem):
-    reader.unfold("keeping")
-    reader.press("Save")
-    expect(reader("#saved")).to_contain_text("as published")
+def test_share_gives_a_page_from_which_the_remix_goes_on(reader, poem):
+    assert reader.share().endswith(f"{poem.url}#remix")
     reader.choose(2, 1)
-    reader.press("Save")
-    reader.press("Save")
-    reader("#saved a").click()
+    reader.press("Share")
+    reader.press("Share")
+    reader("#shared a").click()
     expect(reader(".chosen")).to_have_text("comes")
     assert poem.reader_selections.count() == 1
-    reader.tab.get_by_role("link", name="go on from this remix").click()
+    reader.tab.get_by_role("link", name="Remix it yourself").click()
     expect(reader("#poem-text .open.chosen")).to_have_text("comes")
 
 
 def test_print_gives_a_clean_sheet(reader, poem, live_server):
     reader.choose(2, 2)
-    reader.unfold("keeping")
+    reader.open_desk()
     reader.tab.evaluate("() => { window.print = () => { window.printed = true; }; }")
     reader.press("Print")
     assert reader.tab.evaluate("window.printed")
@@ -57,12 +56,15 @@ def test_print_gives_a_clean_sheet(reader, poem, live_server):
     )
 
 
-def test_a_reading_outlasts_the_skip_link_and_another_view(reader):
+def test_a_reading_outlasts_the_skip_link_and_another_view(reader, poem):
+    edit(poem, witnesses=[Witness(siglum="A", transcription=poem.text)])
+    reader.tab.reload()
     reader.choose(0, 1)
     address = reader.tab.url
     reader(".skip").press("Enter")
     expect(reader.tab).to_have_url(address)
-    reader(".views").get_by_role("link", name="Variorum").click()
+    reader.open_desk()
+    reader("#desk").get_by_role("link", name="Variorum").click()
     reader(".views").get_by_role("link", name="Poem").click()
     expect(reader("#poem-text .chosen")).to_have_text("sings")
 
@@ -83,9 +85,7 @@ def test_notes_print_only_with_one_s_own_saved_remix(reader, poem, new_tab):
     stranger.tab.goto(reader.tab.url)
     for option, each in enumerate([reader, stranger], 1):
         each.choose(0, option)
-        each.unfold("keeping")
-        each.press("Save")
-        addresses.append(each("#saved a").inner_text())
+        addresses.append(each.share())
     reader.unfold("exercise")
     reader("#note-notice").fill("A private thought")
     for address, count in zip(addresses, [1, 0], strict=True):
@@ -109,7 +109,7 @@ def test_two_tabs_add_to_the_same_notes(reader):
 
 def test_the_download_works_offline(reader, poem, new_tab, tmp_path):
     reader.choose(2, 1)
-    reader.unfold("keeping")
+    reader.open_desk()
     with reader.tab.expect_download() as download:
         reader.tab.get_by_role("link", name="Download").click()
     download.value.save_as(tmp_path / download.value.suggested_filename)

@@ -12,7 +12,7 @@ POET, MODEL = "the poet’s word", "the model’s proposal"
 def test_a_menu_shows_each_options_origin_and_share(reader, poem):
     shares = implied(poem.current_proposal.document, [0, 0, 0], 0)
     assert reader.menu(0) == list(
-        zip(["cools", "sings", "waits"], [POET, MODEL, MODEL], shares, strict=True)
+        zip(["cools", "sings", "waits"], [POET, f"{MODEL}s", f"{MODEL}s"], shares, strict=True)
     )
     reader.word(0).click()
     widths = [bar.bounding_box()["width"] for bar in reader(".bar span").all()]
@@ -51,21 +51,27 @@ def test_only_a_menu_that_shifted_is_wavy_and_it_is_said_in_words(visit):
     reader.choose(0, 1)
     expect(reader("#poem-text .shifted")).to_have_text(["elm"])
     expect(reader.word(1)).to_have_css("text-decoration-style", "wavy")
-    expect(reader("#announcement")).to_contain_text("Shares shifted at “elm”")
+    expect(reader("#announcement")).to_contain_text("odds shifted at “elm”")
     assert reader.shares(1) == ["95.3%", "4.7%"]
-    assert "from 50.0% to" in reader.notes
-    assert reader.shares(2) == [">99.9%", "<0.1%"]
+    expect(reader("#ripple li")).to_have_text(["elm 50% → 95%"])
+    reader("#ripple button").click()
+    expect(reader(".option .figure")).to_have_text(["50.0% → 95.3%", "50.0% → 4.7%"])
+    widths = [bar.bounding_box()["width"] for bar in reader(".option .bar span").all()]
+    assert [round(100 * width / (2 * widths[0])) for width in widths] == [50, 95, 50, 5]
+    reader.tab.keyboard.press("Escape")
+    assert reader.shares(2) == [">99.9%", "1 in 490 million"]
 
 
 def test_restore_undo_and_redo(reader):
     reader.choose(0, 1)
     reader.choose(2, 2)
+    reader.open_desk()
     for button, words in [
         ("Undo", ["sings", "rain", "calls"]),
         ("Redo", ["sings", "rain", "knocks"]),
         ("Restore", ["cools", "rain", "calls"]),
         ("Undo", ["sings", "rain", "knocks"]),
-        ("Remix Mode", ["cools", "rain", "calls"]),
+        ("Leave Remix Mode", ["cools", "rain", "calls"]),
     ]:
         reader.press(button)
         assert reader.words == words
@@ -77,7 +83,7 @@ def test_by_keyboard_alone(visit, poem):
     keys = reader.tab.keyboard
     while reader.tab.evaluate("document.activeElement.id") != "remix-switch":
         keys.press("Tab")
-    for key in ["Enter", "Tab", "Tab", "Enter", "ArrowDown", "ArrowDown", "Enter"]:
+    for key in ["Enter", "Enter", "ArrowDown", "ArrowDown", "Enter"]:
         keys.press(key)
     assert reader.words == ["waits", "rain", "calls"]
     expect(reader.word(0)).to_be_focused()
@@ -117,8 +123,9 @@ def test_options_closer_than_the_measured_error_are_tied(visit):
     page = make_poem("rain")
     proposal = give_table(page, {"rain": ["snow", "hail"]}, [-9.0, -5.0, -5.003])
     PrecisionCheck.objects.create(proposal=proposal, nats=0.004, share_points=0.1, readings=3)
-    origins = [origin for _, origin, _ in visit(page.url + "#remix").menu(0)]
-    assert origins == [POET, f"{MODEL}, tied", f"{MODEL}, tied"]
+    reader = visit(page.url + "#remix")
+    reader.word(0).click()
+    expect(reader(".option .marks")).to_have_text(["", "tied", "tied"])
 
 
 def test_a_choice_never_affects_another_passage(visit):
@@ -131,8 +138,8 @@ def test_a_choice_never_affects_another_passage(visit):
     before = reader.shares(0)
     reader.choose(2, 1)
     assert reader.shares(0) == before
+    reader.open_desk()
     expect(reader("#passage-field")).to_contain_text("never affects another passage")
-    reader.unfold("standing")
     expect(reader("#standing tbody tr").first).to_contain_text("bay · yew")
     reader("#passage").select_option("1: line 1")
     expect(reader("#standing tbody tr").first).to_contain_text("ash · elm")
@@ -152,8 +159,8 @@ def test_the_poets_own_alternatives_work_without_any_model(visit):
     reader = visit(page.url + "#remix")
     assert reader.words == ["[salt / wood smoke]"]
     assert reader.menu(0) == [
-        ("salt", "the poet’s alternative"),
-        ("wood smoke", "the poet’s alternative"),
+        ("salt", "the poet’s alternatives"),
+        ("wood smoke", "the poet’s alternatives"),
     ]
     reader.choose(0, 0)
     reader.press("Restore")
@@ -161,9 +168,7 @@ def test_the_poets_own_alternatives_work_without_any_model(visit):
     reader.press("Sample a Reading")
     assert reader.words[0] in ("salt", "wood smoke")
     reader.choose(0, 0)
-    reader.unfold("keeping")
-    reader.press("Save")
-    reader("#saved a").click()
+    reader.tab.goto(reader.share())
     expect(reader(".line")).to_have_text("the salt air")
 
 

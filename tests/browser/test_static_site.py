@@ -12,7 +12,7 @@ from poems.worker.mapping import map_text
 from scoring.engine.core.model import Models
 from tests.browser.reader import Reader
 from tests.editions import DRAFT, PROOF, TEXT
-from tests.pages import MENUS, WORDS, give_table, make_poem, save_remix
+from tests.pages import MENUS, WORDS, edit, give_table, make_poem, save_remix
 from tests.static_site import broken_links, export, files_in, serving
 
 
@@ -37,7 +37,12 @@ def test_the_sample_magazine_works_without_its_server(host, tiny, client, tmp_pa
     add_samples()
     poem = PoemPage.objects.get(slug="low-water")
     words = poem.text.split()
-    give_table(poem, {words[1]: ["lantern", "anchor"], words[-2]: ["ember"]})
+    give_table(
+        poem,
+        {words[1]: ["lantern", "anchor"], words[-2]: ["ember", "ash"]},
+        words={"boats": ["hulls", "gulls"]},
+    )
+    edit(poem, witnesses=[Witness(siglum="A", transcription=poem.text)])
     list(map_text(poem.mapped_text, Models(tiny.load("gpt2"), tiny.load())))
     saved = save_remix(poem, "1.0", [])
     Redirect.add_redirect("/poems/ebb", poem)
@@ -66,10 +71,9 @@ def test_the_sample_magazine_works_without_its_server(host, tiny, client, tmp_pa
     tab.goto(f"{url}?p=7")
     reader.press("Remix Mode")
     reader.choose(0, 2)
-    reader.unfold("keeping")
-    expect(reader("#save")).to_have_count(0)
-    reader.press("Copy the link")
-    expect(reader("#saved")).to_contain_text("Copied")
+    reader.open_desk()
+    reader.press("Share")
+    expect(reader("#shared")).to_contain_text("Link copied")
     link = tab.evaluate("navigator.clipboard.readText()")
     assert f'src="{link.replace("#", "embed/#")}"' in reader("#embed-code").input_value()
     with tab.expect_download() as download:
@@ -80,6 +84,13 @@ def test_the_sample_magazine_works_without_its_server(host, tiny, client, tmp_pa
         tab.goto(address)
         expect(reader("#poem-text .chosen")).to_have_text("anchor")
 
+    reader.press("Leave Remix Mode")
+    tab.get_by_role("link", name="Guess the words").click()
+    while reader("#round").is_visible():
+        reader(".guesses button").first.click()
+        reader("#next").click()
+    tab.get_by_role("link", name="Remix this poem").click()
+    reader.open_desk()
     tab.get_by_role("link", name="Variorum").click()
     expect(reader(".entries")).to_contain_text("lantern")
     tab.get_by_role("link", name="Stall map").click()

@@ -6,10 +6,11 @@ import regex
 from django.db import transaction
 
 from poems.classroom.errors import ClassroomError, ClosedError
-from poems.classroom.guesses import key_of, one_line
+from poems.classroom.guesses import one_line
 from poems.classroom.lesson import Lesson
 from poems.classroom.limits import MAX_NICKNAME, MAX_STUDENTS
 from poems.classroom.models import Exercise, Student
+from poems.rendering.gaps import key_of
 
 TOKEN = regex.compile("[0-9a-f]{32}")
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from poems.classroom.errors import ClassroomError
-from poems.classroom.guesses import key_of
 from poems.classroom.tally import Row, Tally
+from poems.rendering.gaps import key_of
 
 
 def merge(tally: Tally, keys: Collection[str]) -> None:

@@ -9,9 +9,10 @@ from django.utils import timezone
 from poems.classroom.codes import new_code
 from poems.classroom.errors import ClassroomError
 from poems.classroom.gaps import TEACHER, Offer, open_words
-from poems.classroom.guesses import cased_like, is_blocked, key_of, one_line
+from poems.classroom.guesses import cased_like, is_blocked, one_line
 from poems.classroom.limits import MAX_DISTRACTORS, MAX_GAPS, MAX_GUESS
 from poems.classroom.models import Exercise
+from poems.rendering.gaps import key_of
 from poems.serving.poem import ServedPoem
 from scoring.document import MODEL
 from scoring.errors import ScoringError

@@ -10,14 +10,19 @@ from wagtail.rich_text import get_text_for_indexing
 from poems.models import CollectionPage, EssayPage, PoemPage, SiteSettings
 from poems.models.colours import Palette
 from poems.models.languages import language_name
+from poems.rendering.game import QUESTION, Game
+from poems.rendering.remixes import Substitution, substitutions_of
 from poems.rendering.verse import is_prose_poem
+from poems.variorum.edition import Edition
 from scoring.authorship import PERSON
 
 WIDTH, HEIGHT = 1200, 630
-_DESIGN = 2
+_DESIGN = 3
 """Raised when cards are drawn differently, since data folders and other sites keep old ones."""
 _OPENING = 1200
 """More characters than a card can hold."""
+_CHANGED_LINES = 4
+_AROUND_A_CHANGE = 60
 _DISCLOSURE = "Drafted with a language model. Underlined words are its own, or of unknown origin."
 
 
@@ -26,6 +31,8 @@ class Run:
     text: str
     is_italic: bool = False
     is_underlined: bool = False
+    is_chosen: bool = False
+    """A reader's word, in place of the published one."""
 
 
 Line = tuple[Run, ...]
@@ -81,6 +88,62 @@ def card_of(page: Any, site: SiteSettings) -> Card | None:
 
 def site_card(site: SiteSettings) -> Card:
     return Card("", site.palette("light"), site.name, "Poems", summary=site.tagline)
+
+
+def game_card(game: Game, site: SiteSettings) -> Card:
+    drafted = "Drafted with a language model" if game.is_drafted else ""
+    return Card(
+        site.name,
+        site.palette("light"),
+        QUESTION,
+        QUESTION,
+        verse=((Run(game.quoted_line),),),
+        note=" · ".join(filter(None, [game.title, game.byline, drafted])),
+    )
+
+
+def remix_card(remix: Edition, site: SiteSettings) -> Card:
+    """Its first changed lines. The note says what stood there, and whose the new words are."""
+    changes, text = substitutions_of(remix), remix.body.text
+    lines = list(dict.fromkeys(each.line for each in changes))[:_CHANGED_LINES]
+    shown = [each for each in changes if each.line in lines]
+    first, *others = changes
+    note = f"“{first.text}” is {first.origin}, in place of “{first.original}”."
+    if others:
+        note += f" The reader changed {len(changes)} words in all."
+    if any(span["by"] != PERSON for span in remix.about.authorship):
+        note += " The poem was drafted with a language model."
+    verse: list[Line] = []
+    for at, line in enumerate(lines):
+        if at and line > lines[at - 1] + 1:
+            verse.append(())
+        verse.append(_changed_line(text, [each for each in shown if each.line == line]))
+    return Card(
+        site.name,
+        site.palette("light"),
+        remix.title,
+        "A poem",
+        kicker="A reader’s remix, after",
+        byline=remix.attribution,
+        verse=tuple(verse),
+        note=note,
+    )
+
+
+def _changed_line(text: str, changes: list[Substitution]) -> Line:
+    """A paragraph of a prose poem is quoted around its first change."""
+    first = changes[0]
+    before = text[: first.start].rpartition("\n")[2].lstrip()
+    if len(before) > _AROUND_A_CHANGE:
+        before = "… " + before[-_AROUND_A_CHANGE:].partition(" ")[2]
+    runs = [Run(before)]
+    for change, following in zip(changes, [*changes[1:], None], strict=True):
+        runs.append(Run(change.text, is_chosen=True))
+        after = text[change.end : following.start if following else None].partition("\n")[0]
+        if len(after) > _AROUND_A_CHANGE:
+            return (*runs, Run(after[:_AROUND_A_CHANGE].rpartition(" ")[0] + " …"))
+        runs.append(Run(after))
+    return tuple(runs)
 
 
 def _poem_card(page: PoemPage, site: SiteSettings) -> Card:

@@ -148,7 +148,8 @@ def _verse(card: Card, measure: float, room: float) -> _Block:
     if not legible:
         return _outline(lines, measure, room)
     # Verse takes the largest size at which no line turns over.
-    for size in (32,) if card.is_prose else (36, 33, 30, 27):
+    larger = (50, 43) if len(legible) <= 2 else ()
+    for size in (32,) if card.is_prose else (*larger, 36, 33, 30, 27):
         face, turns = Type(size), False
         rows: list[Row] = []
         block = _Block(face, rows, "ink", 30, is_verse=True)
@@ -158,7 +159,7 @@ def _verse(card: Card, measure: float, room: float) -> _Block:
             rows += set_line
             if block.height > room:
                 break
-        if not turns:
+        if not (turns or (size in larger and block.height > room)):
             break
     goes_on = card.goes_on or len(legible) < len(lines) or block.height > room
     _trim(block, room)
@@ -205,8 +206,17 @@ def _write(pen: Any, block: _Block, shades: dict[str, str], centre: float, top: 
             colour = shades["edge" if piece.is_added else block.colour]
             if not piece.run.text:
                 pen.rounded_rectangle((start, baseline - 14, end, baseline), 7, colour)
+            if piece.run.is_chosen:
+                colour = shades["accent"]
+                wash = (
+                    start - size / 8,
+                    baseline - 0.9 * size,
+                    end + size / 8,
+                    baseline + size / 3,
+                )
+                pen.rounded_rectangle(wash, size / 7, shades["reader-wash"])
             font = block.type.fonts[piece.run.is_italic]
             pen.text((start, baseline), piece.run.text, colour, font, anchor="ls")
-            if piece.run.is_underlined:
+            if piece.run.is_underlined or piece.run.is_chosen:
                 pen.line((start, baseline + size / 5, end, baseline + size / 5), colour, 2)
         top += block.step(row)

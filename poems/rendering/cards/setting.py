@@ -99,7 +99,7 @@ class Type:
                 if word and word[0].text.isspace() != text.isspace():
                     yield word
                     word = []
-                word.append(Run(text, is_italic, run.is_underlined))
+                word.append(replace(run, text=text, is_italic=is_italic))
         if word:
             yield word
 

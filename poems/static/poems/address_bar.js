@@ -27,10 +27,10 @@ export function followAddress(remix, elsewhere) {
     clearTimeout(timer);
     reading = true;
     Object.assign(remix, { active: active || elsewhere, ...settings });
-    remix.go(choices, "address");
+    remix.arriveAt(choices);
     reading = wasSampled = false;
     notice.hidden = !problem;
-    notice.textContent = problem ?? "";
+    notice.textContent = problem ? `${problem} ${document.querySelector("[data-held]")?.textContent ?? ""}`.trim() : "";
   }
 
   /** @param {"pushState" | "replaceState"} how */

@@ -49,17 +49,17 @@ export function enable(selector, able) {
 }
 
 /**
- * Draw an instrument after every change, but only while it is open and there is a table to show.
+ * Draw an instrument after every change, but only while it is open on an open desk and there is a table to show.
  * @param {import("./remix.js").Remix} remix @param {string} selector
  * @param {(passage: import("./remix.js").Passage) => void} draw
  */
 export function whileOpen(remix, selector, draw) {
-  const panel = find(selector, HTMLDetailsElement);
+  const [panel, desk] = [find(selector, HTMLDetailsElement), find("#desk")];
   const drawIfOpen = () => {
     panel.hidden = !remix.passage;
-    if (panel.open && remix.active && remix.passage) draw(remix.passage);
+    if (panel.open && !desk.hidden && remix.passage) draw(remix.passage);
   };
-  panel.addEventListener("toggle", drawIfOpen);
+  for (const each of [panel, desk]) each.addEventListener("toggle", drawIfOpen);
   remix.watch(drawIfOpen);
   return drawIfOpen;
 }

@@ -1,7 +1,8 @@
 // The joint shares of two menus, with the current row's own shares under them.
 
-import { gridShares, menuShares, range, withOption } from "./arithmetic.js";
+import { gridShares, menuShares, range, sum, withOption } from "./arithmetic.js";
 import { element, find, whileOpen } from "./elements.js";
+import { keepsForm } from "./remix.js";
 import { percent, quoted, shortOriginOf } from "./wording.js";
 
 /** @typedef {import("./remix.js").Passage} Passage */
@@ -29,8 +30,9 @@ export function showGrid(remix) {
       });
     }
     const [rows, columns] = axes.map((select) => select.selectedIndex);
-    const key = [rows, columns].join();
-    if (key !== built?.key || passage !== built.passage) built = { key, passage, ...grid(remix, passage, rows, columns) };
+    const [down, across] = [rows, columns].map((axis) => shownOptions(remix, passage.positions[axis]));
+    const key = JSON.stringify([rows, columns, down, across]);
+    if (key !== built?.key || passage !== built.passage) built = { key, passage, ...grid(remix, passage, [rows, columns], [down, across]) };
     if (frame.firstChild !== built.table) frame.replaceChildren(built.table);
     built.update();
   });
@@ -44,13 +46,19 @@ export function showGrid(remix) {
   );
 }
 
+/** As in a menu, keeping the form hides no option that is chosen. @param {import("./remix.js").Remix} remix @param {import("./remix.js").Position} position */
+function shownOptions(remix, { menu, index }) {
+  /** @param {number} at */
+  const suits = (at) => !remix.keepForm || at === remix.choices[index] || keepsForm(menu, at);
+  return range(menu.options.length).filter((at) => !menu.options[at].withdrawn && suits(at));
+}
+
 /**
  * The table for two menus, and a function that fills in its figures after a change.
- * @param {import("./remix.js").Remix} remix @param {Passage} passage @param {number} rows @param {number} columns
+ * @param {import("./remix.js").Remix} remix @param {Passage} passage @param {number[]} axes @param {number[][]} shown
  */
-function grid(remix, passage, rows, columns) {
+function grid(remix, passage, [rows, columns], [rowOptions, columnOptions]) {
   const [down, across] = [rows, columns].map((axis) => passage.positions[axis].menu.options);
-  const [rowOptions, columnOptions] = [down, across].map((all) => range(all.length).filter((at) => !all[at].withdrawn));
   /** @param {import("./remix.js").Option} option @param {string} scope */
   const heading = (option, scope) =>
     element("th", { scope }, option.text, " ", element("small", {}, shortOriginOf(option)));
@@ -81,7 +89,9 @@ function grid(remix, passage, rows, columns) {
     const [row, column] = [selection[rows], selection[columns]];
     const joint = gridShares(passage, selection, rows, columns, remix.temperature);
     const own = menuShares(passage, selection, columns, remix.temperature);
-    const highest = Math.max(...joint.flat());
+    const inView = rowOptions.flatMap((y) => columnOptions.map((x) => joint[y][x]));
+    const highest = Math.max(...inView) || 1;
+    const hidden = joint.flat().filter(Boolean).length > inView.length;
     buttons.forEach((cells, y) =>
       cells.forEach((button, x) => {
         button.textContent = percent(joint[y][x]);
@@ -95,9 +105,9 @@ function grid(remix, passage, rows, columns) {
     owns.forEach((cell, at) => (cell.textContent = percent(own[at])));
     held.textContent = down[row].text;
     find("#grid-note").textContent =
-      `Each cell is a whole reading, your other selections held, and all the cells sum to 100%. ` +
-      `A menu holds one row still and makes that row alone sum to 100%. So with ${quoted(down[row].text)}, ` +
-      `${quoted(across[column].text)} has ${percent(joint[row][column])} of the grid but ${percent(own[column])} of its menu.`;
+      `Each cell is a whole reading, and all sum to 100%. A menu is one row alone: with ${quoted(down[row].text)}, ` +
+      `${quoted(across[column].text)} has ${percent(joint[row][column])} of the grid but ${percent(own[column])} of its menu.` +
+      (hidden ? ` Keeping the form hides cells holding ${percent(Math.max(0, 1 - sum(inView)))}.` : "");
   }
   return { table, update };
 }

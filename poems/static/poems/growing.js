@@ -18,9 +18,11 @@ export function takeArrivals(remix) {
     // The server marks the words still to come, so the poem itself seldom has to be replaced.
     const marked = new Set(startsIn(document));
     const parts = startsIn(page).every((start) => marked.has(start)) ? [] : ["#poem-text"];
-    for (const part of [...parts, ".legend", "#method-text"]) {
+    for (const part of [...parts, "#method-text"]) {
       find(part).replaceChildren(...(page.querySelector(part)?.childNodes ?? []));
     }
+    const game = page.querySelector("#game");
+    if (game && !document.querySelector("#game")) find("#invitation .ways").append(game);
     find("#method").hidden = !find("#method-text").childElementCount;
     remix.load(stored);
     return "news";

@@ -1,15 +1,18 @@
-// Save, Print, Download and the embed code. Each keeps the reading that is on the page.
+// Share, Print, Download and the embed code. Each keeps the reading that is on the page.
 
 import { writeAddress, writeChoices } from "./address.js";
 import { element, find, onClick } from "./elements.js";
 import { markAsOwn } from "./notes.js";
+import { sendLink } from "./sharing.js";
 
 /** @param {import("./remix.js").Remix} remix */
 export function offerKeeping(remix) {
   onClick("#print", () => window.print());
   remix.watch(() => linkToReading(writeAddress(remix)));
-  if (document.querySelector("#save")) offerSaving(remix);
-  if (document.querySelector("#copy-link")) offerWithoutServer(remix);
+  const share = document.querySelector("#share");
+  if (share instanceof HTMLElement) offerSharing(remix, share);
+  const download = document.querySelector("#download");
+  if (download instanceof HTMLAnchorElement && !share?.hasAttribute("data-saves")) downloadWithoutServer(remix, download);
 }
 
 /** @param {string} fragment */
@@ -24,48 +27,39 @@ function linkToReading(fragment) {
   }
 }
 
-/** @param {import("./remix.js").Remix} remix */
-function offerSaving(remix) {
-  const result = find("#saved");
+/** Where there is no server to save a remix, its link holds it. @param {import("./remix.js").Remix} remix @param {HTMLElement} button */
+function offerSharing(remix, button) {
+  const result = find("#shared");
   /** Each reading is saved once, however often the button is pressed. @type {Map<string, Promise<string>>} */
   const saves = new Map();
-  // New menus leave a saved remix's address standing, but outdate a refusal.
-  remix.addEventListener("change", () => (remix.cause === "arrival" && result.querySelector("a")) || result.replaceChildren());
-  const written = () => String(new URLSearchParams({ checksum: remix.checksum, words: writeChoices(remix).join("\n") }));
-  onClick("#save", async () => {
-    const choices = written();
-    const saving = saves.get(choices) ?? save(choices);
-    saves.set(choices, saving);
+  remix.addEventListener("change", () => remix.cause !== "arrival" && result.replaceChildren());
+  const written = () => writeChoices(remix).join("\n");
+
+  /** @param {string} words */
+  async function saved(words) {
+    const saving = saves.get(words) ?? save(remix.checksum, words);
+    saves.set(words, saving);
     result.textContent = "Saving…";
     try {
-      const address = new URL(await saving, location.href).href;
-      markAsOwn(address);
-      if (choices === written()) result.replaceChildren("Saved at ", element("a", { href: address }, address));
+      return await saving;
     } catch (error) {
-      saves.delete(choices);
+      saves.delete(words);
       result.textContent = error instanceof Refusal ? error.message : "The remix could not be saved. Try again in a moment.";
+      return "";
     }
+  }
+
+  onClick("#share", async () => {
+    const [words, title] = [written(), find(".poem h1").textContent ?? ""];
+    const address = words && "saves" in button.dataset ? await saved(words) : button.dataset.address + writeAddress(remix);
+    if (words !== written()) result.replaceChildren();
+    else if (address) result.replaceChildren(...(await sendLink(address, words ? `A reader’s remix, after “${title}”` : title)));
   });
 }
 
-/** On a static site the link stands in for Save, and the browser puts the reading into the download.
- * @param {import("./remix.js").Remix} remix */
-function offerWithoutServer(remix) {
-  const result = find("#saved");
-  remix.addEventListener("change", () => result.replaceChildren());
-  onClick("#copy-link", async () => {
-    const address = location.origin + location.pathname + writeAddress(remix);
-    const link = element("a", { href: address }, address);
-    try {
-      await navigator.clipboard.writeText(address);
-      result.replaceChildren("Copied: ", link);
-    } catch {
-      // Without HTTPS, or without leave, there is no clipboard.
-      result.replaceChildren("Copy this link: ", link);
-    }
-  });
-  const download = document.querySelector("#download");
-  if (!(download instanceof HTMLAnchorElement)) return;
+/** On a static site the browser puts the reading into the file. @param {import("./remix.js").Remix} remix @param {HTMLAnchorElement} download */
+function downloadWithoutServer(remix, download) {
+  const result = find("#shared");
   download.addEventListener("click", async (event) => {
     event.preventDefault();
     const reply = await fetch(download.pathname).catch(() => null);
@@ -79,12 +73,13 @@ function offerWithoutServer(remix) {
 
 class Refusal extends Error {}
 
-/** @param {string} choices @returns {Promise<string>} */
-async function save(choices) {
-  const { csrf_token: token } = await (await fetch("save/")).json();
-  const body = new URLSearchParams(choices);
-  body.set("csrfmiddlewaretoken", token);
+/** @param {string} checksum @param {string} words @returns {Promise<string>} */
+async function save(checksum, words) {
+  const { csrf_token: csrfmiddlewaretoken } = await (await fetch("save/")).json();
+  const body = new URLSearchParams({ checksum, words, csrfmiddlewaretoken });
   const reply = await (await fetch("save/", { method: "POST", body })).json();
   if (reply.error) throw new Refusal(reply.error);
-  return reply.url;
+  const address = new URL(reply.url, location.href).href;
+  markAsOwn(address);
+  return address;
 }

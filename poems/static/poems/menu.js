@@ -3,9 +3,10 @@
 import { element, find } from "./elements.js";
 import { menuContent } from "./menu_content.js";
 import { placeMenu } from "./menu_place.js";
+import { keepInSight } from "./view.js";
 import { wordAt } from "./words.js";
 
-/** @param {import("./remix.js").Remix} remix */
+/** Returns a function that opens a word's menu. @param {import("./remix.js").Remix} remix */
 export function offerMenus(remix) {
   const room = find(".reading-room");
   const popover = element("div", { class: "menu", hidden: "" });
@@ -22,16 +23,34 @@ export function offerMenus(remix) {
     wordAt(position).setAttribute("aria-expanded", "true");
     popover.replaceChildren(...menuContent(remix, position));
     popover.hidden = false;
+    keepInSight(wordAt(position));
     place();
-    (rows().find((row) => row.ariaChecked === "true") ?? rows()[0]).focus({ preventScroll: true });
-    popover.scrollIntoView({ block: "nearest" });
+    rest();
   }
+
+  /** Put the focus on the option that stands in the line. A bracket as written has none. */
+  function rest() {
+    (rows().find((row) => row.ariaChecked === "true") ?? rows()[0]).focus({ preventScroll: true });
+  }
+
+  // Whichever option has the focus is shown in the line, and the pointer moves the focus.
+  popover.addEventListener("focusin", ({ target }) => {
+    if (current && target instanceof HTMLElement && target.dataset.option) {
+      remix.tryOut({ position: current, option: Number(target.dataset.option) });
+    }
+  });
+  popover.addEventListener("pointermove", ({ target, pointerType }) => {
+    const row = pointerType !== "touch" && target instanceof Element && target.closest(".option");
+    if (row instanceof HTMLElement && row !== document.activeElement) row.focus({ preventScroll: true });
+  });
+  popover.addEventListener("pointerleave", ({ pointerType }) => current && pointerType !== "touch" && rest());
 
   /** @param {boolean} refocus */
   function close(refocus) {
     if (!current) return;
     const word = wordAt(current);
     current = null;
+    if (remix.trial) remix.tryOut(null);
     word.removeAttribute("aria-expanded");
     if (refocus) word.focus({ preventScroll: true });
     popover.hidden = true;
@@ -99,10 +118,12 @@ export function offerMenus(remix) {
   remix.addEventListener("change", () => {
     // More menus arriving leave an open one open, unless its own options have changed.
     const now = current && remix.cause === "arrival" && at(current.menu.start);
+    if (remix.trial) remix.trial = now && current && wordsOf(now) === wordsOf(current) ? { ...remix.trial, position: now } : null;
     if (!now || !current || wordsOf(now) !== wordsOf(current)) close(remix.cause === "arrival");
     else if (now.passage?.key === current.passage?.key) current = now;
     else open(now); // It has joined or left a table, which changes its shares.
   });
+  return open;
 }
 
 /** @param {import("./remix.js").Position} position */

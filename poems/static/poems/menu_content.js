@@ -1,9 +1,11 @@
-// What a word's menu says: its options with their origins and shares, and its notes.
+// What a word's menu says: how the poet's word stands, the options by origin, and its notes.
 
 import { range, sum, visibleOptions } from "./arithmetic.js";
 import { element } from "./elements.js";
+import { expectation } from "./expectation.js";
 import { keepsForm } from "./remix.js";
-import { counted, originOf, percent, quoted } from "./wording.js";
+import { shareBar } from "./share_bar.js";
+import { counted, oneIn, originOf, percent, quoted } from "./wording.js";
 
 /**
  * @typedef {import("./remix.js").Remix} Remix
@@ -13,7 +15,8 @@ import { counted, originOf, percent, quoted } from "./wording.js";
 /** @param {Remix} remix @param {Position} position */
 export function menuContent(remix, position) {
   const { menu, index, line } = position;
-  const spread = remix.sharesAt(position);
+  const [scores, spread] = [remix.scoresAt(position), remix.sharesAt(position)];
+  const before = remix.shifted.has(position) ? remix.sharesAt(position, remix.previous) : null;
   const selected = remix.choices[index];
   const offered = range(menu.options.length).filter((at) => !menu.options[at].withdrawn);
   // Top-p is the model's cut, and never hides what the poet wrote or a witness attests.
@@ -21,73 +24,64 @@ export function menuContent(remix, position) {
   const broken = offered.filter((at) => remix.keepForm && at !== selected && !keepsForm(menu, at) && !menu.options[at].sigla);
   const hidden = offered.filter((at) => !kept.includes(at) && !menu.options[at].sigla && !broken.includes(at));
   const visible = offered.filter((at) => !hidden.includes(at) && !broken.includes(at));
-  const tied = tiedOptions(remix, position);
+  const tied = range(scores.length).filter((one) => scores.some((score, at) => at !== one && Math.abs(score - scores[one]) < remix.error));
+  const telling = (menu.form ?? []).filter((kind) => !visible.every((at) => menu.options[at].keeps?.includes(kind)));
 
-  const options = visible.map((at) => {
+  /** @param {number} at */
+  function row(at) {
     const option = menu.options[at];
-    const own = !option.origins.includes("model");
-    const row = element(
+    const keeps = at ? telling.filter((kind) => option.keeps?.includes(kind)) : [];
+    const marks = [
+      keeps.length > 0 && element("span", { class: "keeps" }, element("span", { class: "unseen" }, "keeps the "), keeps.join(", ")),
+      tied.includes(at) && element("span", { class: "tied" }, "tied"),
+    ].filter((mark) => mark !== false);
+    const made = element(
       "div",
-      { class: own ? "option own" : "option", role: "menuitemradio", tabindex: -1, "aria-checked": at === selected, "data-option": at },
+      { class: option.origins.includes("model") ? "option" : "option own", role: "menuitemradio", tabindex: -1, "aria-checked": at === selected, "data-option": at },
       element("bdi", { class: "text" }, option.text),
       " ",
-      element("span", { class: "origin" }, originOf(option) + (tied.has(at) ? ", tied" : "")),
+      element("span", { class: "marks" }, ...marks),
     );
-    if (at && option.keeps) row.lastElementChild?.append(" ", formMark(option.keeps));
     if (spread) {
-      const bar = element("span");
-      bar.style.width = `${100 * spread[at]}%`;
-      row.append(" ", element("span", { class: "share" }, percent(spread[at])), element("span", { class: "bar" }, bar));
+      const was = before && Math.max(before[at], spread[at]) >= 0.001 ? element("span", { class: "was" }, `${percent(before[at])} → `) : "";
+      const share = spread[at] < 0.001 ? oneIn(scores, at, remix.temperature) : percent(spread[at]);
+      made.append(" ", element("span", { class: "figure" }, was, element("span", { class: "share" }, share)), shareBar(spread[at], before?.[at]));
     }
-    return row;
-  });
+    return made;
+  }
 
-  const notes = [];
-  if (remix.shifted.has(position)) notes.push(element("p", { class: "shift" }, shiftNote(remix, position)));
   const remarks = [
+    before && "Your last change shifted these shares.",
     spread && hidden.length > 0 &&
       `Top-p ${remix.topP} hides ${counted(hidden.length, "option")} holding ${percent(sum(hidden.map((at) => spread[at])))}.`,
     broken.length > 0 && `Keeping the form hides ${counted(broken.length, "option")}.`,
-    tied.size > 0 && "Tied options are closer than the measured error.",
+    tied.length > 0 && "Tied options are closer than the measured error.",
     menu.pinned && "The editor chose to open this word.",
     menu.options.some(({ withdrawn, origins }) => withdrawn && origins[0] !== "editor") && "The editor has withdrawn a word.",
     spread ? `Shares show what the model finds likely, not merit. ${assumption(remix, position)}` : "No model has weighed these.",
   ];
-  notes.push(element("p", {}, remarks.filter(Boolean).join(" ")));
+  const weighed = offered.map((at) => ({ text: menu.options[at].text, score: scores[at] }));
+  const standing = spread && menu.kind !== "composed" ? expectation(weighed, !menu.options[0].by) : [];
   const label = `Options for ${quoted(position.published)}, line ${line}`;
   return [
-    element("div", { role: "menu", "aria-label": label, "aria-describedby": "menu-notes" }, ...options),
-    element("div", { id: "menu-notes" }, ...notes),
+    element("p", { id: "expectation" }, ...standing),
+    element("div", { role: "menu", "aria-label": label, "aria-describedby": "expectation menu-notes" }, ...byOrigin(menu, visible, row)),
+    element("p", { id: "menu-notes" }, remarks.filter(Boolean).join(" ")),
   ];
 }
 
-/** @param {string[]} keeps */
-function formMark(keeps) {
-  return element("span", { class: "keeps" }, element("span", { class: "unseen" }, "keeps the "), keeps.join(", "));
+/** The rows in groups, each of which names its origin once. @param {import("./remix.js").Menu} menu @param {number[]} options @param {(at: number) => Node} row */
+function byOrigin(menu, options, row) {
+  const origins = options.map((at) => originOf(menu.options[at]));
+  return [...new Set(origins)].map((origin) => {
+    const members = options.filter((_, place) => origins[place] === origin);
+    const name = members.length > 1 ? origin.replace(/(proposal|alternative|offer|reading)\b/g, "$1s") : origin;
+    return element("div", { role: "group", "aria-label": name }, element("div", { class: "origin", "aria-hidden": true }, name), ...members.map(row));
+  });
 }
 
 /** @param {Remix} remix @param {Position} position */
 function assumption(remix, position) {
-  if (position.isWord) return "They assume that the rest of the poem is as published.";
-  const others = remix.positions.some(({ isWord }) => isWord) ? ", and assume that the others are as published" : "";
-  return `They follow your choices among the underlined words${others}.`;
-}
-
-/** @param {Remix} remix @param {Position} position */
-function tiedOptions(remix, position) {
-  const scores = remix.scoresAt(position);
-  /** @param {number} one */
-  const isTied = (one) => scores.some((score, other) => other !== one && Math.abs(score - scores[one]) < remix.error);
-  return new Set(range(scores.length).filter(isTied));
-}
-
-/** @param {Remix} remix @param {Position} position */
-function shiftNote(remix, position) {
-  const before = remix.sharesAt(position, remix.previous) ?? [];
-  const after = remix.sharesAt(position) ?? [];
-  /** @param {number} at */
-  const moved = (at) => Math.abs(after[at] - before[at]);
-  const most = range(after.length).reduce((top, at) => (moved(at) > moved(top) ? at : top));
-  const word = quoted(position.menu.options[most].text);
-  return `Your last change shifted this menu: ${word} went from ${percent(before[most])} to ${percent(after[most])}.`;
+  if (position.isWord) return "They take the rest of the poem as published.";
+  return `They follow your underlined words${remix.positions.some(({ isWord }) => isWord) ? ", and take the rest as published" : ""}.`;
 }

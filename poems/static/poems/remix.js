@@ -23,6 +23,7 @@ import { SHIFT, menuScores, sampler, selectionOf, shares, totalVariation } from 
  * @property {Passage | null} passage Null for a menu that is in no table.
  * @property {boolean} isWord Whether it is a word menu, whose options were each scored as the only change.
  *
+ * @typedef {{position: Position, option: number}} Trial
  * @typedef {"choose" | "sample" | "restore" | "undo" | "redo" | "path" | "address" | "mode"
  *   | "weighting" | "passage" | "arrival"} Cause
  */
@@ -52,6 +53,11 @@ export class Remix extends EventTarget {
   past = [];
   /** @type {number[][]} */
   future = [];
+
+  /** @type {Trial | null} */
+  trial = null;
+  /** What the reader last chose from each menu, by its start. @type {Map<number, number>} */
+  #picked = new Map();
 
   checksum = "";
   isComplete = true;
@@ -100,7 +106,8 @@ export class Remix extends EventTarget {
       });
     this.past = this.past.map(carried);
     this.future = this.future.map(carried);
-    this.#show(carried(this.choices), "arrival");
+    [this.previous, this.choices] = [carried(this.previous), carried(this.choices)];
+    this.#announce("arrival");
   }
 
   /** Call `draw` now and after every change. @param {() => void} draw */
@@ -142,20 +149,28 @@ export class Remix extends EventTarget {
     return passage ? menuScores(passage, this.selectionIn(passage, choices), passage.positions.indexOf(position)) : [];
   }
 
-  /** Draws readings of a table at the present settings. @param {Passage} passage */
-  samplerOf(passage) {
-    const { shape, positions } = passage;
+  /** A table without the readings that break the form, while it is to be kept. @param {Passage} passage */
+  allowedIn({ shape, scores, positions }) {
     /** @param {number} cell */
     const isAllowed = (cell) => selectionOf(shape, cell).every((option, axis) => keepsForm(positions[axis].menu, option));
-    const scores = this.keepForm
-      ? Array.from(passage.scores, (score, cell) => (isAllowed(cell) ? score : -Infinity))
-      : passage.scores;
-    return sampler({ shape, scores }, this.temperature, this.topP);
+    return { shape, scores: this.keepForm ? Array.from(scores, (score, cell) => (isAllowed(cell) ? score : -Infinity)) : scores };
+  }
+
+  /** Draws readings of a table at the present settings. @param {Passage} passage */
+  samplerOf(passage) {
+    return sampler(this.allowedIn(passage), this.temperature, this.topP);
+  }
+
+  /** Show an option in its line without choosing it; with none, stop. @param {Trial | null} trial */
+  tryOut(trial) {
+    this.trial = trial;
+    this.dispatchEvent(new Event("trial"));
   }
 
   /** @param {Position} position @param {number} option */
   choose(position, option) {
     this.passage = position.passage ?? this.passage;
+    this.#picked.set(position.menu.start, option);
     this.go(this.choices.map((choice, at) => (at === position.index ? option : choice)), "choose");
   }
 
@@ -165,11 +180,14 @@ export class Remix extends EventTarget {
   }
 
   /**
-   * Each passage is drawn on its own, and a bracket that no model has weighed is drawn evenly.
-   * The other words go back to the published ones, which is what a table's scores assume.
+   * Each passage is drawn on its own, and what the reader chose outside the tables stays.
+   * A bracket that no model has weighed is drawn evenly, unless she chose from it and there is a table to draw.
    */
   sample(random = Math.random) {
-    let choices = this.positions.map(({ menu, isWord }) => (isWord ? 0 : Math.floor(random() * menu.options.length)));
+    let choices = this.positions.map(({ menu, index, isWord }) => {
+      const isHers = this.choices[index] !== this.published[index] && this.#picked.get(menu.start) === this.choices[index];
+      return isWord || (isHers && this.passages.length) ? this.choices[index] : Math.floor(random() * menu.options.length);
+    });
     for (const passage of this.passages) {
       choices = placed(choices, passage, this.samplerOf(passage)(random));
     }
@@ -195,6 +213,12 @@ export class Remix extends EventTarget {
       this.future = [];
     }
     this.#show(choices, cause);
+  }
+
+  /** Take an address's choices. Undo does not lead out of the first. @param {number[]} choices */
+  arriveAt(choices) {
+    if (this.past.length || this.future.length) this.go(choices, "address");
+    else this.#show(choices, "address");
   }
 
   /** Outside Remix Mode the poem stands as published; Undo brings a remix back. @param {boolean} active */
@@ -225,7 +249,7 @@ export class Remix extends EventTarget {
 
   /** @param {number[]} choices @param {Cause} cause */
   #show(choices, cause) {
-    this.previous = ["restore", "mode", "address", "arrival"].includes(cause) ? choices : this.choices;
+    this.previous = ["restore", "mode", "address"].includes(cause) ? choices : this.choices;
     this.choices = choices;
     this.#announce(cause);
   }

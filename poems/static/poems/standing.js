@@ -7,13 +7,13 @@ import { counted, figure, pathOf, percent } from "./wording.js";
 
 /** @param {import("./remix.js").Remix} remix */
 export function showStanding(remix) {
-  /** What a swap does not change. @type {{passage: unknown, temperature: number, joint: number[], best: number[]} | undefined} */
+  /** What a swap does not change. @type {{passage: unknown, temperature: number, keepForm: boolean, joint: number[], best: number[]} | undefined} */
   let whole;
-  onClick("#likeliest", () => remix.passage && remix.take(remix.passage, likeliest(remix.passage)));
+  onClick("#likeliest", () => remix.passage && remix.take(remix.passage, likeliest(remix.allowedIn(remix.passage))));
   whileOpen(remix, "#standing", (passage) => {
-    const { temperature } = remix;
-    if (whole?.passage !== passage || whole.temperature !== temperature) {
-      whole = { passage, temperature, joint: shares(passage.scores, temperature), best: likeliest(passage) };
+    const { temperature, keepForm } = remix;
+    if (whole?.passage !== passage || whole.temperature !== temperature || whole.keepForm !== keepForm) {
+      whole = { passage, temperature, keepForm, joint: shares(passage.scores, temperature), best: likeliest(remix.allowedIn(passage)) };
       const count = Array.from(passage.scores).filter(Number.isFinite).length;
       find("#reading-count").textContent = `These menus make ${counted(count, "reading")}.`;
     }
@@ -23,7 +23,7 @@ export function showStanding(remix) {
     const readings = Object.entries({
       Current: current,
       [bracketed ? "As published, with each bracket’s first option" : "As published"]: remix.selectionIn(passage, remix.published),
-      "The model’s likeliest": best,
+      [keepForm ? "The model’s likeliest that keeps the form" : "The model’s likeliest"]: best,
     });
     find("#standing tbody").replaceChildren(
       ...readings.map(([name, selection]) =>

@@ -3,11 +3,11 @@
 import { whileScoring } from "./arrivals.js";
 import { element, find } from "./elements.js";
 
-if (/^#remix(=|&w=)/.test(location.hash)) {
+if (location.hash.startsWith("#remix")) {
+  const why = document.querySelector("#remix-state")?.textContent || "This poem has no Remix Mode now.";
+  const what = /^#remix(=|&w=)/.test(location.hash) ? "a reader’s remix" : "Remix Mode";
   find("#link-notice").hidden = false;
-  find("#link-notice").textContent = document.querySelector("[data-scoring]")
-    ? "This link holds a reader’s remix, which has to wait until the poem’s words are scored. This is the poem as published."
-    : "This link holds a reader’s remix, but its words are not on offer now. This is the poem as published.";
+  find("#link-notice").textContent = `This link is to ${what}, but this is the poem as published. ${why}`;
 }
 whileScoring((page) => {
   if (!page.querySelector("#remix-document")) return "nothing";
@@ -17,6 +17,7 @@ whileScoring((page) => {
     if (!location.hash.startsWith("#remix")) history.replaceState(null, "", `${location.href.split("#")[0]}#remix`);
     location.reload();
   });
-  find("#remix-state").replaceChildren("There are words to try now. ", button);
+  find(find("#link-notice").hidden ? "#remix-state" : "#link-notice").replaceChildren("There are words to try now. ", button);
+  if (!find("#link-notice").hidden) find("#remix-state").replaceChildren();
   return "enough";
 });

@@ -10,6 +10,8 @@ const ORIGINS = {
 };
 
 const NUMBER = new Intl.NumberFormat("en");
+const ROUNDED = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+const IN_WORDS = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, notation: "compact", compactDisplay: "long" });
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {string[]} items */
@@ -43,6 +45,22 @@ export function shortOriginOf({ origins, sigla = [], by }) {
 export function percent(share) {
   if (share < 0.001) return "<0.1%";
   return share > 0.999 && share < 1 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
+}
+
+/** A share in whole points, for a before and after. @param {number} share */
+export const roundPercent = (share) => (share < 0.005 ? "<1%" : share >= 0.995 ? ">99%" : `${Math.round(100 * share)}%`);
+
+/**
+ * A share that is too small for a percentage, as "1 in 31,000". It is worked out in logarithms, since it may be
+ * too small for a number too.
+ * @param {number[]} scores @param {number} option @param {number} temperature
+ */
+export function oneIn(scores, option, temperature) {
+  const highest = Math.max(...scores);
+  const total = scores.reduce((sum, score) => sum + Math.exp((score - highest) / temperature), 0);
+  const digits = ((highest - scores[option]) / temperature + Math.log(total)) / Math.LN10;
+  if (digits < 14.9) return `1 in ${(digits < 5.99 ? ROUNDED : IN_WORDS).format(10 ** digits)}`;
+  return `1 in 10${String(Math.round(digits)).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
 }
 
 /** @param {import("./remix.js").Passage} passage @param {number[]} selection */

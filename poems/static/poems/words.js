@@ -26,24 +26,26 @@ export function showWords(remix) {
     return found;
   }
 
-  remix.watch(() => {
+  function draw() {
     const open = remix.positions.filter(({ menu }) => !menu.closed);
-    // Tab stops at the underlined words, or else at the first. The arrow keys reach them all.
-    const wayIn = open.some(({ isWord }) => !isWord) ? null : open[0];
     for (const position of open) {
       const known = wordOf(position);
       const choice = remix.choices[position.index];
-      const [shifted, isStop] = [remix.shifted.has(position), !position.isWord || position === wayIn];
-      const state = [remix.active, choice, shifted, isStop, position.isWord].join();
+      const tried = remix.trial?.position.index === position.index ? remix.trial.option : choice;
+      // Tab stops at the first word and the underlined ones. The arrow keys reach them all.
+      const [shifted, isStop] = [remix.shifted.has(position), !position.isWord || position === open[0]];
+      const state = [remix.active, choice, tried, shifted, isStop, position.isWord].join();
       if (state === known.drawn) continue;
       known.drawn = state;
 
       const { word } = known;
-      const option = choice === remix.published[position.index] ? undefined : remix.optionAt(position);
-      word.replaceChildren(...(option ? [option.text] : known.published));
+      const published = remix.published[position.index];
+      const option = choice === published ? undefined : remix.optionAt(position);
+      word.replaceChildren(...(tried === published ? known.published : [position.menu.options[tried].text]));
       word.classList.toggle("open", remix.active);
       word.classList.toggle("underlined", !position.isWord);
-      word.classList.toggle("chosen", Boolean(option));
+      word.classList.toggle("chosen", Boolean(option) && tried === choice);
+      word.classList.toggle("tried", tried !== choice);
       word.classList.toggle("shifted", shifted);
       const description =
         (option ? `Your selection: ${originOf(option)}, in place of ${quoted(position.published)}.` : "As published.") +
@@ -54,7 +56,9 @@ export function showWords(remix) {
         else word.removeAttribute(name);
       }
     }
-  });
+  }
+  remix.watch(draw);
+  remix.addEventListener("trial", draw);
 }
 
 /** @param {Remix} remix */

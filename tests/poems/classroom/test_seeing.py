@@ -7,8 +7,9 @@ import pytest
 from scipy.special import softmax
 
 from poems.actions.withdraw_words import close, withdraw
-from poems.classroom.guesses import is_blocked, key_of
+from poems.classroom.guesses import is_blocked
 from poems.models import Job, ScoreChunk
+from poems.rendering.gaps import key_of
 from scoring.anchors import anchor_at
 from scoring.language.words import find_words
 from scoring.masks import Mask

@@ -91,8 +91,12 @@ def test_links_show_only_where_there_is_something_to_see(runner, client):
     assert [tabs(client, each) for each in (plain, witnessed, scored)] == [
         [],
         ["Poem", "Variorum"],
-        ["Poem", "Variorum", "Stall map"],
+        ["Poem", "Stall map"],
     ]
+    has_tei = [
+        f"{each.url}tei/" in client.get(each.url).text for each in (plain, witnessed, scored)
+    ]
+    assert has_tei == [True, False, True]
     assert ['"stalls/"' in client.get(each).text for each in lists] == [False, True, False, True]
 
     for path in ("", "stalls/", "variorum/"):

@@ -2,8 +2,11 @@ import pytest
 from django.test import Client
 from wagtail.models import PageViewRestriction
 
-from poems.models import ReaderSelection
-from tests.pages import edit, give_table, make_poem
+from poems.models import ReaderSelection, SiteSettings
+from poems.rendering.cards.content import remix_card
+from poems.serving.editions import selection_edition
+from tests.pages import edit, give_table, make_poem, save_remix, set_site
+from tests.poems.views.test_sharing import shared
 
 
 @pytest.fixture
@@ -114,3 +117,35 @@ def test_saves_are_limited_for_each_client(client, poem, monkeypatch):
     monkeypatch.setattr("poems.serving.limits._minute", lambda: 0)
     assert [save(client, poem).status_code for _ in range(3)] == [201, 201, 429]
     assert save(client, poem, REMOTE_ADDR="127.0.0.2").status_code == 201
+
+
+def test_its_card_shows_the_changed_lines_and_says_whose_words_they_are(client, poem):
+    address = save(client, poem).json()["url"]
+    image, _ = shared(client, address)
+    assert client.get(image)["Content-Type"] == "image/png"
+    card = remix_card(selection_edition(ReaderSelection.objects.get()), SiteSettings())
+    assert (card.kicker, card.byline) == ("A reader’s remix, after", "The Poet")
+    lines = ["".join(f"[{r.text}]" if r.is_chosen else r.text for r in each) for each in card.verse]
+    assert lines == ["The kettle [sings] beside the door,", "", "Nobody [knocks]."]
+    assert "“sings” is the model’s proposal, in place of “cools”" in card.note
+    before = client.get(image).content
+    set_site(blocked_words="sings")
+    assert shared(client, address)[0] != image
+    assert client.get(image).content != before
+
+
+def test_a_prose_poem_s_card_quotes_the_words_around_the_change(site):
+    text = "The tide comes in and goes out. " * 20 + "Then rain. " + "So it goes on for ever. " * 20
+    give_table(page := make_poem(text), {"rain": ["snow"]})
+    card = remix_card(selection_edition(save_remix(page, "1")), SiteSettings())
+    before, word, after = (run.text for run in card.verse[0])
+    assert (before[0], word, after[-1]) == ("…", "snow", "…")
+    assert len(before + after) < 130
+
+
+def test_while_proposals_await_approval_it_says_so_and_has_no_card(client, poem):
+    address = save(client, poem).json()["url"]
+    set_site(hold_for_approval=True)
+    text = client.get(address).text
+    assert ("yet to approve" in text, "knocks" in text) == (True, False)
+    assert client.get(f"{address}card/").status_code == 404

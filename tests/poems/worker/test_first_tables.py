@@ -60,7 +60,7 @@ def test_with_approval_on_a_first_table_is_neither_shown_nor_saved(runner, clien
     set_site(hold_for_approval=True)
     assert "passages" not in so_far(client, page)
     assert client.post(f"{page.url}save/", form).status_code == 409
-    assert client.get(saved).status_code == 404
+    assert "yet to approve" in client.get(saved).text
     assert "once an editor has approved" in client.get(page.url).text
 
 

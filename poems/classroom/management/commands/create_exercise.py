@@ -6,12 +6,12 @@ from django.core.management.base import CommandError, CommandParser
 
 from poems.classroom.actions.set_exercise import set_exercise
 from poems.classroom.gaps import open_words
-from poems.classroom.guesses import key_of
 from poems.classroom.models import PERMISSION
 from poems.classroom.surprising import surprising_words
 from poems.management.addresses import page_at
 from poems.management.base import SiteCommand
 from poems.models import PoemPage
+from poems.rendering.gaps import key_of
 from poems.serving.poem import ServedPoem
 
 

@@ -1,0 +1,37 @@
+"""A saved remix's changes, as its page and its card show them."""
+
+from dataclasses import dataclass
+
+from poems.rendering.verse import verse_line
+from poems.rendering.wording import origin_of
+from poems.variorum.edition import Edition
+from scoring.document import all_menus
+from scoring.selection import published_choice
+
+WITHDRAWN = "[withdrawn]"
+
+
+@dataclass(frozen=True)
+class Substitution:
+    start: int
+    end: int
+    line: int
+    original: str
+    text: str
+    origin: str
+
+
+def substitutions_of(remix: Edition) -> list[Substitution]:
+    assert remix.document is not None
+    text, found = remix.document["text"], []
+    for menu, choice in zip(all_menus(remix.document), remix.choices or (), strict=True):
+        if choice != published_choice(menu):
+            start, end, option = menu["start"], menu["end"], menu["options"][choice]
+            origin = origin_of(option)
+            if "withdrawn" in option:
+                origin += ", withdrawn by the editor"
+            shown = option["text"] or WITHDRAWN
+            found.append(
+                Substitution(start, end, verse_line(text, start), text[start:end], shown, origin)
+            )
+    return found

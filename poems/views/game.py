@@ -1,0 +1,63 @@
+"""The game's page, alone and in a frame, and its card."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from poems.models import PoemPage
+from poems.rendering.cards.content import game_card
+from poems.rendering.game import QUESTION, Game, game_of
+from poems.rendering.wording import disclosure
+from poems.serving.cache import UNSETTLED
+from poems.serving.poem import ServedPoem
+from poems.views.cards import card_address, picture_of
+from poems.views.poem import FRAMED
+from poems.views.withheld import awaiting_approval
+
+
+def game(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    served = ServedPoem(page, request)
+    if _is_held(served):
+        return awaiting_approval(request, page, "This game")
+    context = _context(served)
+    card = game_card(context["game"], served.site)
+    context["card"] = card_address(request, f"{page.get_url(request)}guess-card/", card)
+    headers = UNSETTLED if served.remix.is_growing else {}
+    return TemplateResponse(request, "poems/game/page.html", context, headers=headers)
+
+
+@xframe_options_exempt
+def embedded_game(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    served = ServedPoem(page, request)
+    if _is_held(served):
+        return awaiting_approval(request, page, "This game", is_framed=True)
+    context = {**_context(served), "is_embedded": True}
+    return TemplateResponse(request, "poems/game/embed.html", context, headers=FRAMED)
+
+
+def card(request: HttpRequest, page: PoemPage) -> HttpResponse:
+    served = ServedPoem(page, request)
+    return picture_of(request, game_card(_game(served), served.site))
+
+
+def _context(served: ServedPoem) -> dict[str, Any]:
+    page = served.page
+    return {
+        "page": page,
+        "game": _game(served),
+        "question": QUESTION,
+        "authorship": disclosure(page.text, page.authorship_spans),
+        "address": page.get_full_url(served.request),
+    }
+
+
+def _is_held(served: ServedPoem) -> bool:
+    return served.remix.is_held and served.offers_game
+
+
+def _game(served: ServedPoem) -> Game:
+    if (found := game_of(served)) is None:
+        raise Http404("This poem has no game.")
+    return found
