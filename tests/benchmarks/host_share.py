@@ -2,10 +2,12 @@
 
 The network has a default model's layers and vocabulary, and so makes the same calls to torch, but
 it is only 8 wide. The time inside those calls is the device's arithmetic, and is left out. In its
-place each call is charged what one takes in a pass of 16 tokens, where there is next to no
-arithmetic. That counts the Python between the calls twice, and a driver's own work not at all.
+place each call is charged what one takes, Python and dispatch included, in a pass of 16 tokens
+with no simulation, where there is next to no arithmetic. A driver's own work is not counted.
 """
 
+import ctypes
+import platform
 import tempfile
 import time
 from pathlib import Path
@@ -27,23 +29,25 @@ from tests import corpus
 from tests.benchmarks.stand_ins import LLAMAS, benchmark_table, save_llama, trained_tokenizer
 from tests.simulated_gpu import simulated_gpu
 
-PASSES = 20
+PASSES = 5
 
 
 def seconds_a_call(model):
-    def short_pass():
-        return finish(model.scorer.trunk(list(range(16))))
+    """What a call to torch takes, and what the simulation leaves of one outside torch."""
 
-    with simulated_gpu() as gpu:
-        short_pass()
-    times = []
-    for _ in range(5):
+    def short_passes():
         started = time.process_time()
         for _ in range(PASSES):
-            with patch.object(model.scorer, "device", torch.device("cpu")):
-                short_pass()
-        times.append(time.process_time() - started)
-    return median(times) / PASSES / gpu.calls
+            finish(model.scorer.trunk(list(range(16))))
+        return time.process_time() - started
+
+    real, left = [], []
+    for _ in range(5):
+        with simulated_gpu() as gpu:
+            left.append((short_passes() - gpu.seconds) / gpu.calls)
+        with patch.object(model.scorer, "device", torch.device("cpu")):
+            real.append(short_passes() / gpu.calls)
+    return median(real), median(left)
 
 
 def waits_of(gpu):
@@ -62,16 +66,26 @@ def measure(folder, size):
         started = time.process_time()
         finish(score_table(framed, menus, MemoryStore()))
         outside = time.process_time() - started - gpu.seconds
-    each = seconds_a_call(model)
+    each, left = seconds_a_call(model)
+    own = outside - gpu.calls * left
     print(f"{size}'s layers, {name}, {table_cost(framed, menus):,} nodes: {waits_of(gpu)}")
     print(
-        f"  The host's CPU time: {outside + gpu.calls * each:.2f} s, of which {outside:.2f} s "
-        f"outside torch, and {gpu.calls:,} calls at {each * 1e6:.1f} µs"
+        f"  The host's CPU time: {own + gpu.calls * each:.2f} s, of which {gpu.calls * each:.2f} s "
+        f"for {gpu.calls:,} calls to torch. The simulation's {gpu.calls * left:.2f} s is left out."
     )
     return model
 
 
+def keep_freed_memory():
+    """As CUDA's allocator does. Giving the simulated tensors back would be charged to the host."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, most_mappings = -1, -4
+        ctypes.CDLL(None).mallopt(trim_threshold, -1)
+        ctypes.CDLL(None).mallopt(most_mappings, 0)
+
+
 def main():
+    keep_freed_memory()
     torch.set_num_threads(1)
     try:
         tokenizer = AutoTokenizer.from_pretrained(fetch(corpus.SMALL_MODEL).folder)

@@ -9,6 +9,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from scoring.engine.core.model import Models
 from scoring.engine.core.room import Room
+from scoring.engine.core.transfer import Lead
 from scoring.engine.core.work import finish
 from scoring.engine.stall_map.mapper import Mapper
 from scoring.engine.writing.lookahead import Lookahead
@@ -35,6 +36,12 @@ def scoring(model, _):
     trunk = finish(model.scorer.scored_trunk(SEQUENCES[0][:5]))
     work = model.scorer.score(SEQUENCES, [1] * 3, trunk, lambda rows, _: reported.extend(rows))
     return [*finish(work), *sorted(reported)]
+
+
+def running_ahead(model, masked):
+    """As on a GPU, where several chunks' results wait on the device."""
+    model.scorer.room.lead = Lead(torch.device("cuda"))
+    return [*scoring(model, masked), *predicting(model, masked).ravel()]
 
 
 def predicting(model, _):
@@ -64,6 +71,7 @@ def filling(_, masked):
     ("name", "use", "stride"),
     [
         *(("llama", use, 1) for use in (scoring, predicting, mapping, writing, filling)),
+        ("llama", running_ahead, 3),
         *(("gemma3", use, 23) for use in (predicting, writing)),
         *(("alibi", use, 11) for use in (scoring, predicting, mapping, writing)),
     ],
