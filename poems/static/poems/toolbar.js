@@ -66,9 +66,9 @@ function announcement(remix) {
     const where = element("span", { class: "unseen" }, ` at ${shifted.length > 5 ? counted(shifted.length, "word") : listed(shifted)}`);
     return [`${state}. The model’s odds shifted`, where, ":"];
   }
-  if (remix.cause !== "choose" || !hasRipple(remix)) return [`${state}.`];
+  if (!["choose", "sample"].includes(remix.cause) || !hasRipple(remix)) return [`${state}.`];
   const inTable = remix.passage?.positions.some(({ index }) => remix.choices[index] !== remix.previous[index]);
-  if (inTable) return [`${state}. No other menu shifted much.`];
+  if (inTable || remix.cause === "sample") return [`${state}. The odds elsewhere hardly moved.`];
   return [`${state}. Change an `, specimen("underlined"), " word to shift the odds at the others."];
 }
 
@@ -80,8 +80,8 @@ function invitation(remix) {
   const hasWords = remix.positions.some(({ isWord }) => isWord);
   const choose = [hasWords ? "Choose a " : "Choose an ", specimen(hasWords ? "marked" : "underlined"), " word to try a language model’s alternatives."];
   if (!hasRipple(remix)) return choose;
-  if (!hasWords) return [...choose, " Change one, and the odds shift at the others."];
-  return [...choose, " Change an ", specimen("underlined"), " one, and the odds shift at the others."];
+  if (!hasWords) return [...choose, " They shift each other’s odds."];
+  return [...choose, " The ", specimen("underlined"), " ones shift each other’s odds."];
 }
 
 /** @param {Remix} remix */

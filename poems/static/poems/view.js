@@ -22,10 +22,13 @@ export function keepInSight(word) {
 
 /** With the title, unless a picture or an epigraph stands between. Returns the first word to try. */
 export function bringVerseIntoView() {
-  const [heading, verse] = [find(".poem > header"), find("#poem-text")].map((each) => each.getBoundingClientRect().top);
+  const verse = find("#poem-text").getBoundingClientRect().top;
   const notice = find("#link-notice");
-  const start = notice.hidden ? heading : notice.getBoundingClientRect().top;
-  window.scrollBy(0, (verse - start < 0.5 * floor() || !notice.hidden ? start : verse - MARGIN) - MARGIN);
+  // In an embed the link to the game stays above the title.
+  const first = [notice, find("#invitation")].find((each) => each.offsetHeight) ?? find(".poem > header");
+  const start = first.getBoundingClientRect().top;
+  const margin = Math.max(MARGIN, Math.min(0.03 * window.innerWidth, 0.05 * floor(), 44));
+  window.scrollBy(0, (verse - start < 0.5 * floor() || first === notice ? start : verse - MARGIN) - margin);
   const word = document.querySelector("#poem-text .chosen") ?? document.querySelector("#poem-text .open");
   if (!(word instanceof HTMLElement)) return find("#more");
   if (notice.hidden) keepInSight(word);

@@ -244,7 +244,7 @@ class PassageWork:
         return Survey(self.framed, terms.lexicon, terms.wishes.form, terms.models.masked)
 
     def _drop_survey(self) -> None:
-        """It holds the passage's keys and values, and other passages may have their turn now."""
+        """It may hold a question's keys and values, and other passages may have their turn now."""
         vars(self).pop("_survey", None)
 
     def _score(self, batch: list[Position]) -> Work[int]:

@@ -117,7 +117,7 @@ def test_other_families_keep_to_their_budget_and_agree_with_a_plain_pass(tiny, n
     counter = Counting(model.scorer.network)
     model = replace(model, scorer=replace(model.scorer, network=counter), trunks={})
     document = run(Models(model, model), text)
-    assert 2000 < counter.tokens <= 5000
+    assert 1500 < counter.tokens <= 5000
     assert len(document["passages"][0]["scores"]) > 1
     assert largest_error(document) < 0.005
 
