@@ -13,6 +13,9 @@ from django.db import DatabaseError
 from poems.worker.claims import sign_off
 from poems.worker.loading import discard_partial_downloads
 
+LOADS_NOW = "REMIXCMS_WORKER_THAT_LOADS_NOW"
+"""A variable, since Celery starts the process that scores afresh, with none of our arguments."""
+
 
 def new_worker_name() -> str:
     return f"{secrets.token_hex(4)}@{socket.gethostname()}"
@@ -21,9 +24,9 @@ def new_worker_name() -> str:
 class ChildWorker:
     def __init__(self, loads_now: bool) -> None:
         self._name = new_worker_name()
-        options = ["--name", self._name, "--attached", *(["--load-now"] if loads_now else [])]
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "remixcms", "worker", *options],
+            [sys.executable, "-m", "remixcms", "worker", "--name", self._name, "--attached"],
+            env=os.environ | ({LOADS_NOW: self._name} if loads_now else {}),
             stdin=subprocess.PIPE,  # The worker ends when this closes, however this process dies.
             start_new_session=True,
         )

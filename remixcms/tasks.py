@@ -15,10 +15,11 @@ from poems.actions.publish_scheduled import publish_scheduled
 from poems.actions.set_up_site import wait_for_set_up
 from poems.classroom.actions.expire_answers import expire_answers
 from poems.models import Job, Worker
-from poems.worker.loop import OFTEN, SELDOM, Duty, start_duties, work_a_round
+from poems.worker.loop import OFTEN, SELDOM, Duty, begin_loading, start_duties, work_a_round
 from poems.worker.runner import DeviceLostError
 from poems.worker.waking import TASK, wake_worker
 from remixcms.celery import app
+from remixcms.supervisor import LOADS_NOW
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,12 @@ def work(task: Task) -> None:
     except DeviceLostError as error:
         logger.error("The GPU has failed (%s). A new process takes the work over.", error)
         os._exit(os.EX_SOFTWARE)  # Celery would catch SystemExit, and keep the process.
+
+
+@signals.worker_process_init.connect
+def load_early(**_: Any) -> None:
+    if worker := os.environ.get(LOADS_NOW):
+        begin_loading(worker)
 
 
 @signals.worker_ready.connect

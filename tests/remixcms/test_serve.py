@@ -7,8 +7,9 @@ import subprocess
 import sys
 
 import pytest
+from filelock import FileLock
 
-from tests.processes import descendants, is_running, wait_for
+from tests.processes import Installation, Server, descendants, is_running, wait_for
 from tests.reference import largest_error
 
 
@@ -39,6 +40,21 @@ def test_a_first_run_shows_a_password_once_and_a_second_keeps_the_data(installat
     with installation.serve("--no-worker") as server:
         assert server.get("/poems/").count('class="incipit"') == 6
     assert "password" not in server.output
+
+
+def test_a_new_site_s_models_load_while_its_set_up_goes_on(tmp_path, tiny):
+    site = Installation(tmp_path / "home", HF_ASSETS_CACHE=str(kept := tmp_path / "kept"))
+    site.home.mkdir()
+    with FileLock(site.home / "set-up.lock"):
+        server = Server(site.using(tiny.folder()), [])
+        try:
+            wait_for(lambda: any(kept.glob("remixcms/check-*")), "the model's self-check")
+            assert site.query("SELECT name FROM sqlite_master") == []
+            family = descendants(server.process.pid)
+        finally:
+            server.stop()
+    wait_for(lambda: not any(map(is_running, family)), "the worker to end")
+    assert server.output == ""
 
 
 def test_a_port_in_use_is_one_clear_message(installation):

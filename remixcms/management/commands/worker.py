@@ -6,13 +6,11 @@ import threading
 import warnings
 from typing import Any
 
-from celery import signals
 from celery.exceptions import SecurityWarning
 from django.core.management.base import CommandParser
 
 from poems.management.base import SiteCommand
 from poems.worker.loading import discard_partial_downloads
-from poems.worker.loop import begin_loading
 from remixcms.celery import app
 from remixcms.supervisor import new_worker_name
 
@@ -23,7 +21,6 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--name", help=argparse.SUPPRESS)
         parser.add_argument("--attached", action="store_true", help=argparse.SUPPRESS)
-        parser.add_argument("--load-now", action="store_true", help=argparse.SUPPRESS)
 
     def prepare(self) -> None:
         """`serve` sets the site up for a worker that is attached to it, so see `handle`."""
@@ -37,8 +34,6 @@ class Command(SiteCommand):
         # Celery's warning about root concerns pickled messages, which this app never accepts.
         warnings.simplefilter("ignore", SecurityWarning)
         name = options["name"] or new_worker_name()
-        if options["load_now"]:
-            signals.worker_process_init.connect(lambda **_: begin_loading(name), weak=False)
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         try:
             app.worker_main(["--quiet", "worker", "--pool=prefork", f"--hostname={name}", *alone])
