@@ -48,7 +48,7 @@ class Reader:
         return [share for _, _, share in self.menu(index)]
 
     def open_desk(self):
-        if self("#desk").is_hidden():
+        if self("#desk[hidden]").count():
             self.press("More")
 
     def unfold(self, instrument):

@@ -51,7 +51,7 @@ def chosen(reader):
 
 
 def test_any_word_can_be_changed_and_the_link_holds_them_all(reader, new_tab):
-    expect(word(reader, "door")).to_have_css("text-decoration-line", "none")
+    expect(word(reader, "door")).to_have_css("text-decoration-style", "dotted")
     word(reader, "door").click()
     assert reader(".option .share").all_text_contents() == ["66.5%", "24.5%", "9.0%"]
     expect(reader("#menu-notes")).to_contain_text("the rest of the poem as published")

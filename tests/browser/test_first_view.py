@@ -54,7 +54,7 @@ def test_one_press_shows_every_sample_s_verse_with_few_controls_and_few_words(vi
         expect(reader("#poem-text .open").first).to_have_css("text-decoration-style", "dotted")
         controls = reader(".reading-room :is(a, button, input, select, summary, audio):visible")
         assert controls.count() <= 6, controls.all_inner_texts()
-        said = reader("main :is(p, li, h2):not(.stanza, .byline)").evaluate_all(IN_SIGHT)
+        said = reader("main :is(p, li, h2):not(.stanza, .byline, .names p)").evaluate_all(IN_SIGHT)
         assert 10 < len(" ".join(said).split()) <= 25, said
     assert PoemPage.objects.count() == 6
 

@@ -1,5 +1,6 @@
 """The exported site on a plain file server, under a path."""
 
+from html import unescape
 from urllib.parse import urldefrag
 
 import pytest
@@ -75,7 +76,7 @@ def test_the_sample_magazine_works_without_its_server(host, tiny, client, tmp_pa
     reader.press("Share")
     expect(reader("#shared")).to_contain_text("Link copied")
     link = tab.evaluate("navigator.clipboard.readText()")
-    assert f'src="{link.replace("#", "embed/#")}"' in reader("#embed-code").input_value()
+    assert f'src="{link.replace("#", "embed/#")}"' in unescape(reader("#embed-code").input_value())
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Download").click()
     download.value.save_as(kept := tmp_path / download.value.suggested_filename)

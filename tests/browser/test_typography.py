@@ -57,7 +57,8 @@ def test_hebrew_runs_right_to_left(visit):
 
 
 def test_copying_gives_clean_text_with_numbers_and_marks_showing(reader, poem):
-    reader("#line-numbers").check()
+    reader.open_desk()
+    reader("#number-lines").check()
     reader.choose(0, 1)
     copied = reader("#poem-text").evaluate(
         "text => (getSelection().selectAllChildren(text), getSelection().toString())"

@@ -16,6 +16,9 @@ from poems.models import Job, ScoreChunk, Worker
 from tests.corpus import ROOT
 from tests.processes import Installation, descendants, free_port, redis_server, wait_for
 
+FIRST_READINGS = 125
+"""The most that a first table has."""
+
 
 def database_url():
     if connection.vendor == "sqlite":
@@ -100,14 +103,17 @@ def stored_readings():
     return [name for chunk in ScoreChunk.objects.all() for name in chunk.scores]
 
 
-def readings_in(table):
-    words = table.get("word_menus", [])
-    return len(table["scores"]) + sum(len(menu["options"]) - 1 for menu in words)
+def assert_scored_once(table):
+    """Only the first table's readings are stored beside those of the final `table`."""
+    stored, words = stored_readings(), table.get("word_menus", [])
+    needed = len(table["scores"]) + sum(len(menu["options"]) - 1 for menu in words)
+    assert len(stored) == len(set(stored))
+    assert needed <= len(stored) < needed + FIRST_READINGS
 
 
 @contextmanager
 def in_mid_table(worker):
-    """Hold the worker's scorer still once it has stored some of a new table's scores."""
+    """Hold the worker's scorer still once it has stored some of a final table's scores."""
     known = list(ScoreChunk.objects.values_list("key", flat=True))
     wait_for(
         Job.objects.filter(state="running", worker=worker.name).exists, "work to begin", pause=0.005
@@ -116,7 +122,7 @@ def in_mid_table(worker):
     new = ScoreChunk.objects.exclude(key__in=known).values_list("scores", flat=True)
 
     def has_begun():  # A word menu's readings have one change, and so no separator in their names.
-        return any("\x1f" in name for scores in new.all() for name in scores)
+        return sum("\x1f" in name for scores in new.all() for name in scores) > FIRST_READINGS
 
     wait_for(has_begun, "a table's first scores", pause=0.005)
     os.kill(scorer, signal.SIGSTOP)

@@ -21,7 +21,7 @@ from poems.models import Job, ModelProposal, PoemPage, ScoreChunk, Worker
 from poems.worker.waking import TASK
 from scoring.engine.core.work import finish
 from scoring.engine.menus.pipeline import Scoring
-from tests.faults.press import in_mid_table, press_with, readings_in, stored_readings
+from tests.faults.press import assert_scored_once, in_mid_table, press_with, stored_readings
 from tests.pages import edit, make_poem, make_site
 from tests.processes import wait_for
 
@@ -108,7 +108,7 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
         wait_for(lambda: "cannot be used" in worker.output, "a write to fail")
         assert page.jobs.get().is_active
         resource.prlimit(worker.scorer, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    assert readings_in(table_of(page)) == len(stored_readings())
+    assert_scored_once(table_of(page))
     assert page.jobs.get().crashes == 0
 
     ScoreChunk.objects.all().delete()
@@ -121,7 +121,7 @@ def test_a_worker_outlives_edits_repeated_messages_a_full_disk_and_its_own_death
         model.objects.update(heartbeat=timezone.now() - timedelta(seconds=31))
     press.start_worker("second")
     assert_as_undisturbed(table_of(page), page, tiny)
-    assert len(stored_readings()) == readings_in(table_of(page))
+    assert_scored_once(table_of(page))
 
 
 @pytest.mark.only_on("sqlite")
@@ -190,5 +190,5 @@ def test_a_second_worker_scores_part_of_the_firsts_table(press, table_of, tiny):
         before = len(stored_readings())
         wait_for(lambda: len(stored_readings()) > before + 500, "the other worker's scores")
     assert_as_undisturbed(table_of(page), page, tiny)
-    assert len(stored_readings()) <= 3125 + 2 * 125
+    assert len(stored_readings()) <= 3125 + 3 * 125
     assert not Job.objects.exclude(parent=None).exists()

@@ -58,7 +58,8 @@ def test_replacing_a_vetoed_option_in_a_full_table_scores_625_readings(runner, m
     page = make_poem(POEM, budget="full")
     run_jobs(runner)
     before, document = scored(), page.current_proposal.document
-    assert before == 3125 + sum(len(menu["options"]) - 1 for menu in word_menus(document))
+    own = sum(len(menu["options"]) - 1 for menu in word_menus(document))
+    assert 0 <= before - 3125 - own < 125  # The rest are the first table's.
     menu = numbered_menus(document)[2]
     word, *options = (each["text"] for each in menu["options"])
     act(moderator, page, "veto", word=word.lower(), option=options[1].lower())
@@ -209,10 +210,9 @@ def test_the_panel_follows_a_job_through_cancel_and_retry(runner, moderator):
         "Queued",
         "No worker is running",
     )
-    while not (state := status(moderator, page))["menus"]:
-        runner.run_slice(0)
+    while not ((state := status(moderator, page))["menus"] and "left" in state["detail"]):
+        assert runner.run_slice(0)
     assert (state["label"], page.current_proposal) == ("Scoring", None)
-    assert "left" in state["detail"]
     assert 0 < state["fraction"] < 1
     word, option = (each["text"].lower() for each in state["menus"][0][:2])
     act(moderator, page, "veto", word=word, option=option)

@@ -156,7 +156,9 @@ def test_an_earlier_result_that_a_saved_remix_keeps_can_be_approved(page, modera
     saved = save_remix(page, "1.0.0").get_absolute_url()
     give_table(edit(page, published_text=f"{TEXT} Again"))
     SiteSettings.objects.update(hold_for_approval=True)
-    assert client.get(saved).status_code == 404
+    held = client.get(saved).text
+    assert "yet to approve" in held
+    assert "sings" not in held
     menus = moderator.get(reverse("poems_admin:menus", args=[page.pk])).text
     assert "saved remixes: hidden from readers until they are approved" in menus
     assert f'name="table" value="{earlier}"' in menus

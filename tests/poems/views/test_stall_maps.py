@@ -10,8 +10,17 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from poems.actions.steer import close_without_draft
-from poems.models import Approval, Job, MapSection, SiteSettings, StallMap, TextMap, Withdrawal
-from poems.worker.claims import sign_off
+from poems.models import (
+    Approval,
+    Job,
+    MapSection,
+    PoemPage,
+    SiteSettings,
+    StallMap,
+    TextMap,
+    Withdrawal,
+)
+from poems.worker.claims import claim_job, sign_off
 from poems.worker.mapping import map_text
 from poems.worker.runner import Runner
 from scoring.engine.core.model import Models
@@ -66,8 +75,10 @@ def test_dates_are_those_of_the_sites_time_zone(log_in, client, models):
 def test_the_map_is_stored_and_shown_ahead_of_the_menus(runner, client, log_in):
     page = make_poem("Cold [rain / snow] falls", composed_alternatives=True)
     assert client.get(f"{page.url}stalls/").status_code == 404
-    assert runner.run_slice(seconds=60)
-    assert Job.objects.get().document is None
+    while not page.stall_map:
+        assert runner.run_slice(0)
+        page = PoemPage.objects.get(pk=page.pk)
+    assert Job.objects.get().evaluated == 0
     assert "stalls/" in client.get(page.url).text
     rows = list(
         csv.DictReader(
@@ -181,7 +192,7 @@ def test_a_long_upload_shows_progress_resumes_and_is_its_owners_alone(site, tiny
         TEXT_MAPS, {"file": SimpleUploadedFile("Novel.txt", text.encode("utf-16"))}
     ).url
     make_poem("A poem saved later", budget="quick")
-    assert Job.objects.due().first().kind == "scoring"
+    assert claim_job("first").kind == "scoring"
     Job.objects.filter(kind="scoring").delete()
     first = Runner("first", Models(model, model))
     while not Job.objects.get().done:
@@ -248,12 +259,13 @@ def test_deleting_a_pasted_text_spares_a_poem_that_reads_the_same(log_in, models
     assert client.get(f"{page.url}stalls/").status_code == 200
 
 
-def test_a_long_poems_map_gives_way_to_a_short_ones(site, tiny):
+def test_a_long_poem_gives_way_to_a_short_one_once_a_passage_has_a_table(site, tiny):
     model = replace(tiny.load(), context_length=300)
     runner, long = Runner("one", Models(model, model)), make_poem("\n\n".join([TEXT] * 40))
-    while not long.jobs.get().done:
-        runner.run_slice(0)
-    assert make_poem("Cold rain", "Short").jobs.get() == Job.objects.due("one").first()
+    while not ((so_far := long.jobs.get().document) and so_far["passages"][0]["menus"]):
+        assert runner.run_slice(0)
+    assert make_poem("Cold rain", "Short").jobs.get() == claim_job("one")
+    assert not long.stall_map
 
 
 @pytest.mark.parametrize(
