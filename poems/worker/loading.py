@@ -1,5 +1,6 @@
 """Load the site's models. torch is imported only then, so a web process never holds it."""
 
+import gc
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -13,18 +14,24 @@ if TYPE_CHECKING:
 
 def load_models(on_download: "OnDownload") -> "Models":
     """The models that the settings name, with the English word lists. It needs no database."""
-    from scoring.engine.core import model
-    from scoring.language.preparing import prepare_english
+    # Importing torch and transformers makes many objects, and the collector would take a fifth
+    # of the time to look through them.
+    gc.disable()
+    try:
+        from scoring.engine.core import model
+        from scoring.language.preparing import prepare_english
 
-    models = model.load_models(
-        settings.REMIXCMS_MODEL,
-        settings.REMIXCMS_DRAFT_MODEL,
-        settings.REMIXCMS_DEVICE,
-        settings.REMIXCMS_DTYPE,
-        on_download,
-        settings.REMIXCMS_MASKED_MODEL,
-    )
-    prepare_english()
+        models = model.load_models(
+            settings.REMIXCMS_MODEL,
+            settings.REMIXCMS_DRAFT_MODEL,
+            settings.REMIXCMS_DEVICE,
+            settings.REMIXCMS_DTYPE,
+            on_download,
+            settings.REMIXCMS_MASKED_MODEL,
+        )
+        prepare_english()
+    finally:
+        gc.enable()
     return models
 
 

@@ -60,7 +60,7 @@ class ScoringJob(JobUnderWay):
         request = job.scoring_request
         text = Resolution(request.text, request.composed).text
         mapping = map_text(text, models)
-        if len(text) <= _QUICK_TO_MAP and not job.is_bulk:
+        if len(text) <= _QUICK_TO_MAP and not job.is_bulk and models.draft.is_loaded:
             yield from (Progress(STALL_MAP, at, len(text), 0) for at in mapping)
         progress = Progress(STALL_MAP, 0, 0, 0)
         for progress in (steps := Steps(self._scoring.run())):

@@ -67,6 +67,10 @@ class LanguageModel:
     """Fixed prompts, by their text, that have been evaluated once and serve every poem."""
 
     @property
+    def is_loaded(self) -> bool:
+        return not callable(vars(self)["scorer"])
+
+    @property
     def recipe(self) -> dict[str, str]:
         """All about the model that affects a score."""
         return {
