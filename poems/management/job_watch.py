@@ -32,7 +32,9 @@ class JobWatch:
             self._announce_first_table(job)
         self._playable = past_first | (self._playable & self._stages.keys())
         # Between two slices a job is queued, and is still what the worker is at.
-        job = active.exclude(heartbeat=None).defer("document").order_by("heartbeat").last()
+        self._show(active.exclude(heartbeat=None).defer("document").order_by("heartbeat").last())
+
+    def _show(self, job: Job | None) -> None:
         if job and job.preparation:
             self._display.show(job.preparation)
         elif job and (page := job.pages.first()):
@@ -44,7 +46,7 @@ class JobWatch:
             self._display.hide()
 
     def _announce_first_table(self, job: Job) -> None:
-        for page in job.pages.live():
+        for page in job.pages.filter(live=True):
             if ServedPoem(page).remix_so_far.has_table:
                 self._display.say(f"“{page.title}” can be played: {self._address}{page.url}#remix")
 

@@ -9,7 +9,7 @@ def earlier_numberings(served: ServedPoem) -> dict[str, Numbering]:
     page, remix = served.page, served.remix_so_far
     if remix.document is None:
         return {}
-    earlier = page.model_proposals.exclude(pk=remix.proposal and remix.proposal.pk)
+    earlier = page.model_proposals.exclude(pk__in=[remix.proposal.pk] if remix.proposal else [])
     named = {
         name: each.document
         for each in (earlier if page.admits_model else ())
