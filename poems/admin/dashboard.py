@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import F
+from django.db.models import F, Max, Q
 from django.urls import reverse
 from django.utils import timezone
 from wagtail.admin.ui.components import Component
@@ -48,8 +48,8 @@ class DeskPanel(Component):
         poems = editable_poems(user).filter(alias_of=None).order_by("-latest_revision_created_at")
         held = poems_with_standing(poems, [Standing.HELD]) if site.hold_for_approval else []
         active = poems.filter(pk__in=Job.objects.active().values("pages"))
-        running = Job.objects.active().filter(total__gt=0).values("pages")
-        first = [*active.filter(pk__in=running)[:MOST_LISTED], *active[:MOST_LISTED]]
+        latest = Max("jobs__heartbeat", filter=Q(jobs__state__in=Job.ACTIVE))
+        first = active.annotate(worked=latest).order_by(F("worked").desc(nulls_last=True), "pk")
         return {
             "starts": list(_starts(user)),
             "csrf_token": parent_context.get("csrf_token"),
@@ -62,7 +62,7 @@ class DeskPanel(Component):
             "held": poems.filter(pk__in=held[:MOST_LISTED]),
             "held_count": len(held),
             "scores": site.model_use != SiteSettings.ModelUse.OFF,
-            "scoring": list(scoring_rows(list(dict.fromkeys(first))[:MOST_LISTED])),
+            "scoring": list(scoring_rows(list(first[:MOST_LISTED]))),
             "scoring_count": active.count(),
         }
 

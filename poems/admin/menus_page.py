@@ -66,6 +66,7 @@ class MenusView(AdminPage):
             "page": self.page,
             "draft": draft,
             "state": state,
+            "holds": served.site.hold_for_approval,
             "version": version_of(state),
             "stretches": stretches,
             "unopened": [each.text for each in stretches if each.state in ("pinned", "pinned open")]

@@ -130,12 +130,14 @@ def scoring_state(
     if job and standing is Standing.QUEUED:
         return ScoringState(standing, f"{job.activity}.", warning=warning, menus=menus)
     if job and standing is Standing.RUNNING:
-        left = f", {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
+        work = " of work" if job.is_waiting else ""
+        left = "" if job.seconds_left is None else f", {duration(job.seconds_left)}{work} left"
         return ScoringState(standing, f"{job.activity}{left}.", job.fraction, warning, menus)
     if job and standing is Standing.FAILED:
         return ScoringState(standing, job.error, menus=menus)
     if best is None or standing is Standing.CANCELLED:
-        return ScoringState(standing, "Retry goes on from where it stopped.", menus=menus)
+        lost = "" if best else "Readers have no Remix Mode for this text. "
+        return ScoringState(standing, f"{lost}Retry goes on from where it stopped.", menus=menus)
     model = best.document["recipe"]["model"]
     in_tables = sum(len(table["menus"]) for table in best.document["passages"])
     among = f", {in_tables} of them in the table" if in_tables < len(menus) else ""

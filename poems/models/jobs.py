@@ -22,6 +22,7 @@ STAGE_PRIORITY = {STALL_MAP: 10, FIRST_TABLE: 10, MENUS: 20, TABLE: 30}
 BULK_PRIORITY = 40
 """Bulk work goes through the same steps from here, so every poem has a first table early."""
 
+_PAUSED_AFTER = timedelta(seconds=10)
 _LEAST_MEASURED = 300
 _BORROWED_TOKENS = 10_000
 
@@ -149,6 +150,12 @@ class Job(OffPage, models.Model):
     def is_bulk(self) -> bool:
         return self.priority >= BULK_PRIORITY
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether other jobs have the worker. Between two of its own slices a job is queued too."""
+        is_recent = self.heartbeat and timezone.now() - self.heartbeat < _PAUSED_AFTER
+        return self.state == self.State.QUEUED and not (self.total and is_recent)
+
     def priority_at(self, stage: str) -> int:
         later = BULK_PRIORITY - STAGE_PRIORITY[STALL_MAP] if self.is_bulk else 0
         return STAGE_PRIORITY[stage] + later
@@ -170,8 +177,7 @@ class Job(OffPage, models.Model):
     def activity(self) -> str:
         if self.preparation:
             return self.preparation
-        has_begun = self.total or self.state == self.State.RUNNING
-        return self.Stage(self.stage).label if has_begun else "Waiting for its turn"
+        return "Waiting for its turn" if self.is_waiting else self.Stage(self.stage).label
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):

@@ -57,7 +57,11 @@ class ModelProposal(ImmutableModel):
     @classmethod
     def of(cls, document: Document, request_key: str = "") -> "ModelProposal":
         """A row for the document, which is not stored yet."""
-        named: list[object] = [document["checksum"], document["recipe"], words_of(all_menus(document))]
+        named: list[object] = [
+            document["checksum"],
+            document["recipe"],
+            words_of(all_menus(document)),
+        ]
         if not request_key:  # Its menus may be all there, and its table still the first.
             named.append([len(table["scores"] or ()) for table in document["passages"]])
         return cls(

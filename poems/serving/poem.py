@@ -227,7 +227,7 @@ def _how_it_stands(job: Job | None, awaits_approval: bool) -> str:
         return "No poem is being scored at present, so Remix Mode has to wait."
     if job.preparation:
         return f"{job.preparation}. Nothing is being scored yet, so Remix Mode has to wait."
-    if not job.turn:
+    if job.is_waiting:
         return "Poems are being scored in turn, and this one is waiting for its Remix Mode."
     if awaits_approval:
         return "This poem is being scored. Remix Mode opens once an editor has approved the result."

@@ -21,8 +21,9 @@ def game(request: HttpRequest, page: PoemPage) -> HttpResponse:
     served = ServedPoem(page, request)
     if _is_held(served):
         return awaiting_approval(request, page, "This game")
-    context = _context(served)
-    card = game_card(context["game"], served.site)
+    if (found := game_of(served)) is None:
+        return TemplateResponse(request, "poems/game/none.html", {"poem": page}, status=404)
+    context, card = _context(served, found), game_card(found, served.site)
     context["card"] = card_address(request, f"{page.get_url(request)}guess-card/", card)
     headers = UNSETTLED if served.remix.is_growing else {}
     return TemplateResponse(request, "poems/game/page.html", context, headers=headers)
@@ -33,7 +34,7 @@ def embedded_game(request: HttpRequest, page: PoemPage) -> HttpResponse:
     served = ServedPoem(page, request)
     if _is_held(served):
         return awaiting_approval(request, page, "This game", is_framed=True)
-    context = {**_context(served), "is_embedded": True}
+    context = {**_context(served, _game(served)), "is_embedded": True}
     return TemplateResponse(request, "poems/game/embed.html", context, headers=FRAMED)
 
 
@@ -42,11 +43,11 @@ def card(request: HttpRequest, page: PoemPage) -> HttpResponse:
     return picture_of(request, game_card(_game(served), served.site))
 
 
-def _context(served: ServedPoem) -> dict[str, Any]:
+def _context(served: ServedPoem, found: Game) -> dict[str, Any]:
     page = served.page
     return {
         "page": page,
-        "game": _game(served),
+        "game": found,
         "question": QUESTION,
         "authorship": disclosure(page.text, page.authorship_spans),
         "address": page.get_full_url(served.request),
@@ -54,7 +55,8 @@ def _context(served: ServedPoem) -> dict[str, Any]:
 
 
 def _is_held(served: ServedPoem) -> bool:
-    return served.remix.is_held and served.offers_game
+    will_be = served.remix.is_growing and not served.approvals.releases_unfinished
+    return (served.remix.is_held or will_be) and served.offers_game
 
 
 def _game(served: ServedPoem) -> Game:

@@ -71,6 +71,11 @@ def scores_of(document):
     return np.array(table["scores"], dtype=float).reshape(shape(table["menus"]))
 
 
+def as_percentages(shares):
+    """A menu gives its least shares as odds."""
+    return ["<0.1%" if share.startswith("1 in") else share for share in shares]
+
+
 def implied(document, selection, menu, temperature=1):
     return [
         percent(share) for share in menu_shares(scores_of(document), selection, menu, temperature)

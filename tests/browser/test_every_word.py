@@ -144,6 +144,12 @@ def test_a_link_to_a_word_that_has_gone_says_so(visit, poem):
     expect(chosen(reader)).to_have_text(["lamp", "sings"])
 
 
+def test_a_link_from_before_an_edit_keeps_the_words_that_are_still_offered(visit, poem):
+    reader = visit(f"{poem.url}#remix&w=17:sings&w=34:gate&w=44:unheard")
+    expect(reader("#link-notice")).to_contain_text("has been edited since")
+    expect(chosen(reader)).to_have_text(["sings", "gate"])
+
+
 def test_a_first_table_gives_way_to_the_final_one_under_a_reader(visit, site):
     page = make_poem()
     give_words_so_far(page, {}, pending=list(MENUS), first=WORDS)

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.editor import log_in, publish
-from tests.browser.reader import Reader, implied
+from tests.browser.reader import Reader, as_percentages, implied
 from tests.word_files import manuscript
 
 POEM = "    late frost\non the garden gate"
@@ -29,13 +29,13 @@ def test_an_editor_publishes_a_worker_scores_and_a_reader_remixes(
         reader.press("Remix Mode")
         menus = document["passages"][0]["menus"]
         selection = [0] * len(menus)
-        assert reader.shares(1) == implied(document, selection, 1)
-        before = reader.shares(1)
+        assert as_percentages(reader.shares(1)) == implied(document, selection, 1)
+        before = as_percentages(reader.shares(1))
 
         reader.choose(0, 2)
         selection[0] = 2
         assert reader.words[0] == menus[0]["options"][2]["text"]
-        assert before != reader.shares(1) == implied(document, selection, 1)
+        assert before != as_percentages(reader.shares(1)) == implied(document, selection, 1)
         reader.press("Restore")
         assert reader("#poem-text .line").all_text_contents() == POEM.split("\n")
 

@@ -11,7 +11,7 @@ from poems.models import CollectionPage, EssayPage, PoemPage, SiteSettings
 from poems.models.colours import Palette
 from poems.models.languages import language_name
 from poems.rendering.game import QUESTION, Game
-from poems.rendering.remixes import Substitution, substitutions_of
+from poems.rendering.remixes import WITHDRAWN, Substitution, substitutions_of
 from poems.rendering.verse import is_prose_poem
 from poems.variorum.edition import Edition
 from scoring.authorship import PERSON
@@ -103,21 +103,25 @@ def game_card(game: Game, site: SiteSettings) -> Card:
 
 
 def remix_card(remix: Edition, site: SiteSettings) -> Card:
-    """Its first changed lines. The note says what stood there, and whose the new words are."""
+    """The lines from its first change on. The note says what stood there, and whose word it is."""
     changes, text = substitutions_of(remix), remix.body.text
-    lines = list(dict.fromkeys(each.line for each in changes))[:_CHANGED_LINES]
-    shown = [each for each in changes if each.line in lines]
     first, *others = changes
     note = f"“{first.text}” is {first.origin}, in place of “{first.original}”."
+    if first.text == WITHDRAWN:
+        note = f"The editor has withdrawn the word that stood in place of “{first.original}”."
     if others:
         note += f" The reader changed {len(changes)} words in all."
     if any(span["by"] != PERSON for span in remix.about.authorship):
         note += " The poem was drafted with a language model."
+    shown = [each for each in changes if each.line < first.line + _CHANGED_LINES]
     verse: list[Line] = []
-    for at, line in enumerate(lines):
-        if at and line > lines[at - 1] + 1:
-            verse.append(())
-        verse.append(_changed_line(text, [each for each in shown if each.line == line]))
+    end = first.start
+    for _, changed in groupby(shown, lambda each: each.line):
+        in_line = list(changed)
+        between = text[end : in_line[0].start].split("\n")[1:-1]
+        verse += [(Run(_shortened(each.strip())),) if each.strip() else () for each in between]
+        verse.append(_changed_line(text, in_line))
+        end = in_line[-1].end
     return Card(
         site.name,
         site.palette("light"),
@@ -141,9 +145,14 @@ def _changed_line(text: str, changes: list[Substitution]) -> Line:
         runs.append(Run(change.text, is_chosen=True))
         after = text[change.end : following.start if following else None].partition("\n")[0]
         if len(after) > _AROUND_A_CHANGE:
-            return (*runs, Run(after[:_AROUND_A_CHANGE].rpartition(" ")[0] + " …"))
+            return (*runs, Run(_shortened(after)))
         runs.append(Run(after))
     return tuple(runs)
+
+
+def _shortened(text: str) -> str:
+    is_long = len(text) > _AROUND_A_CHANGE
+    return text[:_AROUND_A_CHANGE].rpartition(" ")[0] + " …" if is_long else text
 
 
 def _poem_card(page: PoemPage, site: SiteSettings) -> Card:

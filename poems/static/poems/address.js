@@ -15,6 +15,7 @@ const ANOTHER_TABLE =
   "Its selections cannot be shown, so this is the poem as published.";
 const DAMAGED = "This link is incomplete or damaged, so this is the poem as published.";
 const GONE = "This link chose a word that has been withdrawn, or is not on offer now. The poet’s word stands in its place.";
+const EDITED = "The poem has been edited since this link was made. Its words are shown where they are still on offer.";
 const NOT_YET = "This link chose a word that is not on offer yet. The poet’s word stands in its place while the poem is scored.";
 
 /** @param {Remix} remix */
@@ -50,14 +51,26 @@ export function readAddress(fragment, remix) {
   if (typeof byNumber === "string") return { ...plain, problem: byNumber };
 
   const choices = [...remix.published];
-  let problem;
-  for (const word of [...byNumber, ...fields.getAll("w")]) {
-    const position = remix.positions.find(({ menu }) => word.startsWith(`${menu.start}:`));
-    const option = position?.menu.options.findIndex(({ text }) => text && word === `${position.menu.start}:${text}`) ?? -1;
-    if (position && option >= 0) choices[position.index] = option;
-    else problem = remix.isComplete ? GONE : NOT_YET;
+  const words = [...byNumber, ...fields.getAll("w")].map((word) => ({ start: Number.parseInt(word), text: word.slice(word.indexOf(":") + 1) }));
+  const isEdited = words.some(({ start }) => hasMoved(start, remix));
+  let problem = isEdited ? EDITED : undefined;
+  for (const { start, text } of words) {
+    /** @param {import("./remix.js").Position} position */
+    const optionAt = ({ menu }) => menu.options.findIndex((option) => text && option.text === text);
+    const offering = remix.positions.filter((position) => optionAt(position) >= 0);
+    // After an edit, a word that only one menu offers still belongs there.
+    const position = offering.find(({ menu }) => menu.start === start) ?? (isEdited && offering.length === 1 ? offering[0] : null);
+    if (position) choices[position.index] = optionAt(position);
+    else problem ??= remix.isComplete ? GONE : NOT_YET;
   }
   return { ...plain, choices, problem };
+}
+
+/** Whether neither a word nor a menu begins at an offset. @param {number} start @param {Remix} remix */
+function hasMoved(start, remix) {
+  if (!(start >= 0) || remix.positions.some(({ menu }) => menu.start === start)) return false;
+  const [before = "", here = ""] = [remix.characters[start - 1], remix.characters[start]];
+  return !/[\p{L}\p{N}'’]/u.test(here) || /\p{Cased_Letter}/u.test(before);
 }
 
 /** The choices that `TABLE-0.3.1` stands for, or what is wrong with it. @param {string} numbered @param {Remix} remix */

@@ -63,7 +63,8 @@ function end() {
   const expected = rounds.filter(([own, ...others]) => others.every(({ score }) => score <= own.score)).length;
   find("#with-gaps").hidden = panel.hidden = true;
   find("#as-published").hidden = find("#ending").hidden = false;
-  find("#tally").textContent = `You found ${found || "none"} of the poet’s ${rounds.length} words. The model would have found ${expected || "none"}.`;
+  const model = expected ? `The model would have found ${expected}.` : "Each was chosen because it surprised the model.";
+  find("#tally").textContent = `You found ${found || "none"} of the poet’s ${rounds.length} words. ${model}`;
   find("#as-published h1").focus({ preventScroll: true });
   window.scrollBy(0, find("#as-published").getBoundingClientRect().top - 12);
 }

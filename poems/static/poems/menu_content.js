@@ -58,7 +58,7 @@ export function menuContent(remix, position) {
     tied.length > 0 && "Tied options are closer than the measured error.",
     menu.pinned && "The editor chose to open this word.",
     menu.options.some(({ withdrawn, origins }) => withdrawn && origins[0] !== "editor") && "The editor has withdrawn a word.",
-    spread ? `Shares show what the model finds likely, not merit. ${assumption(remix, position)}` : "No model has weighed these.",
+    spread ? `The figures show what the model finds likely, not merit. ${assumption(remix, position)}` : "No model has weighed these.",
   ];
   const weighed = offered.map((at) => ({ text: menu.options[at].text, score: scores[at] }));
   const standing = spread && menu.kind !== "composed" ? expectation(weighed, !menu.options[0].by) : [];

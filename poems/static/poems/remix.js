@@ -60,6 +60,8 @@ export class Remix extends EventTarget {
   #picked = new Map();
 
   checksum = "";
+  /** The text, as offsets count it. @type {string[]} */
+  characters = [];
   isComplete = true;
   /** What a link that chooses by number may call these menus. @type {(string | undefined)[]} */
   names = [];
@@ -89,6 +91,7 @@ export class Remix extends EventTarget {
     const known = new Map(this.positions.map((position) => [position.menu.start, position]));
     Object.assign(this, unpack(stored));
     this.checksum = stored.checksum;
+    this.characters = [...stored.text];
     this.isComplete = stored.complete ?? true;
     this.names = [stored.table, stored.link];
     this.earlier = stored.earlier ?? {};

@@ -60,7 +60,7 @@ function announcement(remix) {
   if (remix.cause === "sample" && same(remix.choices, remix.previous)) return ["The sample drew the same reading again."];
   if (!changed && !remix.shifted.size) return invitation(remix);
   const state = changed ? `${counted(changed, "word")} changed` : "Back to the published words";
-  if (remix.cause === "address") return [`This remix has ${state}. Choose a `, specimen("marked"), " word to change more."];
+  if (remix.cause === "address") return [`This remix has ${state}. Choose a `, specimen("dotted"), " word to change more."];
   const shifted = [...remix.shifted].map((position) => quoted(remix.textAt(position)));
   if (shifted.length) {
     const where = element("span", { class: "unseen" }, ` at ${shifted.length > 5 ? counted(shifted.length, "word") : listed(shifted)}`);
@@ -78,7 +78,7 @@ function invitation(remix) {
     return ["Choose an ", specimen("underlined"), " bracket to pick one of the poet’s alternatives."];
   }
   const hasWords = remix.positions.some(({ isWord }) => isWord);
-  const choose = [hasWords ? "Choose a " : "Choose an ", specimen(hasWords ? "marked" : "underlined"), " word to try a language model’s alternatives."];
+  const choose = [hasWords ? "Choose a " : "Choose an ", specimen(hasWords ? "dotted" : "underlined"), " word to try a language model’s alternatives."];
   if (!hasRipple(remix)) return choose;
   if (!hasWords) return [...choose, " They shift each other’s odds."];
   return [...choose, " The ", specimen("underlined"), " ones shift each other’s odds."];
@@ -87,5 +87,5 @@ function invitation(remix) {
 /** @param {Remix} remix */
 const hasRipple = ({ passages }) => passages.some(({ positions }) => positions.length > 1);
 
-/** A word that looks like the words it names. @param {"marked" | "underlined"} kind */
+/** A word that looks like the words it names. @param {"dotted" | "underlined"} kind */
 const specimen = (kind) => element("span", { class: `specimen ${kind}` }, kind);

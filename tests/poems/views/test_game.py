@@ -81,6 +81,7 @@ def test_there_is_no_game_and_no_link_to_one(client, poem, close):
     assert all("guess/" in client.get(path).text for path in (poem.url, "/"))
     close(poem)
     assert {client.get(poem.url + route).status_code for route in ROUTES} == {404}
+    assert "no game at present" in client.get(f"{poem.url}guess/").text
     assert not any("/guess" in client.get(p).text for p in (poem.url, f"{poem.url}embed/", "/"))
 
 

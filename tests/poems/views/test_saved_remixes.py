@@ -126,12 +126,16 @@ def test_its_card_shows_the_changed_lines_and_says_whose_words_they_are(client, 
     card = remix_card(selection_edition(ReaderSelection.objects.get()), SiteSettings())
     assert (card.kicker, card.byline) == ("A reader’s remix, after", "The Poet")
     lines = ["".join(f"[{r.text}]" if r.is_chosen else r.text for r in each) for each in card.verse]
-    assert lines == ["The kettle [sings] beside the door,", "", "Nobody [knocks]."]
+    first, *between, last = lines
+    assert (first, last) == ("The kettle [sings] beside the door,", "Nobody [knocks].")
+    assert between == [line.strip() for line in poem.text.split("\n")[1 : len(lines) - 1]]
     assert "“sings” is the model’s proposal, in place of “cools”" in card.note
     before = client.get(image).content
     set_site(blocked_words="sings")
     assert shared(client, address)[0] != image
     assert client.get(image).content != before
+    card = remix_card(selection_edition(ReaderSelection.objects.get()), SiteSettings.load())
+    assert card.note.startswith("The editor has withdrawn the word that stood in place of “cools”")
 
 
 def test_a_prose_poem_s_card_quotes_the_words_around_the_change(site):

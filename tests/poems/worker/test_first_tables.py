@@ -1,5 +1,6 @@
 """What readers and the terminal get while a worker is at work, and in what order."""
 
+from datetime import timedelta
 from io import StringIO
 
 import pytest
@@ -7,8 +8,10 @@ import torch
 from django.utils import timezone
 from rich.console import Console
 
+from poems.actions.approve_proposal import approve_proposal
 from poems.actions.prune_results import prune_results
 from poems.actions.request_scoring import treat_as_bulk
+from poems.admin.state import scoring_state
 from poems.management.job_watch import JobWatch
 from poems.management.terminal import ProgressDisplay
 from poems.models import Job, ModelProposal
@@ -62,6 +65,12 @@ def test_with_approval_on_a_first_table_is_neither_shown_nor_saved(runner, clien
     assert client.post(f"{page.url}save/", form).status_code == 409
     assert "yet to approve" in client.get(saved).text
     assert "once an editor has approved" in client.get(page.url).text
+    assert "yet to approve" in client.get(f"{page.url}guess/").text
+
+    run_jobs(runner)
+    assert "yet to approve" in client.get(saved).text
+    approve_proposal(page, page.current_proposal.fingerprint, None)
+    assert len(client.get(saved).context["substitutions"]) == 1
 
 
 def test_in_bulk_the_featured_poem_leads_and_all_have_a_table_before_any_has_more(
@@ -101,8 +110,14 @@ def test_the_home_page_says_how_the_featured_poem_stands(site, runner, client):
     assert "this one is waiting" in client.get("/").text
     Job.objects.update(preparation="Downloading the model: 5 of 9 MB")
     assert "5 of 9 MB" in client.get("/").text
-    runner.run_slice(0)
+    while not page.jobs.get().total:
+        runner.run_slice(0)
     assert "opens shortly" in client.get("/").text
+    Job.objects.update(
+        heartbeat=timezone.now() - timedelta(seconds=11)
+    )  # Others have overtaken it.
+    assert "this one is waiting" in client.get("/").text
+    assert scoring_state(page, page).detail.startswith("Waiting for its turn")
     run_until(runner, page, "menus")
     html = client.get("/").text
     assert ("Try other words" in html, "data-scoring" in html) == (True, False)
