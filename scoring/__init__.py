@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING
 
 from scoring.default_models import NO_MODEL
 from scoring.errors import ModelError, ScoringError, TextError
+from scoring.text import check_frame, check_text, normalise
 
 if TYPE_CHECKING:
     from scoring.interface import LoadedModels
+    from scoring.language.described_form import DescribedForm
 
-__all__ = ["ModelError", "ScoringError", "TextError", "load"]
+__all__ = ["ModelError", "ScoringError", "TextError", "form", "load"]
 
 _Name = str | PathLike[str] | None
 
@@ -44,9 +46,16 @@ def load(
     def given(value: _Name, variable: str) -> str | None:
         return fspath(value or environ.get(f"REMIXCMS_{variable}", "").strip()) or None
 
-    if not isinstance(frame, str | None):
-        raise TextError(f"The frame must be a string or None, not {type(frame).__name__}.")
+    check_frame(frame)
     target, draft = given(model, "MODEL"), given(draft_model, "DRAFT_MODEL")
     device, dtype = given(device, "DEVICE"), given(dtype, "DTYPE") or "float32"
     models = load_models(target, draft, device, dtype, on_download, NO_MODEL, revision, frame)
     return LoadedModels(models, given(masked_model, "MASKED_MODEL"), on_download)
+
+
+def form(text: str) -> "DescribedForm":
+    """An English poem's rhyme scheme and metre, and each line's stresses. It needs no model."""
+    from scoring.language.described_form import describe_form
+
+    check_text(text)
+    return describe_form(normalise(text))

@@ -5,13 +5,14 @@ from math import prod
 
 from scoring.document import PUBLISHED, Menu, Option, shape
 from scoring.errors import TextError
+from scoring.places import check_apart, check_offsets, place_of
 from scoring.recipe import MAX_READINGS
 from scoring.text import normalise, validate
 
 GIVEN = "given"
 MAX_OPTION_LENGTH = 200
 
-_FORM = 'a list like [{"start": 23, "end": 31, "alternatives": ["wings", "eyes"]}]'
+_FORM = 'a list like [{"word": "feathers", "alternatives": ["wings", "eyes"]}]'
 
 
 def parse_menus(data: object, text: str) -> list[Menu]:
@@ -34,11 +35,17 @@ def check_size(menus: list[Menu]) -> None:
 
 def _menu(entry: object, name: str, text: str) -> Menu:
     fields = entry if isinstance(entry, dict) else {}
-    start, end, words = (fields.get(key) for key in ("start", "end", "alternatives"))
-    if type(start) is not int or type(end) is not int or not isinstance(words, list):
-        raise TextError(f"{name} needs start, end and alternatives, as in {_FORM}.")
-    if not 0 <= start < end <= len(text):
-        raise TextError(f"{name} spans {start}–{end}, but the text runs from 0 to {len(text)}.")
+    words = fields.get("alternatives")
+    if not isinstance(words, list) or not ("word" in fields or {"start", "end"} <= fields.keys()):
+        raise TextError(f"{name} needs a word, or a start and an end, and alternatives: {_FORM}.")
+    try:
+        if "start" in fields:
+            cuts = bool(fields.get("cut_words"))
+            start, end = check_offsets(text, fields["start"], fields.get("end"), cuts)
+        else:
+            start, end = place_of(text, str(fields["word"]), fields.get("occurrence"))
+    except TextError as error:
+        raise TextError(f"{name}: {error}") from error
     options: list[Option] = [{"text": text[start:end], "origins": [PUBLISHED]}]
     if not 0 < len(words) < MAX_READINGS:
         raise TextError(f"{name} needs between 1 and {MAX_READINGS - 1:,} alternatives.")
@@ -49,6 +56,8 @@ def _menu(entry: object, name: str, text: str) -> Menu:
             )
         word = normalise(word)
         validate(word)
+        if not fields.get("cut_words"):
+            check_apart(text, start, end, word)
         if any(word == option["text"] for option in options):
             raise TextError(f"{name} has “{word}” twice, counting the published word.")
         options.append({"text": word, "origins": [GIVEN]})

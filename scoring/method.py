@@ -3,8 +3,13 @@
 import json
 from typing import Any
 
-from scoring.recipe import FRAME_REQUEST
+from scoring.recipe import BY_ENTROPY, BY_INTERPLAY, FRAME_REQUEST
 from scoring.stall_map.figures import DRAFT, STALL, TARGET
+
+_TABLE_RULES = {
+    BY_ENTROPY: "the entropy of their menus",
+    BY_INTERPLAY: "their menus’ entropy, their surprisal and their effect on each other",
+}
 
 
 def method_of_map(recipe: dict[str, Any]) -> str:
@@ -56,11 +61,14 @@ def _proposing(recipe: dict[str, Any]) -> str:
     helper = ""
     if "masked_model" in recipe:
         helper = f" and by {recipe['masked_model']} (revision {recipe['masked_revision'][:12]})"
+    said = f"Alternatives were proposed by that model{helper}, and filtered by a word list"
+    if "budget" not in recipe:
+        return f"{said} (pipeline {recipe['pipeline']})."
+    rule = _TABLE_RULES[recipe.get("table_words", BY_ENTROPY)]
     return (
-        f"Alternatives were proposed by that model{helper}, and filtered by a word list (pipeline "
-        f"{recipe['pipeline']}, {recipe['budget']} budget). Every combination of the options of up "
-        f"to {recipe['positions']} words a passage was scored; the options of any other "
-        "menu, each as the one change."
+        f"{said} (pipeline {recipe['pipeline']}, {recipe['budget']} budget). Every combination of "
+        f"the options of up to {recipe['positions']} words a passage was scored, those words being "
+        f"chosen by {rule}; the options of any other menu, each as the one change."
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from scoring.text import checksum
 
-PIPELINE_VERSION = 3
+PIPELINE_VERSION = 4
 """Raised whenever the same text, model and request would give other menus or scores."""
 
 FRAME_REQUEST = "Write a poem."
@@ -28,6 +28,9 @@ TABLE_PART_OF_BUDGET = 0.6
 """A table takes no more than this, however little the word menus took."""
 
 AUTOMATIC = "auto"
+
+BY_INTERPLAY, BY_ENTROPY = TABLE_RULES = "interplay", "entropy"
+"""The ways to choose a table's words."""
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,28 @@
 Notebooks drop style sheets, so every style is on its element.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from html import escape
-from operator import itemgetter
-from typing import Any, Self, TypedDict, cast
+from typing import Any, NotRequired, Self, TypedDict, cast
 
 from scoring.arithmetic import weights_as_published
 from scoring.document import MODEL, PUBLISHED, Document, all_menus
 from scoring.given_menus import GIVEN
+from scoring.language.guess import guess_language
+from scoring.language.lexicon import zipf_frequency
+from scoring.language.words import fold
 from scoring.method import method_of_map, method_of_scores
-from scoring.stall_map.figures import STEPS, TARGET, WORD, Piece, in_lines, step_of
+from scoring.stall_map.figures import (
+    BREAK,
+    STEPS,
+    TARGET,
+    WORD,
+    Piece,
+    Section,
+    expected_words,
+    in_lines,
+    step_of,
+)
 from scoring.weighed import Weighed
 
 _SHADES = ("transparent", "#f9edc4", "#f8d891", "#f5b762", "#ed9146", "#de6e40")
@@ -25,40 +37,65 @@ _ORIGINS = {PUBLISHED: "the text’s own", MODEL: "model’s proposal", GIVEN: "
 _MOST_DRAWN = 3000
 
 
-class Word(TypedDict):
+class WordRow(TypedDict):
+    poem: NotRequired[Hashable]
     text: str
     start: int
     end: int
+    number: int
     line: int
+    stanza: int
+    frequency: float | None
     surprisal: float | None
     draft_surprisal: float | None
     token_surprisal: float | None
+    case_surprisal: float | None
     rank: int | None
     entropy: float | None
+    expected: str | None
 
 
-class Words(list[Word]):
-    text: str
+class Words(list[WordRow]):
     recipe: dict[str, Any]
+    _first: tuple[str, list[WordRow]]
+    """The text that is drawn, and its words."""
 
     @classmethod
-    def of(cls, text: str, pieces: Iterable[Piece], recipe: dict[str, Any]) -> Self:
-        words = cls(
-            Word(
-                text=text[piece.start : piece.end],
-                start=piece.start,
-                end=piece.end,
-                line=line,
-                surprisal=piece.target,
-                draft_surprisal=piece.draft,
-                token_surprisal=piece.token_surprisal,
-                rank=piece.rank,
-                entropy=piece.entropy,
-            )
-            for line, piece in in_lines(text, pieces)
-            if piece.kind == WORD
-        )
-        words.text, words.recipe = text, recipe
+    def of(cls, text: str, sections: Iterable[Section], recipe: dict[str, Any]) -> Self:
+        expected: dict[int, str | None] = {}
+        pieces: list[Piece] = []
+        for section in sections:
+            pieces += section.pieces
+            expected |= expected_words(section)
+        words, stanza, language = cls(), 1, guess_language(text)
+        for line, piece in in_lines(text, pieces):
+            written = text[piece.start : piece.end]
+            stanza += bool(words) and piece.kind == BREAK and written.count("\n") > 1
+            if piece.kind == WORD:
+                row = WordRow(
+                    text=written,
+                    start=piece.start,
+                    end=piece.end,
+                    number=len(words) + 1,
+                    line=line,
+                    stanza=stanza,
+                    frequency=zipf_frequency(fold(written), language),
+                    surprisal=piece.target,
+                    draft_surprisal=piece.draft,
+                    token_surprisal=piece.token_surprisal,
+                    case_surprisal=piece.target_case,
+                    rank=piece.rank,
+                    entropy=piece.entropy,
+                    expected=expected.get(piece.start),
+                )
+                words.append(row)
+        words.recipe, words._first = recipe, (text, list(words))
+        return words
+
+    @classmethod
+    def joined(cls, parts: Sequence[tuple[Hashable, "Words"]]) -> Self:
+        words = cls(cast(WordRow, {"poem": key, **row}) for key, part in parts for row in part)
+        words.recipe, words._first = parts[0][1].recipe, parts[0][1]._first
         return words
 
     @property
@@ -66,9 +103,8 @@ class Words(list[Word]):
         return method_of_map(self.recipe)
 
     def _repr_html_(self) -> str:
-        drawn = sorted(self, key=itemgetter("start"))[:_MOST_DRAWN]
-        marks = [(word["start"], word["end"], *_shaded(word["surprisal"])) for word in drawn]
-        is_cut = len(drawn) < len(self)
+        text, drawn = self._first[0], self._first[1][:_MOST_DRAWN]
+        marks = [(word["start"], word["end"], *_shaded(word)) for word in drawn]
         edges = [f"{edge:g}" for edge in STEPS[TARGET]]
         steps = [f"under {edges[0]}", *map("{}–{}".format, edges, edges[1:]), f"over {edges[-1]}"]
         scale = "".join(
@@ -78,20 +114,28 @@ class Words(list[Word]):
         said = f"Surprisal in nats under {self.recipe[TARGET]['model']}. Surprisal is not merit."
         if any(word["surprisal"] is None for word in drawn):
             said += " The outlined word has no figures, because nothing precedes it."
-        if is_cut:
-            said += f" These are the first {_MOST_DRAWN:,} of {len(self):,} words."
-        text = self.text[: drawn[-1]["end"]] if is_cut else self.text
+        if len(drawn) < len(self):
+            said += f" These are the first {len(drawn):,} of {len(self):,} words."
+        if len(drawn) < len(self._first[1]):
+            text = text[: drawn[-1]["end"]]
         return _sheet(
             _marked(text, marks) + f'<p style="{_ASIDE};margin:1em 0 0">{scale}</p>', said
         )
 
 
-class Weighings(list[Weighed]):
+class WeighedRow(Weighed):
+    origin: str
+
+
+class Weighings(list[WeighedRow]):
     recipe: dict[str, Any]
 
     @classmethod
-    def of(cls, rows: Iterable[Weighed], recipe: dict[str, Any]) -> Self:
-        weighings = cls(rows)
+    def of(cls, rows: Iterable[Weighed], origin: str, recipe: dict[str, Any]) -> Self:
+        """`origin` is that of all but the first, which are the text's own words."""
+        weighings = cls(
+            {**row, "origin": origin if at else PUBLISHED} for at, row in enumerate(rows)
+        )
         weighings.recipe = recipe
         return weighings
 
@@ -134,11 +178,11 @@ class Remix(dict[str, Any]):
         )
 
 
-def _shaded(surprisal: float | None) -> tuple[str, str]:
+def _shaded(word: WordRow) -> tuple[str, str]:
     """A word's style and title."""
-    if surprisal is None:
+    if (surprisal := word["surprisal"]) is None:
         return "outline:1px dashed #6a6255;border-radius:3px", "no figures"
-    shade = _SHADES[step_of(TARGET, surprisal)]
+    shade = _SHADES[step_of(TARGET, surprisal - (word["case_surprisal"] or 0))]
     return f"background:{shade};border-radius:3px", f"{surprisal:.1f} nats"
 
 

@@ -38,6 +38,20 @@ def validate(text: str, limit: int = MAX_CHARACTERS) -> None:
         )
 
 
+def check_text(text: object, limit: int = MAX_CHARACTERS, name: str = "text") -> None:
+    """`validate` for what a program has passed, which may be anything."""
+    if not isinstance(text, str):
+        raise TextError(f"The {name} must be a string, not {type(text).__name__}.")
+    if not text.strip():
+        raise TextError(f"The {name} is empty.")
+    validate(text, limit)
+
+
+def check_frame(frame: object) -> None:
+    if not isinstance(frame, str | None):
+        raise TextError(f"The frame must be a string or None, not {type(frame).__name__}.")
+
+
 def line_number(text: str, offset: int) -> int:
     """The line of `text`, counted from 1 and blank lines included, that holds `offset`."""
     return text.count("\n", 0, offset) + 1

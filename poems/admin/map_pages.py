@@ -17,7 +17,7 @@ from poems.rendering.stall_maps.one_map import Mapped, map_response
 from poems.rendering.wording import duration
 from poems.serving.access import editable_poem
 from poems.serving.poem import ServedPoem
-from scoring.stall_map.figures import DRAFT, step_of
+from scoring.stall_map.figures import DRAFT
 from scoring.text import checksum
 
 _REVISIONS_LISTED = 100
@@ -102,7 +102,7 @@ def panel_map(draft: PoemPage) -> list[list[tuple[str, int]]]:
     lines = Mapped.of(draft, stall_map).lines(stall_map.sections.defer("tokens")[:1])
     return [
         [
-            (text, step_of(DRAFT, piece and piece.draft))
+            (text, piece.step(DRAFT) if piece else 0)
             for text, piece in line.parts
             if not piece or piece.kind != "break"
         ]

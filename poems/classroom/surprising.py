@@ -13,6 +13,7 @@ from scoring.errors import TextError
 from scoring.language.lexicon import lexicon_for
 from scoring.language.positions import find_positions
 from scoring.language.words import Word, fold
+from scoring.stall_map.figures import TARGET
 
 USUAL_COUNT = 5
 
@@ -41,7 +42,8 @@ def _measure(served: ServedPoem, language: str) -> tuple[Callable[[Word], float]
     if stall_map := served.stall_map:
         seen = Resolution(served.page.text, served.page.composed_alternatives)
         sections = stall_map.sections.defer("tokens")
-        figures = {piece.start: piece.target for each in sections for piece in each.as_pieces()}
+        pieces = (piece for each in sections for piece in each.as_pieces())
+        figures = {piece.start: piece.figure_but_for_case(TARGET) for piece in pieces}
         basis = "These are the words that surprised the model most."
         return lambda word: figures.get(seen.offset(word.start)) or 0.0, basis
     frequencies = wordfreq.get_frequency_dict(language)

@@ -51,6 +51,14 @@ FUNCTION_WORDS = PLAIN_FUNCTION_WORDS | _words("""
     de dat dis dem dey den dah daih wif yo fu ez whut nevah evah ovah hyeah ef
 """)
 
+ALSO_CONTENT_WORDS = _words("""
+    can may might must will art mine wilt till down back round past inside outside being while
+""")
+"""Function words that are something else after a determiner: “a dented can”, “the back door”."""
+
+DETERMINERS = _words("a an the my thy his its our your their every")
+"""Those that cannot stand for a noun, as “this” does in “this will pass”."""
+
 # Given names, surnames and titles that a dictionary also has as common words.
 NAMES = _words("""
     art bill bob carol dawn dean don earl eve frank guy harry iris ivy jack jay jean jenny jimmy

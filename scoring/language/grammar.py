@@ -1,18 +1,21 @@
 """English parts of speech: those that a word can have, and those that a place in a poem wants."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from math import sqrt
 
 import lemminflect
+
+from scoring.language import english
 
 Tags = frozenset[str]
 """Penn Treebank tags: `keeps` is VBZ or NNS."""
 
 _PARTICIPLES = {"VBN", "VBG"}
-_NOUNS = {"NN", "NNS"}
 _NEARLY_AS_LIKELY = 0.7
+_AFTER_A_NOUN = {"", "of", "is", "was", "has"}
 
 
 def tags_of(word: str) -> Tags:
@@ -32,9 +35,22 @@ def wanted_tags(original: str, guesses: Iterable[tuple[str, float]]) -> Tags:
     return frozenset(tag for tag in votes if votes[tag] >= _NEARLY_AS_LIKELY * most)
 
 
-def is_doubtful_noun(word: str, wanted: Tags) -> bool:
-    """The dictionary lists “long” and “underground” as nouns, but they seldom read as nouns."""
-    return bool(wanted and wanted <= _NOUNS and _listed_tags(word) & {"JJ", "JJR", "RB"})
+def heads_noun_phrase(before: Sequence[str], following: str) -> bool:
+    """Whether a word such as “can” is a noun here. `before` runs backwards from it.
+
+    It is in “a dented can” and “the tin can of”, and not in “the dead can dance” or “a man can”.
+    """
+    between = list(takewhile(lambda word: not english.is_function_word(word), before))
+    opener = "".join(before[len(between) : len(between) + 1])
+    if between and between[0].endswith("'s"):
+        return following in _AFTER_A_NOUN
+    if opener not in english.DETERMINERS:
+        return opener in ("her", "this", "that", "no") and following in _AFTER_A_NOUN - {""}
+    if all("JJ" in tags_of(word) for word in between):
+        # “The poor” and “the living” are nouns themselves, but “a poor” is not.
+        is_plain = opener in ("a", "an") and not any("NN" in tags_of(word) for word in between)
+        return not between or is_plain or following in _AFTER_A_NOUN
+    return following in _AFTER_A_NOUN - {""}
 
 
 @lru_cache(maxsize=20_000)

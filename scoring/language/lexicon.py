@@ -142,6 +142,16 @@ class FunctionWords(Lexicon):
         return frozenset({"a" if word == "an" else word})
 
 
+@lru_cache(maxsize=20_000)
+def zipf_frequency(word: str, language: str) -> float | None:
+    """The base-10 logarithm of its uses in a billion words; None if the language has no list."""
+    if language not in wordfreq.available_languages():
+        return None
+    listed, bare = wordfreq.get_frequency_dict(language), word.removesuffix("'s").strip("'")
+    frequency = listed.get(word) or min(listed.get(part, 0) for part in bare.split("-"))
+    return round(wordfreq.freq_to_zipf(frequency), 2) if frequency else 0.0
+
+
 def is_english(language: str) -> bool:
     """Scots has no word list of its own, and counts too."""
     return language.split("-")[0].lower() in ("en", "sco")

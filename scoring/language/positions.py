@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import regex
 
 from scoring.language import english
+from scoring.language.grammar import heads_noun_phrase
 from scoring.language.lexicon import EnglishLexicon, Lexicon
 from scoring.language.words import Word, find_words, fold
 
@@ -34,7 +36,7 @@ class Position:
         """The words that alternatives are drawn from: for a function word, function words."""
         word = fold(self.word.text)
         is_function_word = lexicon.is_grammatical(word) and not english.is_number(word)
-        return lexicon.function_words if is_function_word else lexicon
+        return lexicon.function_words if self.needs_pin and is_function_word else lexicon
 
     def admits(self, candidates: Iterable[str], lexicon: Lexicon) -> list[str]:
         """Those of the folded `candidates` that can stand here, in the order given."""
@@ -51,11 +53,11 @@ class Position:
             if candidate in lexicon
             and not lexicon.forms(candidate) & taken
             and lexicon.can_replace("" if self.needs_pin else original, candidate, self.previous)
-            and not any(_is_made_from(candidate, other) for other in others)
+            and not any(is_made_from(candidate, other) for other in others)
         ]
 
 
-def _is_made_from(word: str, other: str) -> bool:
+def is_made_from(word: str, other: str) -> bool:
     """Whether either is made from the other, as “asleep” and “sleepy” are from “sleep”."""
     shorter, longer = sorted([word, other], key=len)
     return len(shorter) > 3 and (longer.startswith(shorter) or longer.endswith(shorter))
@@ -71,7 +73,10 @@ def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> l
         pinned = word.start in pins
         closed = (
             index in names
-            or lexicon.is_grammatical(folded[index])
+            or (
+                lexicon.is_grammatical(folded[index])
+                and not (isinstance(lexicon, EnglishLexicon) and _is_noun(text, words, index))
+            )
             or _NUMERAL.search(word.text)
             or (len(word.text) < 2 and word.text.isascii())
         )
@@ -83,6 +88,21 @@ def find_positions(text: str, lexicon: Lexicon, pins: Collection[int] = ()) -> l
         previous, following = ("".join(folded[at : at + 1]) for at in (index - 1, index + 1))
         positions.append(Position(word, previous, parts, following, bool(closed)))
     return positions
+
+
+def _is_noun(text: str, words: list[Word], index: int) -> bool:
+    """Whether a word that is spelt like a function word stands in a noun's place."""
+    if fold(words[index].text) not in english.ALSO_CONTENT_WORDS:
+        return False
+
+    def joined_to_next(at: int) -> str:
+        """The folded word, unless punctuation or an end of the text parts it from the next."""
+        is_joined = 0 <= at < len(words) - 1 and text[words[at].end : words[at + 1].start].isspace()
+        return fold(words[at].text) if is_joined else ""
+
+    before = list(takewhile(bool, map(joined_to_next, range(index - 1, index - 5, -1))))
+    following = fold(words[index + 1].text) if joined_to_next(index) else ""
+    return heads_noun_phrase(before, following)
 
 
 def _names(text: str, words: list[Word], folded: list[str], lexicon: Lexicon) -> set[int]:

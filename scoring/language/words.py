@@ -26,6 +26,7 @@ _DROPPED_ENDING = regex.compile(r".*in|o|an|th|wi|tho|thro|i|a")
 _CLOSING_QUOTE = regex.compile(r"\S['’](?:\s|$)|^['’]")
 _UNWRITTEN = regex.compile(rf"[{_INVISIBLE}]|[\-\u2010]\n\s*")
 _MARK = regex.compile(r"\p{M}")
+_LOWER_OPENING = regex.compile(r"(?<=(?:^|\n)[^\p{L}\p{N}\n]*)\p{Ll}")
 _POSSESSIVE = regex.compile(r"(?<=\p{L})['’][sS]$|(?<=\p{L}[sS])['’]$")
 
 
@@ -67,6 +68,11 @@ def find_words(text: str) -> list[Word]:
 def fold(word: str) -> str:
     """A word as a word list has it: lower case, straight apostrophes, joined across a line end."""
     return _UNWRITTEN.sub("", word).lower().replace("’", "'").replace("‘", "'")
+
+
+def opens_line_in_lower_case(text: str, start: int) -> bool:
+    """Whether the word at `start` is its line's first, and has no capital."""
+    return bool(_LOWER_OPENING.match(text, start))
 
 
 def strip_accents(word: str) -> str:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypedDict, cast
 
+import regex
+
 FORMAT = 1
 MAX_CHARACTERS = 4_000_000
 
@@ -24,6 +26,9 @@ STEPS = {
     DIFFERENCE: (0.5, 1.0, 2.0, 3.0, 5.0),
     ACCEPTANCE: (0.8, 0.65, 0.5, 0.35, 0.2),
 }
+
+# An ending such as “s” or “ll” is a token of its own after an apostrophe.
+_WHOLE_WORD = regex.compile(r"(?!(?:[b-z]|ll|re|ve|th)$)\p{L}+")
 
 
 class Token(NamedTuple):
@@ -66,12 +71,27 @@ class Piece(NamedTuple):
     """How many it has. One that it shares counts in part."""
     accepted: float | None
     """The sum of its tokens' acceptances."""
+    draft_case: float | None
+    target_case: float | None
+    """The parts of the two surprisals that come only from opening a line in lower case."""
 
     def figure(self, measure: str) -> float | None:
         if self.draft is None or self.target is None:
             return None
         figures = {DRAFT: self.draft, TARGET: self.target, ACCEPTANCE: self.acceptance}
         return figures.get(measure, round(self.draft - self.target, 4))
+
+    def figure_but_for_case(self, measure: str) -> float | None:
+        """What colours and rankings go by."""
+        draft, target = self.draft_case or 0.0, self.target_case or 0.0
+        figure, case = (
+            self.figure(measure),
+            {DRAFT: draft, TARGET: target, DIFFERENCE: draft - target},
+        )
+        return None if figure is None else figure - case.get(measure, 0.0)
+
+    def step(self, measure: str) -> int:
+        return step_of(measure, self.figure_but_for_case(measure))
 
 
 class Tally(TypedDict):
@@ -131,6 +151,17 @@ def in_lines(text: str, pieces: Iterable[Piece]) -> Iterator[tuple[int, Piece]]:
         yield number, piece
         if piece.start and "\n" in text[piece.start : piece.end]:
             number += 1
+
+
+def expected_words(section: Section) -> dict[int, str | None]:
+    """By each word's start: the likeliest of the target's leading tokens that is a whole word."""
+    tokens, expected = section.tokens[TARGET], {}
+    for piece in section.pieces:
+        if piece.kind == WORD and piece.target is not None:
+            first = tokens[bisect_right(tokens, piece.start, key=lambda token: token.end)]
+            whole = (text.strip() for text, _, is_fragment in first.leading if not is_fragment)
+            expected[piece.start] = next(filter(_WHOLE_WORD.fullmatch, whole), None)
+    return expected
 
 
 def total(tallies: Iterable[Tally]) -> Tally:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests import corpus
 from tests.benchmarks.busy import POEM
-from tests.benchmarks.every_word import HOUR, import_poems, peak_gigabytes
+from tests.benchmarks.every_word import HOUR, check_menus, import_poems, peak_gigabytes
 from tests.processes import Installation, wait_for
 
 PAUSE = 0.5
@@ -69,7 +69,8 @@ def restarted_site(site):
         cold, *_ = save(site, server, "cold", POEM)
         # Without its last full stop, so that the sample's stored scores do not serve it.
         menu, table, whole = save(site, server, "sonnet", SONNET.removesuffix("."))
-        (passage,) = server.remix("/poems/sonnet/")["passages"]
+        (passage,) = (document := server.remix("/poems/sonnet/"))["passages"]
+        check_menus([document])
         print(f"The sonnet's final table has {len(passage['scores']):,} readings.")
         return {
             "A cold start's first menu": cold,

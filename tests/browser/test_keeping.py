@@ -26,7 +26,7 @@ def test_a_link_for_another_text_says_so(reader, poem):
     expect(reader("#link-notice")).to_contain_text("has to wait")
     give_table(poem)
     reader.tab.reload()
-    expect(reader("#link-notice")).to_contain_text("not on offer now")
+    expect(reader("#link-notice")).to_contain_text("has been edited since")
     assert reader.words == ["cools", "rain", "calls"]
 
 

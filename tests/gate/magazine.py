@@ -254,7 +254,9 @@ def versions_of(page):
 def give_map(version, proposed):
     """The model expects each word's proposals in its place."""
     words, heats = list(find_words(version.text)), [0.0] * len(TEMPERATURES)
-    pieces = [Piece(w.start, w.end, WORD, 3.0, 3.0, 0.5, 3.0, 1, 1.0, 1.0, 0.5) for w in words]
+    pieces = [
+        Piece(w.start, w.end, WORD, 3.0, 3.0, 0.5, 3.0, 1, 1.0, 1.0, 0.5, 0, 0) for w in words
+    ]
     tokens = []
     for word in words:
         leading = [(f" {each}", -1.0, False) for each in [word.text, *proposed.get(word.text, [])]]

@@ -24,6 +24,8 @@ RELEASES = sorted(path.stem for path in HERE.glob("*.json"))
 MAY_CHANGE = ("django_migrations", "sqlite_", "poems_generation", "wagtailsearch_", "poems_worker")
 # A running job's preview of its menus, which the job makes again.
 DROPPED = {("poems_job", "menus")}
+# Whether a map is to be made again, which is checked apart.
+DROPPED |= {("poems_mapsection", "is_outdated")}
 # Columns of JSON that migrations complete, each with what a stored value must become.
 COMPLETED = {
     ("poems_mapsection", "pieces"): lambda pieces: with_nulls(pieces, Piece),
@@ -143,10 +145,10 @@ def test_a_released_database_opens_whole(name, tmp_path):
     after = rows_of(installation, like=before)
     assert [table for table in before if not before[table][1] <= after[table][1]] == []
     with closing(sqlite3.connect(installation.home / "db.sqlite3")) as database:
-        for is_outdated, rank in database.execute(
-            "SELECT is_outdated, json_extract(pieces, '$[0][7]') FROM poems_mapsection"
+        for is_outdated, case in database.execute(
+            "SELECT is_outdated, json_extract(pieces, '$[0][12]') FROM poems_mapsection"
         ):
-            assert is_outdated == (rank is None)
+            assert is_outdated == (case is None)
     assert_shows_all(installation, name)
 
 

@@ -89,6 +89,69 @@ def test_weighing_scores_whole_texts(models):
     assert "were supplied" in rows.method
 
 
+def test_a_place_is_the_same_by_its_words_and_by_its_offsets(models):
+    start = TEXT.index("the half")
+    by_offsets = models.weigh(TEXT, start, start + 12, ["a dark"])
+    assert models.weigh(TEXT, "The half-lit", ["a dark"]) == by_offsets
+    assert [row["origin"] for row in by_offsets] == ["published", "given"]
+    assert models.weigh(TEXT, "the", alternatives=["a"], occurrence=2) == models.weigh(
+        TEXT, start, start + 3, ["a"]
+    )
+    assert models.weigh("the café’s door", "cafe\u0301's", ["x"])[0]["text"] == "café’s"
+    assert models.weigh(TEXT, 1, 3, ["a"], cut_words=True)[0]["text"] == "et"
+
+
+def test_proposals_come_weighed_and_marked_as_the_model_s(models):
+    own, *proposed = rows = models.propose(TEXT, "rain")
+    assert (own["origin"], {row["origin"] for row in proposed}) == ("published", {"model"})
+    weighed = models.weigh(TEXT, "rain", [row["text"] for row in proposed])
+    assert [row["score"] for row in rows] == [row["score"] for row in weighed]
+    assert "were proposed by that model" in rows.method
+
+
+@pytest.mark.parametrize("name", ["llama", "sentencepiece", "thinking"])
+@pytest.mark.parametrize("frame", ["", "A title\n"])
+def test_a_call_s_frame_is_as_good_as_loading_with_it(load, name, frame):
+    models, loaded_with_it = load(name), load(name, frame=frame)
+    before = models.words(TEXT)
+    for call, arguments in (("words", ()), ("weigh", ("rain", ["snow"])), ("propose", ("rain",))):
+        framed = getattr(models, call)(TEXT, *arguments, frame=frame)
+        expected = getattr(loaded_with_it, call)(TEXT, *arguments)
+        assert (framed, framed.recipe) == (expected, expected.recipe)
+    assert models.words(TEXT, frame=frame) != before == models.words(TEXT)
+
+
+@pytest.mark.parametrize("kind", [dict, pandas.Series, lambda texts: iter(texts.values())])
+def test_many_texts_make_one_table(models, kind):
+    table = pandas.DataFrame(words := models.words(kind({0: TEXT, 1: "The\r\n\r\nzzyzzx"})))
+    assert list(table.poem) == [0] * 12 + [1] * 2
+    assert list(table.number) == [*range(1, 13), 1, 2]
+    assert list(table.stanza) == [1] * 7 + [2] * 5 + [1, 2]
+    assert list(table.frequency[-2:]) == [pytest.approx(7.7, abs=0.1), 0]
+    assert table.expected.dropna().str.isalpha().all()
+    assert "first 12 of 14 words" in words._repr_html_()
+
+
+def test_lower_case_alone_is_no_surprise(small_model_name):
+    models = scoring.load(small_model_name, "none", device="cpu")
+    lower, capital = models.words(["the rain\nfalls down", "The rain\nFalls down"])[::4]
+    assert (lower["expected"], capital["case_surprisal"]) == (capital["expected"], 0)
+    assert lower["surprisal"] - capital["surprisal"] > 3
+    assert lower["surprisal"] - lower["case_surprisal"] == pytest.approx(
+        capital["surprisal"], abs=0.5
+    )
+
+
+def test_named_words_make_the_table_and_the_recipe_names_its_rule(models):
+    document = models.remix(TEXT, positions=["hill", ("the", 2)], table_words="entropy")
+    assert [menu["options"][0]["text"] for menu in document["passages"][0]["menus"]] == [
+        "the",
+        "hill",
+    ]
+    assert document.recipe["table_words"] == "entropy"
+    assert "the entropy of their menus" in document.method
+
+
 def test_a_remix_is_a_document_that_draws_its_origins(models):
     document = models.remix("Cold <rain>\r\nfalls\n", positions=2)
     assert json.loads(json.dumps(document))["text"] == "Cold <rain>\nfalls"
@@ -120,6 +183,25 @@ def test_with_an_empty_frame_the_first_word_stays_as_it_is(load):
         (lambda models: models.weigh("rain", 2, 2, ["snow"]), "is empty"),
         (lambda models: scoring.load(frame=5), "string or None"),
         (lambda models: models.weigh("rain", 0, 4, "snow"), "a list"),
+        (lambda models: models.weigh("its knives", 5, 8, ["x"]), "“niv”, which cuts the word"),
+        (lambda models: models.weigh("its knives", "niv", ["x"]), "only a part of “knives”"),
+        (lambda models: models.weigh("rain\nRain", "rain", ["x"]), "2 times .* lines 1, 2"),
+        (lambda models: models.weigh("rain", "rain", ["x"], occurrence=2), "from 1 to 1"),
+        (lambda models: models.weigh("rain", 0.0, 4, ["x"]), "whole number, not float"),
+        (lambda models: models.weigh("rain", "rain"), "a list"),
+        (lambda models: models.propose("cold rain", "cold rain"), "one whole word"),
+        (lambda models: models.words(["rain", None]), "Text 1: .* not NoneType"),
+        (lambda models: models.words([]), "no texts"),
+        (lambda models: models.words(pandas.Series(["a", "b"], [1, 1])), "same key"),
+        (lambda models: models.weigh("its knives", 3, 10, ["waves"]), "run into the word"),
+        (lambda models: models.weigh("knives,\nand", "knives and", ["x"]), "not among"),
+        (lambda models: models.weigh("rain", 0, 4, ["x"], occurrence=2), "either by its words"),
+        (lambda models: models.weigh("rain", ("rain", 1), ["x"]), "either by its words"),
+        (lambda models: models.words("rain", frame=5), "string or None"),
+        (lambda models: models.remix("rain", positions=["snow"]), "“snow” is not among"),
+        (lambda models: models.remix("rain", positions=[0]), "one word"),
+        (lambda models: models.remix("rain", positions=2.5), "whole number"),
+        (lambda models: models.remix("rain", table_words="chance"), "interplay or entropy"),
         (lambda models: models.remix("rain", budget="huge"), "quick, standard"),
     ],
 )

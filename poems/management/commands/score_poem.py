@@ -23,7 +23,7 @@ from scoring.language.guess import guess_language
 from scoring.markup import parse
 from scoring.method import method_of_scores
 from scoring.progress import Progress
-from scoring.recipe import AUTOMATIC, BUDGETS, MAX_POSITIONS
+from scoring.recipe import AUTOMATIC, BUDGETS, BY_INTERPLAY, MAX_POSITIONS, TABLE_RULES
 from scoring.text import checksum, line_number
 
 
@@ -34,6 +34,9 @@ class Command(CorpusCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--positions", type=int, metavar="N", help="the most menus in a table")
+        parser.add_argument(
+            "--table-words", choices=TABLE_RULES, default=BY_INTERPLAY, help="how they are chosen"
+        )
         parser.add_argument("--menus", type=Path, metavar="FILE", help="score these menus (JSON)")
         parser.add_argument("--budget", choices=[AUTOMATIC, *BUDGETS], default=AUTOMATIC)
         parser.add_argument("--language", metavar="TAG", help="guessed from the words if not given")
@@ -58,6 +61,7 @@ class Command(CorpusCommand):
             "language": language,
             "budget": options["budget"],
             "positions": options["positions"],
+            "table_words": options["table_words"],
         }
         recipe = self.models.scoring(text, **asked, proposing=not menus).recipe
         started = time.monotonic()

@@ -21,7 +21,6 @@ from scoring.stall_map.figures import (
     Piece,
     Section,
     Summary,
-    step_of,
 )
 from scoring.text import checksum
 
@@ -125,7 +124,7 @@ def terminal_lines(
         parts = []
         for part, piece in line.parts:
             figure = piece.figure(measure) if piece else None
-            step = step_of(measure, figure)
+            step = piece.step(measure) if piece else 0
             if step or not piece or piece.kind != BREAK:
                 digits = 2 if measure == ACCEPTANCE else 1
                 parts.append(painted(part, step, f"[{figure or 0:.{digits}f}]"))

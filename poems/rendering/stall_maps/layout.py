@@ -9,10 +9,11 @@ from typing import Any
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from scoring.stall_map.figures import ACCEPTANCE, BREAK, DIFFERENCE, STEPS, WORD, Piece, step_of
+from scoring.stall_map.figures import ACCEPTANCE, BREAK, DIFFERENCE, STEPS, WORD, Piece
 
 BREAK_SIGN = "↵"
 _FULL_BAR = {**dict.fromkeys(STEPS, 15.0), DIFFERENCE: 5.0, ACCEPTANCE: 1.0}
+_NOTED_CASE = 0.5
 _CLASSES = dict(zip(STEPS, "dtfa", strict=True))
 _NAMES = {
     "draft": ("Small model", "How much each word surprised the small model, in points"),
@@ -37,7 +38,7 @@ class MapLine:
         """For each measure, the mean over the line's words, and its bar's length out of 100."""
         bars, words = [], [piece for _, piece in self.parts if piece and piece.kind == WORD]
         for measure, full in _FULL_BAR.items():
-            figures = (word.figure(measure) for word in words)
+            figures = (word.figure_but_for_case(measure) for word in words)
             if known := [each for each in figures if each is not None]:
                 mean = fmean(known)
                 shown = f"{mean:.0%}" if measure == ACCEPTANCE else f"{mean:.1f}"
@@ -51,13 +52,13 @@ class MapLine:
     def _part(self, text: str, piece: Piece | None) -> str:
         if piece is None:
             return escape(text)
-        steps = (
-            f"{letter}{step_of(name, piece.figure(name))}" for name, letter in _CLASSES.items()
-        )
+        steps = (f"{letter}{piece.step(name)}" for name, letter in _CLASSES.items())
         slant = " italic" if bisect_right(self.italics, piece.start) % 2 else ""
         said = "no figures, since nothing precedes it"
         if piece.target is not None:
             said = f"surprise: small model {piece.draft:.1f}, large {piece.target:.1f}"
+        if (piece.target_case or 0) >= _NOTED_CASE:
+            said += f", of which {piece.target_case:.1f} is for the lower case and not coloured"
         if piece.acceptance is not None:
             said += f"; overlap {piece.acceptance:.0%}"
         return (

@@ -1,6 +1,7 @@
 """Text to tokens and back, with a poem's text never read as a model's special tokens."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import Any
@@ -75,21 +76,35 @@ class Codec:
         self._tokenize = partial(
             tokenizer, add_special_tokens=False, return_attention_mask=False, verbose=False
         )
-        self.changes = ["added markers are text"] if keep_markers_as_text(tokenizer) else []
-        """How it departs from the tokenizer's own ways."""
+        self._had_markers = keep_markers_as_text(tokenizer)
         self._barrier = ""
         self._by_lines = _starts_afresh_at_line_ends(tokenizer)
         self._anchor = self.encode("a")  # Alone, a SentencePiece token decodes without its space.
+        self.end_token = self._end_of_turn()
+        self.end_marker: str = tokenizer.decode([self.end_token])
+        self._take_frame(frame)
+
+    def with_frame(self, frame: str) -> "Codec":
+        other = copy(self)
+        other._take_frame(frame)
+        return other
+
+    def _take_frame(self, frame: str | None) -> None:
         head, tail = self.prompt()
         self.frame = head + FRAME_REQUEST + tail if frame is None else frame
         self.frame_tokens = self.encode_own(self.frame)
-        self.end_token = self._end_of_turn()
-        self.end_marker: str = tokenizer.decode([self.end_token])
         # SentencePiece puts a space before any text. The barrier takes it, and is then dropped.
         belongs = self._reply_opens_with_space(tail) if frame is None else not frame
-        if self.decode(self._anchor) == " a" and not belongs:
-            self._barrier = _BARRIER
-            self.changes.append("no space before the first word")
+        self._barrier = _BARRIER if self.decode(self._anchor) == " a" and not belongs else ""
+
+    @property
+    def changes(self) -> list[str]:
+        """How it departs from the tokenizer's own ways."""
+        changes = {
+            "added markers are text": self._had_markers,
+            "no space before the first word": self._barrier,
+        }
+        return [change for change, is_made in changes.items() if is_made]
 
     def encode(self, text: str) -> list[int]:
         return self.encode_all([text])[0]

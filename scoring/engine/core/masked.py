@@ -1,11 +1,12 @@
 """A masked language model, which reads on both sides of a gap. It proposes, and scores nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -66,6 +67,21 @@ class MaskedModel:
             cost=lambda stop: round(TOKEN_WEIGHT * sum(map(len, sequences[:stop]))),
         )
         return np.concatenate(rows)
+
+    def meanings(self, words: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        """Each word's vector, of length one: its tokens' embeddings, less the average token's."""
+        words = list(dict.fromkeys(words))
+        spaced = [f" {word}" for word in words]
+        encoded = self._tokenizer(spaced, add_special_tokens=False, split_special_tokens=True)
+        (tokens,) = to_device(self._model.device, pad(encoded["input_ids"]))
+        rows = self._model.get_input_embeddings().weight[tokens.clamp(min=0)] - self._average_token
+        vectors = F.normalize((rows * (tokens >= 0)[..., None]).sum(1), dim=1)
+        return dict(zip(words, vectors.cpu().numpy(), strict=True))
+
+    @cached_property
+    def _average_token(self) -> Tensor:
+        average: Tensor = self._model.get_input_embeddings().weight.mean(0)
+        return average
 
     def _encode(self, before: str, after: str) -> list[int]:
         tokenizer = self._tokenizer

@@ -4,7 +4,7 @@ import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -66,6 +66,12 @@ class LanguageModel:
     trunks: dict[str, Trunk] = field(default_factory=dict)
     """Fixed prompts, by their text, that have been evaluated once and serve every poem."""
 
+    def with_frame(self, frame: str) -> "LanguageModel":
+        """The same weights, with `frame` before every text."""
+        _check_frame(self.name, codec := self.codec.with_frame(frame), self.context_length)
+        about = self.name, self.revision, self.dtype, self.context_length
+        return LanguageModel(*about, codec, lambda: self.scorer)
+
     @property
     def is_loaded(self) -> bool:
         return not callable(vars(self)["scorer"])
@@ -89,6 +95,10 @@ class Models:
     draft: LanguageModel
     masked: MaskedModel | None = None
     placement: Placement | None = None
+
+    def with_frame(self, frame: str) -> "Models":
+        framed = {model: model.with_frame(frame) for model in {self.target, self.draft}}
+        return replace(self, target=framed[self.target], draft=framed[self.draft])
 
     def trouble(self) -> str:
         """Why their device has stopped working, or nothing if it works."""
@@ -165,11 +175,7 @@ def load_model(
             f"The model “{name}” reads only {context_length} tokens at a time; "
             f"scoring needs {_LEAST_CONTEXT}."
         )
-    if len(codec.frame_tokens) > context_length // 2:
-        raise ModelError(
-            f"The frame has {len(codec.frame_tokens):,} tokens, and may take only half of the "
-            f"{context_length:,} that the model “{name}” reads at a time."
-        )
+    _check_frame(name, codec, context_length)
 
     def load_scorer(whole: ModelFiles, lacking_memory: type[DeviceError]) -> Scorer:
         with _explaining_failure(name, "causal", where, dtype, lacking_memory):
@@ -208,6 +214,14 @@ def load_masked_model(
         return None
     release_memory()
     return masked
+
+
+def _check_frame(name: str, codec: Codec, context_length: int) -> None:
+    if len(codec.frame_tokens) > context_length // 2:
+        raise ModelError(
+            f"The frame has {len(codec.frame_tokens):,} tokens, and may take only half of the "
+            f"{context_length:,} that the model “{name}” reads at a time."
+        )
 
 
 def _copy_unpacked_weights(stock: Any) -> None:

@@ -19,10 +19,8 @@ from scoring.recipe import (
 _TRIALS = 40
 
 
-def rank_menus(brackets: Sequence[Menu], words: Sequence[Menu]) -> list[Menu]:
-    """Pinned words first, then the poet's brackets, then the words that are most open."""
-    most_open = sorted(words, key=lambda menu: (-menu["entropy"], menu["start"]))
-    return sorted([*brackets, *most_open], key=lambda menu: "pinned" not in menu)
+def by_entropy(words: Sequence[Menu]) -> list[Menu]:
+    return sorted(words, key=lambda menu: (-menu["entropy"], menu["start"]))
 
 
 def choose_menus(

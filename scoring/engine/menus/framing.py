@@ -5,13 +5,14 @@ from typing import Any
 
 import regex
 
+from scoring.engine.core.masked import MaskedModel
 from scoring.engine.core.model import LanguageModel
 from scoring.engine.core.scorer import Trunk
 from scoring.engine.core.tree import common_prefix
 from scoring.engine.core.work import Work
 from scoring.errors import TextError
 from scoring.passages import CONTEXT_TOKENS, PASSAGE_TOKENS, Passage, cut
-from scoring.recipe import digest
+from scoring.recipe import PIPELINE_VERSION, digest
 
 Substitution = tuple[int, int, str]
 """A start and an end in the whole poem, and the text that replaces what lies between."""
@@ -33,6 +34,12 @@ def scoring_recipe(model: LanguageModel, limits: tuple[int, int], composed: bool
         "passage_tokens": limits[0],
         "context_tokens": limits[1],
     }
+
+
+def proposing_recipe(masked: MaskedModel | None, language: str) -> dict[str, Any]:
+    """What else affects the words that are proposed."""
+    helper = {"masked_model": masked.name, "masked_revision": masked.revision} if masked else {}
+    return {**helper, "pipeline": PIPELINE_VERSION, "language": language}
 
 
 def cut_for(model: LanguageModel, text: str, limits: tuple[int, int]) -> Iterator["FramedPassage"]:

@@ -16,7 +16,8 @@ from scoring.passages import Passage
 
 _NEAR_CONTEXT = 7
 """For near words, the model is shown this many words on either side, twice."""
-_MOST_LEADING = 80
+_SYNONYM_CONTEXT = 4
+_MOST_LEADING = 120
 
 _LINE_CAPITAL = regex.compile(r"(?<=[^.!?:\s][^\S\n]*\n\s*)(?!I\b)\p{Lu}(?!\p{Lu})")
 
@@ -49,6 +50,8 @@ class Guesses:
 class GapGuesses(NamedTuple):
     fill_in: Guesses
     near: Guesses
+    synonym: Guesses
+    """What it says that the word means."""
 
 
 def guess_at(model: MaskedModel, passage: Passage, words: Sequence[Word]) -> Work[list[GapGuesses]]:
@@ -57,9 +60,10 @@ def guess_at(model: MaskedModel, passage: Passage, words: Sequence[Word]) -> Wor
     gaps = [_gap(prose, word, passage.start) for word in words]
     filled = yield from model.fill(gaps)
     near = yield from model.fill(list(map(_shown_twice, words, gaps)))
+    synonyms = yield from model.fill(list(map(_explained, words, gaps)))
     return [
-        GapGuesses(Guesses(model, one, word), Guesses(model, other, word))
-        for word, one, other in zip(words, filled, near, strict=True)
+        GapGuesses(*(Guesses(model, row, word) for row in rows))
+        for word, *rows in zip(words, filled, near, synonyms, strict=True)
     ]
 
 
@@ -69,10 +73,21 @@ def _gap(text: str, word: Word, base: int) -> Gap:
 
 
 def _shown_twice(word: Word, gap: Gap) -> Gap:
-    before = " ".join(gap[0].split(" ")[-_NEAR_CONTEXT - 1 :])
-    after = " ".join(gap[1].split(" ")[: _NEAR_CONTEXT + 1])
-    shown = word.text.removesuffix(word.possessive).lower()
-    return f"{before}{shown}{after} \n {before}", after
+    before, after = _around(gap, _NEAR_CONTEXT)
+    return f"{before}{_bare(word)}{after} \n {before}", after
+
+
+def _explained(word: Word, gap: Gap) -> Gap:
+    before, after = _around(gap, _SYNONYM_CONTEXT)
+    return f'{before}{_bare(word)}{after}. Here "{_bare(word)}" means the same as ', "."
+
+
+def _around(gap: Gap, words: int) -> Gap:
+    return " ".join(gap[0].split(" ")[-words - 1 :]), " ".join(gap[1].split(" ")[: words + 1])
+
+
+def _bare(word: Word) -> str:
+    return word.text.removesuffix(word.possessive).lower()
 
 
 @lru_cache(maxsize=2)

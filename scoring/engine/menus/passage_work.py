@@ -9,23 +9,27 @@ from typing import Any
 from scoring.document import Menu
 from scoring.engine.core.model import Models
 from scoring.engine.core.work import Work, metered
+from scoring.engine.menus.candidates import Candidate, pick
 from scoring.engine.menus.choosing import (
+    by_entropy,
     choose_menus,
     estimated_cost,
     first_words,
     likely_table_cost,
-    rank_menus,
     spoil_each_other,
 )
 from scoring.engine.menus.framing import FramedPassage
+from scoring.engine.menus.interplay import Interplay
 from scoring.engine.menus.surprise import measure_surprise
 from scoring.engine.menus.survey import Survey
 from scoring.engine.menus.table import all_readings, reading_of, score_table, table_cost
-from scoring.engine.menus.word_menus import Wishes, WordMenus
+from scoring.engine.menus.word_menus import Picks, Wishes, WordMenus
 from scoring.language.lexicon import Lexicon
 from scoring.language.positions import Position
+from scoring.language.words import fold
 from scoring.progress import FIRST_TABLE, MENUS, STALL_MAP, TABLE, DivideWork, Store, whole_table
 from scoring.recipe import (
+    BY_ENTROPY,
     FIRST_POSITIONS,
     FIRST_TABLE_TOKENS,
     MENU_SIZE,
@@ -58,6 +62,7 @@ class Terms:
     divide: DivideWork
     grows: bool
     """Whether anyone sees the work before it ends, so that a first table is worth its cost."""
+    table_words: str
 
 
 class PassageWork:
@@ -76,6 +81,9 @@ class PassageWork:
         self._waiting = [each for each in positions if not each.needs_pin]
         self._unsurveyed = list(positions)
         self.words: list[Menu] = []
+        self._surprise: dict[int, float] = {}
+        self._rivals: dict[int, str] = {}
+        self._proposed: set[str] = set()
         self.table: list[Menu] = []
         self.scores: list[float] | None = None
         self.tables = 0
@@ -128,7 +136,9 @@ class PassageWork:
         self.stage = FIRST_TABLE if self._terms.grows else MENUS
         yield from self._score_words()
         self.stage = TABLE
-        fitting = self._choose_table(self._terms.budget.positions, self._left_for_table(self.spent))
+        ranked = yield from self._rank_words()
+        most, tokens = self._terms.budget.positions, self._left_for_table(self.spent)
+        fitting = self._choose_table(ranked, most, tokens)
         self._words_ahead, self._table_ahead = 0, self._table_cost(fitting)
         yield from self._score_table(fitting, self._terms.divide)
         self._spend(self._table_ahead)
@@ -139,6 +149,7 @@ class PassageWork:
         words = [each.word for each in self._waiting]
         begin = partial(measure_surprise, self.framed, words)
         surprise = yield from self._remember(STALL_MAP, self._waiting, begin)
+        self._surprise = {word.start: each for word, each in zip(words, surprise, strict=True)}
         order = sorted(range(len(words)), key=lambda at: -surprise[at])
         ranked = [self._waiting[at] for at in order]
         first = [ranked[at] for at in first_words([self._tail(each) for each in ranked])]
@@ -182,17 +193,25 @@ class PassageWork:
         if self.stage != FIRST_TABLE or not (self.words or self.brackets):
             return
         most = min(FIRST_POSITIONS, self._terms.budget.positions)
-        if menus := self._choose_table(most, _MOST_FOR_FIRST_TABLE):
+        if menus := self._choose_table(by_entropy(self.words), most, _MOST_FOR_FIRST_TABLE):
             yield from self._score_table(menus, whole_table)
             self._first_cost, self._since_spent = self._table_cost(menus), 0
         self.stage = MENUS
         self._drop_survey()
 
-    def _choose_table(self, most: int, tokens: float) -> list[Menu]:
+    def _rank_words(self) -> Work[list[Menu]]:
+        if self._terms.table_words == BY_ENTROPY or len(self.words) < 2:
+            return by_entropy(self.words)
+        interplay = Interplay(self.framed, self.words, self._surprise, self._rivals)
+        ranked = yield from interplay.ranked(self._terms.store)
+        self._spend(interplay.cost)
+        return ranked
+
+    def _choose_table(self, ranked: list[Menu], most: int, tokens: float) -> list[Menu]:
         brackets = [menu for menu in self.brackets if menu["end"] <= self.framed.passage.end]
         chosen = deepcopy(
             choose_menus(
-                rank_menus(brackets, self.words),
+                sorted([*brackets, *ranked], key=lambda menu: "pinned" not in menu),
                 most,
                 fits=lambda menus: self._table_cost(menus) <= tokens,
                 clashes=partial(spoil_each_other, self._terms.text, self._terms.lexicon),
@@ -256,12 +275,23 @@ class PassageWork:
             return (yield from metered(self._survey.candidates(batch)))
 
         found, cost = yield from self._remember(MENUS, batch, survey)
-        surveyed = {each.word: candidates for each, candidates in zip(batch, found, strict=True)}
-        menus = WordMenus(self.framed, surveyed, self._terms.wishes)
+        picked = {each.word: self._pick(its) for each, its in zip(batch, found, strict=True)}
+        menus = WordMenus(self.framed, picked, self._terms.wishes)
         self.words += yield from menus.score(self._terms.store)
+        self._rivals |= menus.rivals
         self._unsurveyed = [each for each in self._unsurveyed if each not in batch]
         self._spend(cost + menus.cost)
         return int(cost + menus.unsteered_cost)
+
+    def _pick(self, candidates: list[Candidate]) -> Picks:
+        """A word that an earlier menu has, in any form, is not proposed again."""
+
+        def forms(candidate: Candidate) -> frozenset[str]:
+            return self._terms.lexicon.forms(fold(candidate["text"]))
+
+        picks = pick([each for each in candidates if self._proposed.isdisjoint(forms(each))])
+        self._proposed.update(*map(forms, picks[0]))
+        return picks
 
     def _affordable(self, positions: Sequence[Position], tokens: float) -> Iterator[Position]:
         tokens -= len(self.framed.published)

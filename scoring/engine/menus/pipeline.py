@@ -12,7 +12,13 @@ from scoring.composed import Resolution
 from scoring.document import Document, Menu, Table, document_of
 from scoring.engine.core.model import Models
 from scoring.engine.core.work import Steps
-from scoring.engine.menus.framing import FramedPassage, cut_for, passage_limits, scoring_recipe
+from scoring.engine.menus.framing import (
+    FramedPassage,
+    cut_for,
+    passage_limits,
+    proposing_recipe,
+    scoring_recipe,
+)
 from scoring.engine.menus.passage_work import PassageWork, Terms
 from scoring.engine.menus.table import score_table, table_cost
 from scoring.engine.menus.word_menus import Wishes
@@ -34,7 +40,7 @@ from scoring.progress import (
     Store,
     whole_table,
 )
-from scoring.recipe import AUTOMATIC, BUDGETS, PIPELINE_VERSION, Request
+from scoring.recipe import AUTOMATIC, BUDGETS, BY_INTERPLAY, Request
 
 T = TypeVar("T")
 Reporting = Generator[Progress, None, T]
@@ -54,12 +60,14 @@ class Scoring:
         blocked: Collection[str] = NEVER_PROPOSED,
         divide: DivideWork = whole_table,
         grows: bool = False,
+        table_words: str = BY_INTERPLAY,
     ) -> None:
         """With `grows`, each passage gets a first table, which `document_so_far` shows."""
         if not request.text:
             raise TextError("There is no text to score.")
         self._request, self._models, self._blocked = request, models, blocked
         self._store, self._divide, self._grows = store or MemoryStore(), divide, grows
+        self._table_words = table_words
         self._masked = models.masked if is_english(request.language) else None
         self._seeks_form = is_english(request.language) and not request.ignores_form
         automatic = "standard" if models.target.scorer.device.type == "cpu" else "full"
@@ -75,16 +83,15 @@ class Scoring:
     @property
     def recipe(self) -> dict[str, Any]:
         """All that affects the result except the text. Barred words are counted, never named."""
-        request, draft, masked = self._request, self._models.draft, self._masked
+        request, draft = self._request, self._models.draft
         return {
             **self._scoring_recipe,
             "draft_model": draft.name,
             "draft_revision": draft.revision,
-            **({"masked_model": masked.name, "masked_revision": masked.revision} if masked else {}),
-            "pipeline": PIPELINE_VERSION,
-            "language": request.language,
+            **proposing_recipe(self._masked, request.language),
             "budget": self._budget_name,
             "positions": self._budget.positions,
+            "table_words": self._table_words,
             "pins": list(request.pins),
             "closed": list(request.closed),
             "vetoes": len(request.vetoes),
@@ -149,7 +156,15 @@ class Scoring:
         )
         models = replace(self._models, masked=self._masked)
         terms = Terms(
-            seen.text, models, lexicon, wishes, self._budget, self._store, self._divide, self._grows
+            seen.text,
+            models,
+            lexicon,
+            wishes,
+            self._budget,
+            self._store,
+            self._divide,
+            self._grows,
+            self._table_words,
         )
         positions = find_positions(seen.text, lexicon, {*wishes.pins, *wishes.offered})
         starts = [each.word.start for each in positions]

@@ -18,11 +18,11 @@ from scoring.engine.core.tree import Tokens
 from scoring.engine.core.work import Work
 from scoring.language.lexicon import Lexicon
 
-POOL_SIZE = 6
+POOL_SIZE = 12
 """Words that one pool offers for one position."""
 
 # How many unfinished spellings are followed in each round, and so how many tokens a word may have.
-_BEAMS = (10, 4, 2, 2)
+_BEAMS = (16, 4, 2, 2)
 _TOKENS_LOOKED_AT = 150
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _INNER = "inner"

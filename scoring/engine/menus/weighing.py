@@ -7,9 +7,10 @@ from scoring.composed import Resolution
 from scoring.engine.core.model import Models
 from scoring.engine.core.work import Work
 from scoring.engine.menus.candidates import pick
-from scoring.engine.menus.framing import cut_for, passage_limits, scoring_recipe
+from scoring.engine.menus.framing import cut_for, passage_limits, proposing_recipe, scoring_recipe
 from scoring.engine.menus.survey import Survey
 from scoring.engine.menus.table import score_readings
+from scoring.engine.menus.word_menus import steered
 from scoring.errors import TextError
 from scoring.language.form import Form
 from scoring.language.lexicon import is_english, lexicon_for
@@ -26,12 +27,14 @@ class Weighing:
 
     def __init__(self, request: Request, models: Models, start: int, end: int) -> None:
         seen = Resolution(request.text, request.composed)
-        self._request, self._models, self._text = request, models, seen.text
+        self._request, self._text = request, seen.text
         self._start, self._end = seen.offset(start), seen.offset(end)
         self._is_english = is_english(request.language)
         self._form = Form(seen.text if self._is_english and not request.ignores_form else "")
         limits = passage_limits(models.target, models.draft)
         self.recipe = scoring_recipe(models.target, limits, request.composed)
+        self._masked = models.masked if self._is_english else None
+        self.proposing_recipe = proposing_recipe(self._masked, request.language)
         passages = cut_for(models.target, seen.text, limits)
         framed = next((each for each in passages if self._start < each.passage.end), None)
         if framed:
@@ -72,9 +75,8 @@ class Weighing:
         ]
         if not positions:
             return []
-        masked = self._models.masked if self._is_english else None
-        survey = Survey(self._framed, lexicon, self._form, masked)
+        survey = Survey(self._framed, lexicon, self._form, self._masked)
         yield from survey.prepare()
         (found,) = yield from survey.candidates(positions)
-        allowed = [each for each in found if not mask.bars(positions[0].word.text, each["text"])]
-        return [each["text"] for each in pick(allowed)[0]]
+        chosen, _ = steered(positions[0].word.text, pick(found), mask)
+        return [each["text"] for each in chosen]

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from scoring.arithmetic import entropy
 from scoring.document import EDITOR, MODEL, PROPOSED, PUBLISHED, WITNESS, Menu, Option
 from scoring.engine.core.work import Work
-from scoring.engine.menus.candidates import Candidate, pick
+from scoring.engine.menus.candidates import Candidate
 from scoring.engine.menus.framing import FramedPassage, Reading
 from scoring.engine.menus.table import cost_of, score_readings
 from scoring.language.form import Form
@@ -17,7 +18,8 @@ from scoring.recipe import MENU_SIZE
 
 _RUNNERS_UP = 3
 
-Surveyed = Mapping[Word, Sequence[Candidate]]
+Picks = tuple[list[Candidate], list[Candidate]]
+"""The model's own choice for a word, and the runners-up."""
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,20 @@ class Wishes:
 class WordMenus:
     """The menus of some words of one passage. Closed words, and those with no option, get none."""
 
-    def __init__(self, framed: FramedPassage, surveyed: Surveyed, wishes: Wishes) -> None:
+    def __init__(self, framed: FramedPassage, picked: Mapping[Word, Picks], wishes: Wishes) -> None:
         self._framed = framed
         self._menus = {
             word: menu
-            for word, candidates in surveyed.items()
+            for word, picks in picked.items()
             if word.start not in wishes.closed
-            and len((menu := _menu(word, candidates, wishes))["options"]) > 1
+            and len((menu := _menu(word, picks, wishes))["options"]) > 1
         }
         # A menu's entropy is that of the model's own choice, so a veto does not change the table.
         self._unsteered = {
-            word: [each["text"] for each in pick(candidates)[0]]
-            for word, candidates in surveyed.items()
+            word: [each["text"] for each in chosen] for word, (chosen, _) in picked.items()
         }
+        self.rivals: dict[int, str] = {}
+        """Once they are scored: the likeliest of the model's own choice, by each word's start."""
         self._texts = {
             word: [*self._unsteered[word], *(each["text"] for each in menu["options"][1:])]
             for word, menu in self._menus.items()
@@ -67,6 +70,8 @@ class WordMenus:
             menu["options"].sort(key=_place)
             own = [score_of(word, text) for text in (word.text, *self._unsteered[word])]
             menu["entropy"] = round(entropy(own), 4)
+            if proposed := self._unsteered[word]:
+                self.rivals[word.start] = max(proposed, key=partial(score_of, word))
         return list(self._menus.values())
 
 
@@ -84,9 +89,16 @@ def _place(option: Option) -> tuple[int, float]:
     return (1, -option["score"]) if option["origins"] == [MODEL] else (0, 0)
 
 
-def _menu(word: Word, candidates: Sequence[Candidate], wishes: Wishes) -> Menu:
-    allowed = [each for each in candidates if not wishes.mask.bars(word.text, each["text"])]
-    chosen, runners_up = (list(map(_proposal, each)) for each in pick(allowed))
+def steered(word: str, picks: Picks, mask: Mask) -> Picks:
+    """A runner-up takes the place of each word that is barred, and the others stay."""
+    allowed = [each for each in picks[0] + picks[1] if not mask.bars(word, each["text"])]
+    return allowed[: len(picks[0])], allowed[len(picks[0]) :]
+
+
+def _menu(word: Word, picks: Picks, wishes: Wishes) -> Menu:
+    chosen, runners_up = (
+        list(map(_proposal, each)) for each in steered(word.text, picks, wishes.mask)
+    )
     proposed = {fold(each["text"]): each for each in chosen + runners_up}
     options: dict[str, Option] = {fold(word.text): {"text": word.text, "origins": [PUBLISHED]}}
     attested = wishes.attested.get(word.start, ())

@@ -13,7 +13,8 @@ from scoring.engine.core.work import Work, finish
 from scoring.engine.stall_map.tokens import WindowPass
 from scoring.engine.stall_map.windows import window_at, window_limits
 from scoring.language.guess import guess_language
-from scoring.stall_map.figures import DRAFT, FORMAT, TARGET, Piece, Section, tally_of
+from scoring.language.words import opens_line_in_lower_case
+from scoring.stall_map.figures import DRAFT, FORMAT, TARGET, WORD, Piece, Section, tally_of
 from scoring.stall_map.word_ends import (
     find_segments,
     is_boundary,
@@ -113,10 +114,11 @@ class Mapper:
         ):
             place = start + segment.start, start + segment.end, segment.kind
             if place[0] < unpredicted:
-                pieces.append(Piece(*place, None, None, None, None, None, None, None, None))
+                pieces.append(Piece._make([*place, *[None] * (len(Piece._fields) - len(place))]))
                 continue
             tokens = [(target.tokens[at], part) for at, part in owned]
             judged = [(acceptances[at], part) for at, part in owned if acceptances]
+            is_lower = segment.kind == WORD and opens_line_in_lower_case(self._text, place[0])
             pieces.append(
                 Piece(
                     *place,
@@ -128,6 +130,8 @@ class Mapper:
                     entropy=tokens[0][0].entropy if tokens else None,
                     tokens=round(sum(part for _, part in owned), 5),
                     accepted=round(sum(starmap(mul, judged)), 5) if acceptances else None,
+                    draft_case=draft.case_at(place[0]) if is_lower else 0.0,
+                    target_case=target.case_at(place[0]) if is_lower else 0.0,
                 )
             )
         return pieces

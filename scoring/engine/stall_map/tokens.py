@@ -1,6 +1,8 @@
 """What a stall map keeps of a model's prediction at each token."""
 
+from bisect import bisect_right
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 import numpy as np
 import regex
@@ -8,6 +10,7 @@ import torch
 import wordfreq
 from torch import Tensor
 
+from scoring.engine.core.case import surprisal_of_case
 from scoring.engine.core.model import LanguageModel
 from scoring.engine.core.transfer import to_device
 from scoring.engine.core.work import Work
@@ -46,6 +49,8 @@ class WindowPass:
         self.tokens: list[Token] = []
         self.endings: list[float] = []
         """The surprisal of a word boundary at each token, and after the last one."""
+        self.cases: list[float] = []
+        """The part of each token's surprisal that would be for its case, if it began a line."""
 
     def begin(self) -> Work[None]:
         first = len(self.sequence) - len(self.ids) - 1
@@ -53,7 +58,8 @@ class WindowPass:
 
     def take(self, start: int, stop: int) -> Tensor:
         """Record the tokens and endings of these rows, and return the rows' probabilities."""
-        del self.tokens[start:], self.endings[start:]  # They may have been taken in part before.
+        # They may have been taken in part before.
+        del self.tokens[start:], self.endings[start:], self.cases[start:]
         rows = self._rows(start, stop).float()
         # Below this, the processor would work in denormal numbers, a hundred times more slowly.
         probabilities = rows.clamp(min=_LEAST_EXPONENT).exp_()
@@ -61,13 +67,21 @@ class WindowPass:
         mean_logs = torch.linalg.vecdot(probabilities, rows.clamp(min=_LEAST_EXPONENT))
         size = _CPU_ROWS if rows.device.type == "cpu" else len(rows)
         tiles = map(_figures, rows.split(size), self._ids_on_device[start:stop].split(size))
-        fetched = torch.column_stack([endings, mean_logs, torch.cat(list(tiles))]).cpu().numpy()
+        cases = surprisal_of_case(self.model.codec, probabilities, self._ids_on_device[start:stop])
+        columns = [endings, cases, mean_logs, torch.cat(list(tiles))]
+        fetched = torch.column_stack(columns).cpu().numpy()
         if not np.isfinite(fetched[:, 0]).all():
             raise ModelError("The model gave a figure that is not a number. It may be damaged.")
         self.endings += fetched[:, 0].tolist()
-        for token, figures in zip(self.ids[start:stop], fetched[:, 1:].tolist(), strict=False):
+        self.cases += fetched[:, 1].tolist()
+        for token, figures in zip(self.ids[start:stop], fetched[:, 2:].tolist(), strict=False):
             self.tokens.append(self._token(token, *figures))
         return probabilities
+
+    def case_at(self, start: int) -> float:
+        """The entry of `cases` for the token that holds this offset of the text."""
+        at = bisect_right(self.offsets, start, key=itemgetter(1))
+        return max(0.0, round(self.cases[at], 4)) if at < len(self.offsets) else 0.0
 
     @cached_property
     def _ids_on_device(self) -> Tensor:

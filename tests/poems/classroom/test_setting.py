@@ -113,7 +113,7 @@ def test_the_most_surprising_words_follow_the_stall_map_or_else_rarity(teacher, 
     assert (words, "rarest" in said) == (["samovar"], True)
     figures = {"Zephyrs": 30, "of": 20, "morning": 9, "bring": 8, "bread": 7, "water": 1}
     pieces = [
-        [at := page.text.index(w), at + len(w), "word", 0, nats, *[None] * 6]
+        [at := page.text.index(w), at + len(w), "word", 0, nats, *[None] * 8]
         for w, nats in figures.items()
     ]
     stall_map = StallMap.objects.create(

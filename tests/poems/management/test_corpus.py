@@ -140,7 +140,7 @@ def test_a_table_of_many_has_only_what_readers_may_have(mapped, client):
 
 def test_an_outdated_map_downloads_and_gains_its_figures_when_mapped_again(mapped, client):
     page = mapped("Cold rain", "Old")
-    pieces = [each[:6] + [None] * 5 for each in MapSection.objects.get().pieces]
+    pieces = [each[:6] + [None] * 7 for each in MapSection.objects.get().pieces]
     MapSection.objects.update(pieces=pieces, is_outdated=True)
 
     def entropy():

@@ -41,6 +41,18 @@ def mapped(page, models):
     return page
 
 
+def test_lower_case_at_a_line_s_start_is_counted_but_not_coloured(site, client, models):
+    page = mapped(make_poem("rain falls\n  “down Here\nCold"), models)
+    section = MapSection.objects.get()
+    cased = [page.text[each.start : each.end] for each in section.as_pieces() if each.target_case]
+    assert cased == ["rain", "down"]
+    first = section.as_pieces()[0]._replace(draft=10, target=10, draft_case=0, target_case=8)
+    MapSection.objects.update(pieces=[first, *section.pieces[1:]])
+    html = client.get(f"{page.url}stalls/").text
+    assert 'class="piece is-word d3 t0 ' in html
+    assert "large 10.0, of which 8.0 is for the lower case" in html
+
+
 def test_a_closed_word_has_no_rivals_on_the_map_even_after_a_bracket(site, client, models):
     page = make_poem("[Cold / Warm / Soft / Loud] rain falls", composed_alternatives=True)
     close_without_draft(mapped(page, models), page.text.index("rain"), None)

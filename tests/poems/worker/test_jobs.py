@@ -27,6 +27,11 @@ def run_until(runner, page, stage):
         assert runner.run_slice(0)
 
 
+def run_until_shared(runner):
+    while not Job.objects.filter(kind=Job.PART):
+        assert runner.run_slice(0)
+
+
 def test_a_job_ends_in_a_table_that_the_page_serves(runner, client):
     page = make_poem(POEM, budget="quick")
     run_jobs(runner)
@@ -153,8 +158,7 @@ def test_a_worker_with_another_model_or_dtype_takes_no_part_of_a_table(runner, t
     stranger = Runner("stranger", Models(tiny.load(*other), tiny.load(*other)))
     sign_on("stranger")
     page = make_poem(POEM)
-    run_until(runner, page, "table")
-    runner.run_slice(0)
+    run_until_shared(runner)
     assert Job.objects.filter(kind=Job.PART).count() == 24
     chunks = ScoreChunk.objects.count()
     run_jobs(stranger)
@@ -196,8 +200,8 @@ def test_a_worker_that_cannot_load_its_model_leaves_the_jobs_to_one_that_can(
 
 def test_a_cancelled_tables_parts_are_no_work(runner):
     sign_on("idle")
-    run_until(runner, page := make_poem(POEM), "table")
-    runner.run_slice(0)
+    page = make_poem(POEM)
+    run_until_shared(runner)
     cancel_scoring(page)
     assert (claim_job("idle"), Job.objects.active().count()) == (None, 0)
     assert prune_results()["jobs"] == 24

@@ -148,11 +148,11 @@ def test_a_survey_takes_all_its_words_together_and_fetches_no_vocabulary_to_spel
     assert survey(on_cpu, tiny.masked) == survey(
         model, load_masked_model(tiny.masked_folder, "cuda")
     )
-    # Two passes of the masked model, five of the speller and one of glimpses.
+    # Three passes of the masked model, two look-ups of meanings, five of the speller, and glimpses.
     assert len(positions) > 8
-    assert gpu.waits.total() <= 2 * 3 + 5 * 2 + 1 + 2
-    # Two rows a word are the masked model's. A speller's whole rows would be ten more at least.
-    assert gpu.bytes["fetch"] < 5 * len(positions) * 4 * len(model.codec.pieces)
+    assert gpu.waits.total() <= 3 * 3 + 2 * 2 + 5 * 2 + 1 + 2
+    # Three rows a word are the masked model's. A speller's whole rows would be ten more at least.
+    assert gpu.bytes["fetch"] < 6 * len(positions) * 4 * len(model.codec.pieces)
 
 
 def test_a_stall_map_waits_a_few_times_and_is_the_cpus(gpu, tiny):
@@ -164,7 +164,7 @@ def test_a_stall_map_waits_a_few_times_and_is_the_cpus(gpu, tiny):
 
     expected, found = map(mapped, on_both(tiny), on_both(tiny, "gpt2"))
     assert len(found) > 1000
-    assert gpu.waits.total() <= 12
+    assert gpu.waits.total() <= 14
     np.testing.assert_allclose(found, expected, atol=0.002)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+import scoring
 from scoring.language.form import Form
 from scoring.language.grammar import wanted_tags
 from scoring.language.lexicon import lexicon_for
@@ -45,6 +46,86 @@ def test_rhymes_go_by_sound(one, other, rhyme):
 def test_a_poem_s_rhyme_words_are_found():
     words = [word.text for word in Form(SAMPLES["inventory-after-snow"]).rhyme_words]
     assert words == ["withdrawn", "lawn", "tight", "light"]
+
+
+def ending_in(*words):
+    return "\n".join(f"And so at last we come upon the {word}" for word in words)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    "love/prove stood/flood fears/tears war/afar memory/fortify dawn/morn join/line peace/seas "
+    "faire/ayre mov'd/lov'd glorvish/dish o'er/shore colour/duller".split(),
+)
+def test_a_quatrain_s_other_rhyme_vouches_for_a_looser_one(pair):
+    one, other = pair.split("/")
+    assert scoring.form(ending_in("night", one, "light", other))["scheme"] == "abab"
+
+
+@pytest.mark.parametrize(
+    ("ends", "scheme"),
+    [
+        ("join table line river", None),
+        ("night table light river", "a-a-"),
+        ("night day say light", "abba"),
+        ("night light day say bright sight", "aabbcc"),
+        ("while grieve leave had smile sad", "abbcac"),
+        ("rain rain rain rain", None),
+        ("day lea way me", "abab"),
+        ("night rain light lane beat explain feet cry street", "ababcbc-c"),
+    ],
+)
+def test_schemes(ends, scheme):
+    assert scoring.form(ending_in(*ends.split()))["scheme"] == scheme
+
+
+def test_double_spacing_and_margin_numbers_change_no_rhyme():
+    text = ending_in("mariner", "three", "eye", "me")
+    assert scoring.form(text.replace("\n", "\n\n"))["scheme"] == "- a - a"
+    assert scoring.form(text + "    4")["scheme"] == scoring.form(text)["scheme"] == "-a-a"
+
+
+def test_either_side_of_a_half_rhyme_keeps_it():
+    text = ending_in("night", "love", "light", "prove")
+    form, start = Form(text), text.index("love")
+    keeping = ["rhyme" in form.kept_by(w, start, start + 4) for w in ("dove", "move", "lamp")]
+    assert keeping == [True, True, False]
+
+
+def test_the_form_is_described_line_by_line_however_lines_end():
+    text = SAMPLES["inventory-after-snow"]
+    described = scoring.form(text)
+    assert (described["scheme"], described["metre"]) == ("-a-a -b-b", "duple")
+    assert [line["stanza"] for line in described["lines"]] == [1] * 4 + [2] * 4
+    written = [line.strip() for line in text.split("\n") if line]
+    assert [line["text"] for line in described["lines"]] == written
+    for ending in ("\r\n", "\r"):
+        assert scoring.form(f"\n{text}".replace("\n", ending)) == described
+    with pytest.raises(scoring.TextError, match="only in English"):
+        scoring.form("La nuit est une maison où le vent entre sans frapper à la porte")
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "is_open"),
+    [
+        ("The wax is warming in a dented can.", "can", True),
+        ("a tin can of worms", "can", True),
+        ("against my will", "will", True),
+        ("with all their might", "might", True),
+        ("the old mine is flooded", "mine", True),
+        ("the poet's art", "art", True),
+        ("the dead can dance", "can", False),
+        ("as fast as a man can.", "can", False),
+        ("this will pass", "will", False),
+        ("the wind will blow", "will", False),
+        ("the fault is mine", "mine", False),
+        ("it was a dream. Can you tell", "Can", False),
+    ],
+)
+def test_a_noun_that_is_spelt_like_a_function_word_is_opened(text, word, is_open):
+    lexicon = lexicon_for("en")
+    found = [each for each in find_positions(text, lexicon) if each.word.text == word]
+    assert [each.stock(lexicon) for each in found] == [lexicon] * is_open
 
 
 def test_a_word_keeps_the_rhyme_the_metre_both_or_neither():

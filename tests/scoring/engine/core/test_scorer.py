@@ -86,7 +86,12 @@ def poems_with_menus(draw):
             others = st.sampled_from([other for other in WORDS if other != word])
             alternatives = draw(st.lists(others, min_size=1, max_size=2, unique=True))
             menus.append(
-                {"start": len(text), "end": len(text) + len(word), "alternatives": alternatives}
+                {
+                    "start": len(text),
+                    "end": len(text) + len(word),
+                    "alternatives": alternatives,
+                    "cut_words": True,
+                }
             )
         text += word
     return text, menus

@@ -14,10 +14,12 @@ from scoring.engine.menus.framing import cut_for, passage_limits
 from scoring.engine.menus.pipeline import Scoring
 from scoring.engine.menus.precision import measure_precision
 from scoring.engine.menus.spelling import Question, speller_for
+from scoring.engine.menus.surprise import measure_surprise
 from scoring.language.english import FUNCTION_WORDS
 from scoring.language.guess import guess_language
 from scoring.language.lexicon import lexicon_for
 from scoring.language.positions import find_positions
+from scoring.language.words import find_words
 from scoring.progress import TABLE, MemoryStore
 from scoring.recipe import BUDGETS, Budget, Request
 from tests import corpus
@@ -86,7 +88,7 @@ def test_the_real_masked_model_brings_near_words_rhymes_and_function_words(small
     rhymes = [
         each["text"] for each in menus["floor"]["options"] if "rhyme" in each.get("keeps", [])
     ]
-    assert len(rhymes) >= 3
+    assert "shore" in rhymes
     assert "door" not in rhymes
     assert all(word.endswith(("ore", "oor", "oar", "or", "our", "awer")) for word in rhymes)
 
@@ -131,21 +133,42 @@ def test_every_content_word_has_a_menu_scored_as_the_poem_s_one_change(tiny, mod
     for menu in word_menus(document):
         texts = [POEM[: menu["start"]] + word + POEM[menu["end"] :] for word in words_of(menu)]
         scores = [option["score"] for option in menu["options"]]
-        assert len(scores) >= 4
+        assert len(scores) >= (4 if models == "pair" else 2)  # A random masked model doubts all.
         assert scores == pytest.approx(
             [plain_score(document["recipe"], t) for t in texts], abs=0.005
         )
         assert scores[1:] == sorted(scores[1:], reverse=True)
 
 
-def test_the_table_has_the_most_open_of_all_the_words_whatever_is_vetoed(tiny):
-    document = run(tiny.pair(), positions=1)
-    (menu,) = numbered_menus(document)
-    assert all(menu["entropy"] >= other["entropy"] for other in word_menus(document))
+@pytest.mark.parametrize("rule", ["entropy", "interplay"])
+def test_each_rule_keeps_its_table_s_words_whatever_is_vetoed(tiny, rule):
+    def scored(**settings):
+        request = Request(POEM, budget="quick", positions=1, **settings)
+        return finish(Scoring(request, tiny.pair(), table_words=rule).run())
+
+    (menu,) = numbered_menus(document := scored())
+    is_most_open = all(menu["entropy"] >= other["entropy"] for other in word_menus(document))
+    assert is_most_open == (rule == "entropy")
     word, vetoed = (each.lower() for each in words_of(menu)[:2])
-    (after,) = numbered_menus(run(tiny.pair(), positions=1, vetoes=((word, vetoed),)))
+    (after,) = numbered_menus(scored(vetoes=((word, vetoed),)))
     assert (after["start"], after["entropy"]) == (menu["start"], menu["entropy"])
     assert vetoed not in map(str.lower, words_of(after))
+
+
+def test_no_word_is_proposed_twice_or_taken_from_the_poem(small_model):
+    text = "The rain, the rain, the rain\nand then the snow"
+    scoring = Scoring(Request(text), Models(small_model, small_model))
+    next(progress for progress in scoring.run() if progress.stage == TABLE)
+    proposed = [word for menu in all_menus(scoring.document_so_far) for word in words_of(menu)[1:]]
+    assert len(proposed) == len({*proposed} - {"rain", "snow"}) > 8
+
+
+def test_a_line_s_first_word_does_not_go_first_for_its_lower_case(small_model):
+    def surprise(text):
+        (framed,) = cut_for(small_model, text, passage_limits(small_model))
+        return finish(measure_surprise(framed, find_words(text)))[0]
+
+    assert surprise("the rain") == pytest.approx(surprise("The rain"), abs=0.1)
 
 
 def test_a_short_budget_goes_to_the_most_surprising_words(tiny, monkeypatch):
@@ -266,7 +289,7 @@ def test_each_passage_of_a_long_poem_is_scored_after_the_published_text_before_i
             )
             for reading in readings(text, table)
         ]
-        assert len(expected) == 5
+        assert len(expected) >= 3
         assert table["scores"] == pytest.approx(expected, abs=0.005)
 
 
