@@ -22,6 +22,7 @@ THREADS = 24
 """Readers who wait for a long variorum's first collation each hold one, and do no work."""
 CONNECTIONS = 1000
 """Each student of a class may keep one open. Past this number, a new one has to wait."""
+_STOPS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 
 
 class Command(SiteCommand):
@@ -46,6 +47,8 @@ class Command(SiteCommand):
         loads_now = is_new and has_worker and scores_samples and not options["no_models"]
         worker = ChildWorker(loads_now=True) if loads_now else None
         try:
+            for name in _STOPS:  # A shell starts a background job with Ctrl-C ignored.
+                signal.signal(name, signal.default_int_handler)
             super().prepare()
             record_address(settings.REMIXCMS_URL or local, public=bool(settings.REMIXCMS_URL))
             if options["no_models"]:
@@ -54,7 +57,7 @@ class Command(SiteCommand):
                 site.save()
 
             stop = threading.Event()
-            for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            for name in _STOPS:
                 signal.signal(name, lambda *_: stop.set())
             if has_worker:
                 worker = worker or ChildWorker(loads_now=False)
