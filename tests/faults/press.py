@@ -16,8 +16,8 @@ from poems.models import Job, ScoreChunk, Worker
 from tests.corpus import ROOT
 from tests.processes import Installation, descendants, free_port, redis_server, wait_for
 
-FIRST_READINGS = 125
-"""The most that a first table has."""
+EARLY_READINGS = 125 + 28
+"""The most that a first table has, with the pairs that are tried for the final one."""
 
 
 def database_url():
@@ -104,11 +104,11 @@ def stored_readings():
 
 
 def assert_scored_once(table):
-    """Only the first table's readings are stored beside those of the final `table`."""
+    """Only the early readings are stored beside those of the final `table`."""
     stored, words = stored_readings(), table.get("word_menus", [])
     needed = len(table["scores"]) + sum(len(menu["options"]) - 1 for menu in words)
     assert len(stored) == len(set(stored))
-    assert needed <= len(stored) < needed + FIRST_READINGS
+    assert needed <= len(stored) < needed + EARLY_READINGS
 
 
 @contextmanager
@@ -122,7 +122,7 @@ def in_mid_table(worker):
     new = ScoreChunk.objects.exclude(key__in=known).values_list("scores", flat=True)
 
     def has_begun():  # A word menu's readings have one change, and so no separator in their names.
-        return sum("\x1f" in name for scores in new.all() for name in scores) > FIRST_READINGS
+        return sum("\x1f" in name for scores in new.all() for name in scores) > EARLY_READINGS
 
     wait_for(has_begun, "a table's first scores", pause=0.005)
     os.kill(scorer, signal.SIGSTOP)

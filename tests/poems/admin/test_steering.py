@@ -59,7 +59,7 @@ def test_replacing_a_vetoed_option_in_a_full_table_scores_625_readings(runner, m
     run_jobs(runner)
     before, document = scored(), page.current_proposal.document
     own = sum(len(menu["options"]) - 1 for menu in word_menus(document))
-    assert 0 <= before - 3125 - own < 125  # The rest are the first table's.
+    assert 0 <= before - 3125 - own < 125 + 28  # The first table's, and the pairs tried.
     menu = numbered_menus(document)[2]
     word, *options = (each["text"] for each in menu["options"])
     act(moderator, page, "veto", word=word.lower(), option=options[1].lower())

@@ -171,7 +171,7 @@ def test_reading_sets_no_cookie_and_runs_under_a_strict_policy(client):
 
 def test_the_samples_are_labelled_unscored_and_shortest_first():
     add_samples()
-    jobs = [job.scoring_request for job in Job.objects.due()]
+    jobs = [job.scoring_request for job in Job.objects.due().order_by("priority", "id")]
     assert len(jobs) == PoemPage.objects.live().count() == 6
     assert CollectionPage.objects.get().entries.count() == 7
     assert [len(each.text) for each in jobs] == sorted(len(each.text) for each in jobs)
