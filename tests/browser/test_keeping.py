@@ -19,7 +19,7 @@ def test_the_address_holds_the_selection_and_back_works(reader, new_tab):
     expect(reader.word(1)).to_have_text("night")
 
 
-def test_a_link_for_another_text_says_so(reader, poem):
+def test_a_link_for_an_earlier_text_says_so_and_keeps_its_word(reader, poem):
     reader.choose(0, 1)
     poem = edit(poem, published_text=f"And {poem.published_text}")
     reader.tab.reload()
@@ -27,7 +27,7 @@ def test_a_link_for_another_text_says_so(reader, poem):
     give_table(poem)
     reader.tab.reload()
     expect(reader("#link-notice")).to_contain_text("has been edited since")
-    assert reader.words == ["cools", "rain", "calls"]
+    assert reader.words == ["sings", "rain", "calls"]
 
 
 def test_share_gives_a_page_from_which_the_remix_goes_on(reader, poem):
