@@ -1,6 +1,5 @@
 """What `scoring.form` returns."""
 
-from itertools import count
 from string import ascii_lowercase
 from typing import TypedDict
 
@@ -29,26 +28,26 @@ class DescribedForm(TypedDict):
 def describe_form(text: str) -> DescribedForm:
     if not is_english(language := guess_language(text)):
         raise TextError(f"Rhyme and metre are known only in English. This reads as “{language}”.")
-    form, rows, stanzas = Form(text), text.split("\n"), count(1)
+    form, rows = Form(text), text.split("\n")
     lines: list[DescribedLine] = []
-    scheme, number, row, at = "", 0, -1, 0
+    scheme, stanza, row, at = "", 1, 0, 0
     for index, (words, group) in enumerate(zip(form.lines, form.scheme, strict=True)):
-        row, at = max(0, row) + text.count("\n", at, words[0].start), words[0].start
-        if not index or index in form.stanza_starts:
-            number, scheme = next(stanzas), scheme + " "
+        row, at = row + text.count("\n", at, words[0].start), words[0].start
+        if index in form.stanza_starts:
+            stanza, scheme = stanza + 1, scheme + " "
         stresses, letter = stresses_in_line(words), None if group is None else _letter(group)
         scheme += letter or "-"
         lines.append(
             DescribedLine(
                 line=index + 1,
-                stanza=number,
+                stanza=stanza,
                 text=rows[row].strip(),
                 syllables=len(stresses),
                 stresses=stresses,
                 rhyme=letter,
             )
         )
-    return {"scheme": scheme[1:] if form.rhyme_words else None, "metre": form.metre, "lines": lines}
+    return {"scheme": scheme if form.rhyme_words else None, "metre": form.metre, "lines": lines}
 
 
 def _letter(group: int) -> str:

@@ -116,15 +116,11 @@ def _sound(phonemes: str) -> Sound:
     rhyming = [vowel for vowel in vowels if vowel[1]][-1:] or vowels[-1:]
     if stresses.endswith(STRONG + WEAK + WEAK):  # Verse leans on the end of “eternity”.
         rhyming.append(vowels[-1])
-    *endings, last = (
-        (
-            phonemes[vowel.start() :].replace("ˈ", "").replace("ˌ", "")
-            for vowel in rhyming + vowels[-1:]
-        )
-        if vowels
-        else [""]
-    )
-    return Sound(stresses, frozenset(endings), last)
+
+    def ending(vowel: regex.Match[str]) -> str:
+        return phonemes[vowel.start() :].replace("ˈ", "").replace("ˌ", "")
+
+    return Sound(stresses, frozenset(map(ending, rhyming)), ending(vowels[-1]) if vowels else "")
 
 
 @cache

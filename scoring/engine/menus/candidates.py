@@ -110,7 +110,7 @@ def pick(candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candida
     take(near, _MOST_IN_NEAR, as_near)
     take(candidates, _MOST_IN_EXPECTED, as_expected)
     for most in _MOST_MISFIT[len(chosen) :]:
-        is_easy = take(particular, min(most, _MOST_MISFIT[-1]), as_departure)
+        is_easy = take(particular, min(_MOST_MISFIT), as_departure)
         if not (is_easy or take(particular, most, as_fitting)):
             break
     size = len(chosen)
